@@ -1,5 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { LeftOutReporter } from './test/lab/reporter.js';
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.js'], testTimeout: 90_000, hookTimeout: 180_000, maxWorkers: 2 },
+  test: {
+    include: ['test/**/*.test.js'],
+    globalSetup: ['test/lab/setup.js'],
+    reporters: ['default', new LeftOutReporter()],
+    testTimeout: 90_000,
+    hookTimeout: 180_000,
+    maxWorkers: 2,
+  },
 });

@@ -1,0 +1,49 @@
+import { describe, it } from 'vitest';
+import { which } from './cache.js';
+import { LEFT_OUT } from './reporter.js';
+import { findAnsible, findKubernetes, findNodeLts } from './programs.js';
+import { canUnshare, findSystemd, NODE_PROGRAMS, SANDBOX_PROGRAMS } from './node/requirements.js';
+
+const unless = (present, what) => (present ? [] : [what]);
+const kubernetes = (program) => unless(findKubernetes()?.[program], `${program} (conda-forge's kubernetes-server)`);
+
+/** Needs by name, each giving what is missing. Any other name is a program on the PATH. */
+const NEEDS = {
+  root: () => unless(process.getuid?.() === 0, 'root'),
+  namespaces() {
+    const basics = missing('root', ...SANDBOX_PROGRAMS);
+    return basics.length > 0 ? basics : unless(canUnshare(), 'the right to make namespaces and cgroups');
+  },
+  controllers: () => kubernetes('kube-controller-manager'),
+  'whole-node': () => [
+    ...missing('namespaces', 'controllers', ...NODE_PROGRAMS),
+    ...['kube-scheduler', 'kubelet'].flatMap(kubernetes),
+  ],
+  systemd: () => [...missing('namespaces', 'systemctl'), ...unless(findSystemd(), 'systemd')],
+  'kubernetes-1.34': () => unless(findKubernetes(), 'etcd, kube-apiserver and kubectl'),
+  'kubernetes-1.20': () => unless(findKubernetes('1.20'), 'Kubernetes 1.20 (conda-forge)'),
+  ansible: () => unless(findAnsible(), 'ansible-playbook'),
+  'ansible-2.14': () => unless(findAnsible('2.14'), "ansible-core 2.14 (Debian 12's ansible)"),
+  'ansible-2.20': () => unless(findAnsible('2.20'), 'ansible-core 2.20 (conda-forge)'),
+  'node-lts': () => unless(findNodeLts(), 'Node 24 (conda-forge)'),
+};
+
+/** What this machine lacks of the named needs, in words. */
+export function missing(...names) {
+  return [...new Set(names.flatMap((name) => NEEDS[name]?.() ?? unless(which(name), name)))];
+}
+
+/**
+ * `describe` for a suite with needs: `needs('whole-node', 'curl')('title', () => { ... })`. Where one is missing the
+ * suite is left out and the run says why; with CI set, it fails.
+ */
+export function needs(...names) {
+  const lacking = missing(...names).join(', ');
+  if (!lacking) return describe;
+  return (title) =>
+    describe(title, () => {
+      it(`${LEFT_OUT}${lacking}`, { skip: !process.env.CI }, () => {
+        throw new Error(`CI has to run this suite, but lacks ${lacking}.`);
+      });
+    });
+}
