@@ -1,0 +1,39 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Where containerd listens inside the sandbox. */
+export const CONTAINERD_SOCKET = '/run/containerd/containerd.sock';
+
+const NETWORK = {
+  cniVersion: '0.4.0',
+  name: 'lab',
+  plugins: [
+    { type: 'bridge', bridge: 'pods', isDefaultGateway: true, ipam: { type: 'host-local', subnet: '10.244.0.0/24' } },
+  ],
+};
+
+const config = ({ dir, pauseImage }) => `
+version = 2
+root = "${dir}/root"
+disabled_plugins = ["io.containerd.internal.v1.opt"]
+
+[plugins."io.containerd.grpc.v1.cri"]
+sandbox_image = "${pauseImage}"
+restrict_oom_score_adj = true
+disable_apparmor = true
+disable_hugetlb_controller = true
+containerd.snapshotter = "native"
+cni.bin_dir = "/usr/lib/cni"
+cni.conf_dir = "${dir}/cni"
+`;
+
+/** Starts containerd in the sandbox, with a bridge network for pods. Resolves to its process. */
+export async function startContainerd(sandbox, { pauseImage }) {
+  const dir = join(sandbox.dir, 'containerd');
+  mkdirSync(join(dir, 'cni'), { recursive: true });
+  writeFileSync(join(dir, 'cni/lab.conflist'), JSON.stringify(NETWORK));
+  writeFileSync(join(dir, 'config.toml'), config({ dir, pauseImage }));
+  const containerd = sandbox.start(['containerd', `--config=${join(dir, 'config.toml')}`]);
+  await containerd.until(() => containerd.output().includes('successfully booted'), 'containerd to boot');
+  return containerd;
+}
