@@ -1,5 +1,5 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { eventually } from './eventually.js';
 
 /** Signals a process, or a process group if `pid` is negative. One that has gone already is no error. */
@@ -23,9 +23,15 @@ async function removeCgroup(path) {
   return true;
 }
 
-/** Removes one thing that the lab made: `{ group }` (a process group), `{ cgroup }` or `{ dir }`. */
-export async function dispose({ group, cgroup, dir }) {
+/**
+ * Removes one thing that the lab made: `{ group }` (a process group), `{ cgroup }`, `{ dir }`, or `{ stem }` (every
+ * directory whose path begins so).
+ */
+export async function dispose({ group, cgroup, dir, stem }) {
   if (group) kill(-group, 'SIGKILL');
   if (cgroup) await eventually(() => removeCgroup(cgroup), { what: `${cgroup} to be empty` });
   if (dir) await rm(dir, { recursive: true, force: true, maxRetries: 10 });
+  for (const name of stem ? await readdir(dirname(stem)) : []) {
+    if (name.startsWith(basename(stem))) await dispose({ dir: join(dirname(stem), name) });
+  }
 }

@@ -2,7 +2,7 @@ import { describe, it } from 'vitest';
 import { which } from './cache.js';
 import { LEFT_OUT } from './reporter.js';
 import { findAnsible, findKubernetes, findNodeLts } from './programs.js';
-import { canUnshare, findSystemd, NODE_PROGRAMS, SANDBOX_PROGRAMS } from './node/requirements.js';
+import { canUnshare, CNI_PLUGINS, findSystemd, NODE_PROGRAMS, SANDBOX_PROGRAMS } from './node/requirements.js';
 
 const unless = (present, what) => (present ? [] : [what]);
 const kubernetes = (program) => unless(findKubernetes()?.[program], `${program} (conda-forge's kubernetes-server)`);
@@ -18,6 +18,7 @@ const NEEDS = {
   'whole-node': () => [
     ...missing('namespaces', 'controllers', ...NODE_PROGRAMS),
     ...['kube-scheduler', 'kubelet'].flatMap(kubernetes),
+    ...unless(which('bridge', [CNI_PLUGINS]), "CNI plugins (Debian's containernetworking-plugins)"),
   ],
   systemd: () => [...missing('namespaces', 'systemctl'), ...unless(findSystemd(), 'systemd')],
   'kubernetes-1.34': () => unless(findKubernetes(), 'etcd, kube-apiserver and kubectl'),

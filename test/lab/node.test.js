@@ -56,9 +56,8 @@ needs('whole-node', 'curl')('the whole node', () => {
   });
 
   it('leaves nothing behind', async () => {
-    const sandboxDir = lab.prefix.at(-1).replace('/enter', '');
     await lab.stop();
-    expect([lab.dir, sandboxDir, `/proc/${lab.pid}`].filter(existsSync)).toEqual([]);
-    expect((await run(['find', '/sys/fs/cgroup', '-name', basename(sandboxDir)])).stdout).toBe('');
+    expect([lab.dir, lab.sandbox.dir, `/proc/${lab.pid}`].filter(existsSync)).toEqual([]);
+    expect((await run(['find', '/sys/fs/cgroup', '-name', basename(lab.sandbox.dir)])).stdout).toBe('');
   });
 });

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cached, which } from './cache.js';
 import { condaInstall, findConda } from './conda.js';
@@ -20,7 +21,9 @@ const cachedBin = (name) => (cached(name) ? [join(cached(name), 'bin')] : []);
 
 const versions = new Map();
 function isVersion(program, version) {
-  if (!versions.has(program)) versions.set(program, spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout);
+  const env = { ...process.env, ANSIBLE_LOCAL_TEMP: tmpdir() };
+  if (!versions.has(program))
+    versions.set(program, spawnSync(program, ['--version'], { env, encoding: 'utf8' }).stdout);
   return /\d+\.\d+/.exec(versions.get(program) ?? '')?.[0] === version;
 }
 

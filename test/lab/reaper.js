@@ -1,4 +1,4 @@
-// The lab's undertaker: a process of its own that reads what to clean up from its standard input, and does so when
+// A process of its own that reads what to clean up from its standard input, and does so when
 // that input closes. This holds however the owner ends, SIGKILL included. Started by `cleanup.js`.
 import { createInterface } from 'node:readline';
 import { dispose } from './dispose.js';
@@ -9,6 +9,6 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (item) pending.set(id, item);
   else pending.delete(id);
 }
-for (const kind of ['group', 'cgroup', 'dir']) {
+for (const kind of ['group', 'cgroup', 'dir', 'stem']) {
   for (const item of pending.values()) if (kind in item) await dispose(item).catch(() => {});
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CNI_PLUGINS } from './requirements.js';
 
 /** Where containerd listens inside the sandbox. */
 export const CONTAINERD_SOCKET = '/run/containerd/containerd.sock';
@@ -23,7 +24,7 @@ restrict_oom_score_adj = true
 disable_apparmor = true
 disable_hugetlb_controller = true
 containerd.snapshotter = "native"
-cni.bin_dir = "/usr/lib/cni"
+cni.bin_dir = "${CNI_PLUGINS}"
 cni.conf_dir = "${dir}/cni"
 `;
 

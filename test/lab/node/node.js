@@ -37,6 +37,7 @@ export function startNode({ name = 'node-1' } = {}) {
       ...kubelet,
       ...cluster,
       name,
+      sandbox,
       registry: REGISTRY,
       imageName,
       containerdSocket: CONTAINERD_SOCKET,

@@ -8,6 +8,9 @@ export const SANDBOX_PROGRAMS = ['unshare', 'nsenter', 'mount', 'ip'];
 /** The programs that a whole node takes besides Kubernetes's own. */
 export const NODE_PROGRAMS = ['containerd', 'ctr', 'runc', 'docker-registry', 'buildah', 'podman', 'busybox'];
 
+/** Where Debian puts the CNI plugins. */
+export const CNI_PLUGINS = '/usr/lib/cni';
+
 /** The path of systemd itself, if it is installed. */
 export const findSystemd = () => which('systemd', ['/usr/lib/systemd', '/lib/systemd']);
 

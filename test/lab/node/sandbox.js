@@ -18,7 +18,7 @@ wait`;
 
 /** Whatever is written to the system's directories lands in memory, and the kernel's settings can't be changed. */
 const isolation = (hostname) => `
-mount -t tmpfs -o mode=755 tmpfs /run
+mount --no-mtab -t tmpfs -o mode=755 tmpfs /run
 mount -t tmpfs tmpfs /dev/shm
 for path in /etc /var/lib /var/log /var/cache; do
   layers=/run/layers$path
@@ -52,7 +52,7 @@ export function startSandbox({ hostname = 'lab', setup = '', init = IDLE } = {})
     const eachCgroup = (command) => cgroups.paths.map(command).join('\n');
 
     const ready = join(dir, 'ready');
-    const steps = [cgroups.mounts, isolation(hostname), setup, 'mount --make-rshared /', `touch '${ready}'`, init];
+    const steps = [isolation(hostname), cgroups.mounts, setup, 'mount --make-rshared /', `touch '${ready}'`, init];
     const boot = writeScript(
       dir,
       'boot',

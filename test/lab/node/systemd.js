@@ -1,12 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { stoppable } from '../cleanup.js';
+import { own, stoppable } from '../cleanup.js';
 import { findSystemd } from './requirements.js';
 import { startSandbox } from './sandbox.js';
 
 const UNITS = '/etc/systemd/system';
 
 /** The only units at the start: empty stand-ins for the targets that units depend on by default. */
-const SETUP = `
+const setup = (bootId) => `
+echo ${bootId} >/run/boot-id && mount --bind /run/boot-id /proc/sys/kernel/random/boot_id
 mount -t tmpfs -o mode=755 tmpfs /etc/systemd
 mkdir ${UNITS}
 for target in sysinit basic multi-user shutdown; do echo '[Unit]' >${UNITS}/$target.target; done
@@ -23,7 +25,11 @@ exec ${findSystemd()} --system --unit=multi-user.target --log-target=console`;
  */
 export function startSystemd(units = {}) {
   return stoppable(async (defer) => {
-    const sandbox = await startSandbox({ setup: SETUP, init: init() });
+    // A unit's PrivateTmp lies in the machine's own /tmp. A boot ID of its own tells this systemd's apart.
+    const bootId = randomUUID();
+    for (const tmp of ['/tmp', '/var/tmp'])
+      defer(own({ stem: `${tmp}/systemd-private-${bootId.replaceAll('-', '')}-` }));
+    const sandbox = await startSandbox({ setup: setup(bootId), init: init() });
     defer(sandbox.stop);
     const systemctl = (args) => sandbox.run(['systemctl', '--no-pager', ...args]);
     await sandbox.until(async () => (await systemctl(['is-system-running'])).code === 0, 'systemd to run');
