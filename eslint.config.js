@@ -8,10 +8,10 @@ const forbidden = {
   util: ['params', 'query', 'engine', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
   params: ['query', 'engine', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
   query: ['params', 'engine', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
-  engine: ['params', 'query', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
+  engine: ['query', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
   sources: ['params', 'engine', 'checks', 'explain', 'probes', 'http', 'cli'],
   checks: ['sources', 'explain', 'probes', 'http', 'cli'],
-  explain: ['params', 'probes', 'http', 'cli'],
+  explain: ['probes', 'http', 'cli'],
   probes: ['http', 'cli'],
   http: ['query', 'sources', 'checks', 'explain', 'probes', 'cli'],
 };
@@ -26,7 +26,10 @@ const layer = ([folder, others]) => {
     },
   ];
   if (folder === 'checks') patterns.push({ regex: '^node:(?!crypto$|zlib$)', message: 'A check does no I/O.' });
-  return { files: [`src/${folder}/**`], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+  return {
+    files: [`src/${folder}/**`],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
 };
 
 export default defineConfig(

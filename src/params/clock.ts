@@ -1,0 +1,35 @@
+import { inKey, Refusal } from '../util/errors.js';
+import { span } from '../util/text.js';
+import { parseDuration, parseTime } from './time.js';
+import type { WaitParams } from './types.js';
+
+const DEFAULT_MS = 5 * 60_000;
+const MAX_MS = 24 * 3_600_000;
+
+export interface Clock {
+  /** How long the wait may take. 0 is one look. */
+  limitMs: number;
+  stableMs: number;
+  failFast: boolean;
+}
+
+/** The only place where the wall clock bears on a wait's end: `deadline` becomes a duration on arrival. */
+export function readClock({ timeout, deadline, stable_for, fail_fast }: WaitParams, oneLook: boolean): Clock {
+  const stableMs = inKey('stable_for', () => parseDuration(stable_for ?? 0));
+  if (oneLook) {
+    if (stableMs > 0) throw new Refusal('stable_for: one look cannot show stability; use /v1/wait');
+    return { limitMs: 0, stableMs, failFast: fail_fast };
+  }
+  const untilDeadline = deadline === undefined ? Infinity : inKey('deadline', () => parseTime(deadline)) - Date.now();
+  let timeoutMs = deadline === undefined ? DEFAULT_MS : Infinity;
+  if (timeout !== undefined) {
+    timeoutMs = inKey('timeout', () => parseDuration(timeout));
+    if (timeoutMs > MAX_MS) throw new Refusal('timeout: is over the limit of 24h; a bare number is in seconds');
+  }
+  const limitMs = Math.max(0, Math.min(timeoutMs, untilDeadline));
+  if (limitMs > MAX_MS) throw new Refusal('deadline: is more than 24h away; give an earlier one, or add a timeout');
+  if (stableMs > 0 && stableMs >= Math.min(timeoutMs, MAX_MS)) {
+    throw new Refusal(`stable_for: must be shorter than timeout (${span(Math.min(timeoutMs, MAX_MS))}); raise timeout`);
+  }
+  return { limitMs, stableMs, failFast: fail_fast };
+}

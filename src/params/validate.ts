@@ -1,0 +1,61 @@
+import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import { inKey, Refusal } from '../util/errors.js';
+import { own, quote, suggest } from '../util/text.js';
+import { coerce } from './coerce.js';
+import { schemas, type Schema } from './schemas.js';
+import type { WaitParams } from './types.js';
+
+/** For these, null means absent, so that a playbook can pass a variable that may be unset. */
+const NULLABLE = ['timeout', 'deadline', 'stable_for'];
+
+const ajv = new Ajv2020({
+  useDefaults: true,
+  verbose: true,
+  allowUnionTypes: true,
+  validateSchema: false,
+  meta: false,
+  keywords: ['x-type', 'x-commas', 'x-expected'],
+});
+const validators = new Map<string, ValidateFunction>();
+
+export function schemaOf(check: string): Schema {
+  const schema = schemas.get(check);
+  if (schema) return schema;
+  throw new Refusal(`unknown check ${quote(check)}; ${suggest(check, [...schemas.keys()])}`, 404, 'UnknownCheck');
+}
+
+function complaint(error: ErrorObject, schema: Schema): string {
+  const key = error.instancePath.split('/')[1];
+  const rule = error.parentSchema as Schema;
+  if (error.keyword === 'required') {
+    const missing = String(error.params.missingProperty);
+    if (key) return `${key}: each item needs "${missing}"`;
+    return `${missing}: is required, as in ${missing}=${quote(schema.examples?.[0]?.[missing])}`;
+  }
+  const wanted = {
+    pattern: `must be ${rule['x-expected']}`,
+    enum: `must be one of ${rule.enum?.join(', ')}`,
+    type: rule.type === 'integer' ? 'must be a whole number' : undefined,
+  }[error.keyword];
+  return `${key}: ${quote(error.data)} ${wanted ?? error.message}`;
+}
+
+/** A check's parameters in their schema's types, with defaults filled in; or a Refusal that names the key. */
+export function readParams(check: string, given: Record<string, unknown>): WaitParams {
+  const schema = schemaOf(check);
+  const params: Record<string, unknown> = {};
+  for (const key of Object.keys(given).sort()) {
+    const property = own(schema.properties, key);
+    if (!property) {
+      throw new Refusal(
+        `${quote(key)} is not a parameter of ${check}; ${suggest(key, Object.keys(schema.properties!))}`,
+      );
+    }
+    if (given[key] === null && NULLABLE.includes(key)) continue;
+    params[key] = inKey(key, () => coerce(given[key], property));
+  }
+  const validate = validators.get(check) ?? ajv.compile(schema);
+  validators.set(check, validate);
+  if (!validate(params)) throw new Refusal(complaint(validate.errors![0]!, schema));
+  return params as unknown as WaitParams;
+}

@@ -1,0 +1,129 @@
+import { createContext, Script } from 'node:vm';
+import type * as Cel from '@bufbuild/cel';
+import { codeOf, inKey, messageOf, Refusal } from '../util/errors.js';
+import { isRecord, oneLine } from '../util/text.js';
+
+/** The longest that one evaluation may hold the event loop. */
+const LIMIT_MS = 50;
+const TYPE_NAMES = ['bool', 'bytes', 'double', 'int', 'list', 'map', 'null_type', 'string', 'type', 'uint'];
+
+/** `absent` is a field that isn't there, which may be only a matter of time. */
+export type Result = boolean | { error: string; absent: boolean };
+
+export interface Expression {
+  text: string;
+  /** The paths under `self` that it names, such as `status.phase`, and their prefixes. */
+  reads: string[];
+  test(self: unknown): Result;
+}
+
+type Expr = ReturnType<typeof Cel.parse>['expr'];
+
+let library: { cel: typeof Cel; env: Cel.CelEnv } | undefined;
+
+/** The library takes as long to load as the rest of the service, so it waits for the first expression. */
+export async function loadCel(): Promise<void> {
+  if (library) return;
+  const [cel, { strings }] = await Promise.all([import('@bufbuild/cel'), import('@bufbuild/cel/ext')]);
+  library = { cel, env: cel.celEnv({ funcs: strings }) };
+}
+
+/** Whole numbers become ints, or `self.spec.replicas + 1` would find no overload. */
+function toInput(value: unknown): Cel.CelInput {
+  if (Array.isArray(value)) return value.map(toInput);
+  if (isRecord(value)) return new Map(Object.entries(value).map(([key, item]) => [key, toInput(item)]));
+  return Number.isSafeInteger(value) ? BigInt(value as number) : (value as Cel.CelInput);
+}
+
+function constant(expr?: Expr): string | undefined {
+  const kind = expr?.exprKind.case === 'constExpr' ? expr.exprKind.value.constantKind : undefined;
+  return kind?.case === 'stringValue' ? kind.value : undefined;
+}
+
+/** Refuses unknown names and functions, and notes what is read. Returns the path that `expr` stands for, if any. */
+function inspect(expr: Expr | undefined, scope: string[], reads: string[]): string | undefined {
+  const visit = (child?: Expr, names = scope): string | undefined => inspect(child, names, reads);
+  const field = (parent?: string, name?: string): string | undefined => {
+    if (parent === undefined || name === undefined) return undefined;
+    reads.push(`${parent}.${name}`.slice('self.'.length));
+    return `${parent}.${name}`;
+  };
+  const node = expr?.exprKind;
+  switch (node?.case) {
+    case 'identExpr': {
+      const { name } = node.value;
+      if (!scope.includes(name)) throw new Refusal(`"${name}" is unknown; write self.${name}, or "${name}" for text`);
+      return name === 'self' ? name : undefined;
+    }
+    case 'selectExpr':
+      return field(visit(node.value.operand), node.value.field);
+    case 'callExpr': {
+      const { function: name, target, args } = node.value;
+      if (/^[a-z]/i.test(name) && !library!.env.funcs.find(name)) throw new Refusal(`there is no function "${name}"`);
+      visit(target);
+      const paths = args.map((arg) => visit(arg));
+      if (name === '@in') field(paths[1], constant(args[0]));
+      return name === '_[_]' ? field(paths[0], constant(args[1])) : undefined;
+    }
+    case 'listExpr':
+      node.value.elements.forEach((element) => visit(element));
+      break;
+    case 'structExpr':
+      for (const { keyKind, value } of node.value.entries) {
+        if (keyKind.case === 'mapKey') visit(keyKind.value);
+        visit(value);
+      }
+      break;
+    case 'comprehensionExpr': {
+      const { iterRange, iterVar, accuVar, loopStep } = node.value;
+      visit(iterRange);
+      visit(loopStep, [...scope, iterVar, accuVar]);
+    }
+  }
+  return undefined;
+}
+
+// The script is this fixed text. node:vm is here only for its timeout, which can stop the interpreter midway.
+const sandbox = createContext({ run: undefined });
+const call = new Script('run()');
+
+function bounded<T>(run: () => T): T {
+  // A second try tells an expensive expression from a pause of the machine.
+  for (let tries = 0; tries < 2; tries++) {
+    try {
+      sandbox.run = run;
+      return call.runInContext(sandbox, { timeout: LIMIT_MS }) as T;
+    } catch (error) {
+      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    } finally {
+      sandbox.run = undefined;
+    }
+  }
+  throw new Refusal(`takes more than ${LIMIT_MS} ms on one object; simplify it`, 400, 'ExpressionTooCostly');
+}
+
+/** Compiles the CEL in parameter `key`. `loadCel` must have finished. */
+export function parseCel(key: string, text: string): Expression {
+  const { cel, env } = library!;
+  const reads: string[] = [];
+  const program = inKey(key, () => {
+    try {
+      const parsed = bounded(() => cel.parse(text));
+      inspect(parsed.expr, ['self', ...TYPE_NAMES], reads);
+      return cel.plan(env, parsed);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      throw new Refusal(
+        `does not parse as CEL (${oneLine(messageOf(error), 200)}); write as in self.status.phase == "Bound"`,
+      );
+    }
+  });
+  const test = (self: unknown): Result => {
+    const input = { self: toInput(self) };
+    const value = inKey(key, () => bounded(() => program(input)));
+    if (typeof value === 'boolean') return value;
+    const error = cel.isCelError(value) ? oneLine(value.message, 200) : 'its value is neither true nor false';
+    return { error, absent: /^field not found|^index -?\d+ out of bounds|null_type/.test(error) };
+  };
+  return { text, reads, test };
+}

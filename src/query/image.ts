@@ -1,0 +1,59 @@
+import { Refusal } from '../util/errors.js';
+import { quote } from '../util/text.js';
+
+export interface ImageRef {
+  /** As it was written. */
+  text: string;
+  /** Absent in a short name. */
+  registry?: string;
+  path: string;
+  tag: string;
+  digest?: string;
+}
+
+const COMPONENT = '[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*';
+const REST = new RegExp(`^(${COMPONENT}(?:/${COMPONENT})*)(?::(\\w[\\w.-]{0,127}))?(?:@([a-z0-9]+:[0-9a-f]{32,}))?$`);
+const REGISTRY = /^(?:[A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9a-fA-F:]+\])(?::\d+)?$/;
+const DEFAULT_REGISTRY = 'docker.io';
+
+function tryParse(text: string): ImageRef | undefined {
+  const first = text.slice(0, Math.max(0, text.indexOf('/')));
+  const registry = /[.:A-Z]|^localhost$/.test(first) ? first : undefined;
+  const [, path, tag = 'latest', digest] = REST.exec(registry ? text.slice(first.length + 1) : text) ?? [];
+  if (path === undefined || (registry && !REGISTRY.test(registry))) return undefined;
+  return { text, registry, path, tag, digest };
+}
+
+export function parseImage(text: string): ImageRef {
+  const image = /^(sha256:)?[0-9a-f]{64}$/.test(text) ? undefined : tryParse(text);
+  if (image) return image;
+  throw new Refusal(
+    `${quote(text)} is not an image reference; write [REGISTRY/]name[:TAG][@DIGEST], the name in lower case`,
+  );
+}
+
+function repository({ registry = DEFAULT_REGISTRY, path }: ImageRef): string {
+  if (registry !== DEFAULT_REGISTRY && registry !== `index.${DEFAULT_REGISTRY}`) return `${registry}/${path}`;
+  return `${DEFAULT_REGISTRY}/${path.includes('/') ? path : `library/${path}`}`;
+}
+
+/** The name to ask a runtime for. A digest wins over a tag. */
+export function lookupName({ registry, path, tag, digest }: ImageRef): string {
+  return `${registry ? `${registry}/` : ''}${path}${digest ? `@${digest}` : `:${tag}`}`;
+}
+
+/** `crio` is another spelling of `cri-o`. */
+export const runtimeName = (name: string): string => (name === 'crio' ? 'cri-o' : name);
+
+/** Whether a name that a runtime lists is the wanted image. CRI-O and Podman resolve short names in any registry. */
+export function isImage(wanted: ImageRef, listed: string, runtime: string): boolean {
+  // Spares parsing the dozens of other images on each node.
+  if (!listed.includes(wanted.path.slice(wanted.path.lastIndexOf('/') + 1))) return false;
+  const have = tryParse(listed.replace(/^[a-z-]+:\/\//, ''));
+  if (!have) return false;
+  const anyRegistry = !wanted.registry && (runtime === 'cri-o' || runtime === 'podman');
+  if (repository(have) !== repository(wanted) && !(anyRegistry && have.path === wanted.path)) return false;
+  if (wanted.digest) return have.digest === wanted.digest;
+  // A name with a digest and no tag of its own is not `:latest`.
+  return have.tag === wanted.tag && (!have.digest || have.text.includes(`:${have.tag}@`));
+}

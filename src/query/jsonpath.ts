@@ -1,0 +1,96 @@
+import { inKey, Refusal } from '../util/errors.js';
+import { isRecord, own, quote } from '../util/text.js';
+
+/** kubectl's dialect of JSONPath. */
+export interface JsonPath {
+  text: string;
+  /** Its field names in order, with `*` for each step that is not a plain name. */
+  names: string[];
+  /** Whether it is written to give a list. */
+  many: boolean;
+  find(root: unknown): unknown[];
+}
+
+type Step = (value: unknown) => unknown[];
+
+const NAME = String.raw`(?:[^\s.[\]{}()=!<>,'"@$*\\]|\\.)+`;
+const STRING = `'[^']*'|"[^"]*"`;
+const STEP = new RegExp(
+  [
+    String.raw`(?<deep>\.(?=\.))`,
+    String.raw`(?<all>\.\*|\.?\[\*\])`,
+    String.raw`\.(?<name>${NAME})`,
+    String.raw`\.?\[(?<quoted>${STRING})\]`,
+    String.raw`\[(?<index>-?\d+)\]`,
+    String.raw`\[(?<from>-?\d*):(?<to>-?\d*)\]`,
+    String.raw`\[\?\( *@(?<left>(?:\.${NAME}|\[(?:\d+|${STRING})\])*) *(?:(?<sign>[=!<>]=|[<>]) *(?<right>${STRING}|-?\d+(?:\.\d+)?|true|false) *)?\)\]`,
+  ].join('|'),
+  'gy',
+);
+
+const items = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const children = (value: unknown): unknown[] => (isRecord(value) ? Object.values(value) : items(value));
+const descendants = (value: unknown): unknown[] => [value, ...children(value).flatMap(descendants)];
+const present = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value]);
+
+function compare(left: unknown, sign: string, right: string | number | boolean): boolean {
+  if (typeof left !== typeof right) return false;
+  const value = left as typeof right;
+  if (sign === '!=') return value !== right;
+  return value === right ? sign.includes('=') : sign.startsWith(value < right ? '<' : '>');
+}
+
+function filter(left: string, sign?: string, right = ''): Step {
+  const path = left ? parsePath(left) : undefined;
+  const wanted = /^['"]/.test(right) ? right.slice(1, -1) : /^[tf]/.test(right) ? right === 'true' : Number(right);
+  const keeps = (item: unknown): boolean =>
+    (path?.find(item) ?? [item]).some((found) => !sign || compare(found, sign, wanted));
+  return (value) => items(value).filter(keeps);
+}
+
+function toStep(part: Record<string, string | undefined>): [string, Step] {
+  const name = (part.name ?? part.quoted?.slice(1, -1))?.replace(/\\(.)/g, '$1');
+  if (name !== undefined) return [name, (value) => (isRecord(value) ? present(own(value, name)) : [])];
+  if (part.deep) return ['*', descendants];
+  if (part.all) return ['*', children];
+  if (part.index) return ['*', (value) => present(items(value).at(Number(part.index)))];
+  if (part.left !== undefined) return ['*', filter(part.left, part.sign, part.right)];
+  return ['*', (value) => items(value).slice(Number(part.from), part.to ? Number(part.to) : undefined)];
+}
+
+/** Takes a path with or without its braces and its first dot. Nothing in it is ever run as code. */
+export function parsePath(text: string): JsonPath {
+  const bare = text.replace(/^\{(.*)\}$/s, '$1').trim();
+  const path = /^[.[]/.test(bare) ? bare : bare.startsWith('$') ? bare.slice(1) : `.${bare}`;
+  const matches = [...path.matchAll(STEP)];
+  const read = matches.map(([step]) => step).join('');
+  if (read !== path || matches.length === 0) {
+    throw new Refusal(
+      `${quote(text)} is not JSONPath at ${quote(path.slice(read.length))}; write as in {.status.phase}`,
+    );
+  }
+  const parts = matches.map(({ groups }) => groups!);
+  // Each further `..` would multiply the cost by the object's depth.
+  if (parts.filter(({ deep }) => deep).length > 1) throw new Refusal(`${quote(text)} may have only one ".."`);
+  const steps = parts.map(toStep);
+  return {
+    text: `{${path}}`,
+    names: steps.map(([name]) => name),
+    many: parts.some((part) => (part.deep ?? part.all ?? part.to) !== undefined),
+    find: (root) => steps.reduce<unknown[]>((values, [, step]) => values.flatMap(step), [root]),
+  };
+}
+
+export function parseFields(fields: Record<string, string> = {}): [string, JsonPath][] {
+  return Object.entries(fields).map(([name, text]) => [name, inKey(`fields: ${name}`, () => parsePath(text))]);
+}
+
+/** A path with a wildcard gives a list. Any other gives its value, or null. */
+export function readFields(fields: [string, JsonPath][], root: unknown): Record<string, unknown> | undefined {
+  if (fields.length === 0) return undefined;
+  const read = (path: JsonPath): unknown => {
+    const found = path.find(root);
+    return path.many || found.length > 1 ? found : (found[0] ?? null);
+  };
+  return Object.fromEntries(fields.map(([name, path]) => [name, read(path)]));
+}

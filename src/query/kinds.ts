@@ -1,0 +1,58 @@
+/** A kind, and where the API server keeps it. */
+export interface Resource {
+  group: string;
+  version: string;
+  plural: string;
+  kind: string;
+  namespaced: boolean;
+  watchable: boolean;
+  /** Its singular and short names. */
+  aliases: string[];
+}
+
+/** A kind as a caller wrote it. */
+export interface KindName {
+  name: string;
+  apiVersion?: string;
+}
+
+export const apiVersionOf = ({ group, version }: Resource): string => (group ? `${group}/${version}` : version);
+
+export const apiRoot = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
+
+function known(group: string, kind: string, namespaced: boolean, ...aliases: string[]): Resource {
+  return { group, version: 'v1', plural: `${kind.toLowerCase()}s`, kind, namespaced, watchable: true, aliases };
+}
+
+/** The kinds that checks are written for. They need no discovery. */
+export const KINDS = {
+  node: known('', 'Node', false, 'no'),
+  pod: known('', 'Pod', true, 'po'),
+  secret: known('', 'Secret', true),
+  event: known('', 'Event', true, 'ev'),
+  lease: known('coordination.k8s.io', 'Lease', true),
+  job: known('batch', 'Job', true),
+  deployment: known('apps', 'Deployment', true, 'deploy'),
+  daemonSet: known('apps', 'DaemonSet', true, 'ds'),
+  statefulSet: known('apps', 'StatefulSet', true, 'sts'),
+  deploymentConfig: known('apps.openshift.io', 'DeploymentConfig', true, 'dc'),
+  clusterVersion: known('config.openshift.io', 'ClusterVersion', false),
+  clusterOperator: known('config.openshift.io', 'ClusterOperator', false, 'co'),
+  machineConfigPool: known('machineconfiguration.openshift.io', 'MachineConfigPool', false, 'mcp'),
+};
+
+/** Finds a kind as kubectl does: `NAME`, `NAME.GROUP` or `NAME.VERSION.GROUP`; the first wins, short names last. */
+export function findKind(resources: Resource[], { name, apiVersion }: KindName): Resource | undefined {
+  const [word = '', ...rest] = name.toLowerCase().split('.');
+  const place = rest.join('.');
+  const candidates = resources.filter(
+    (resource) =>
+      (apiVersion === undefined || apiVersion === apiVersionOf(resource)) &&
+      (rest.length === 0 ||
+        [resource.group, resource.version, `${resource.version}.${resource.group}`].includes(place)),
+  );
+  return (
+    candidates.find(({ plural, kind }) => word === plural || word === kind.toLowerCase()) ??
+    candidates.find(({ aliases }) => aliases.includes(word))
+  );
+}

@@ -1,0 +1,53 @@
+/** A request that will not be served. The message says what to change. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status = 400,
+    readonly reason = 'BadRequest',
+  ) {
+    super(message);
+  }
+}
+
+/** A source could not be seen. It says nothing about whether a check holds. */
+export class Blind extends Error {
+  constructor(
+    message: string,
+    readonly reason = 'Unreachable',
+  ) {
+    super(message);
+  }
+
+  /** The source answered, and turned our credentials down. */
+  get refused(): boolean {
+    return this.reason === 'Forbidden' || this.reason === 'Unauthorized';
+  }
+}
+
+export function forbidden(message: string): Refusal {
+  return new Refusal(message, 403, 'Forbidden');
+}
+
+export function asError(error: unknown): Error {
+  return error instanceof Error ? error : new Error(String(error));
+}
+
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
+
+/** A connection that failed on several addresses has a code and no message. */
+export function messageOf(error: unknown): string {
+  return asError(error).message || (codeOf(error) ?? 'unknown error');
+}
+
+/** Runs a parser, and puts the parameter's name in front of its refusal. */
+export function inKey<T>(key: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof Refusal) throw new Refusal(`${key}: ${error.message}`, error.status, error.reason);
+    throw error;
+  }
+}

@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { load, YAMLException } from 'js-yaml';
+import { codeOf } from './errors.js';
+import { decode, isRecord } from './text.js';
+
+/** A file's text. The error names the path and the cause. */
+export function readText(path: string): string {
+  try {
+    return decode(readFileSync(path));
+  } catch (error) {
+    const code = codeOf(error);
+    throw new Error(code === 'ENOENT' ? `${path} does not exist` : `${path} cannot be read (${code})`, {
+      cause: error,
+    });
+  }
+}
+
+/** A YAML or JSON map. The parser's own error quotes the text, which may be a credential, so only its line is kept. */
+export function parseYamlMap(text: string, path: string): Record<string, unknown> {
+  let line: number | undefined;
+  try {
+    const document = load(text) ?? {};
+    if (isRecord(document)) return document;
+  } catch (error) {
+    if (error instanceof YAMLException && error.mark) line = error.mark.line + 1;
+  }
+  throw new Error(`${path} is not a whole YAML map${line ? ` (line ${line})` : ''}`);
+}
+
+/** A file that ships in the package, by its path from the package's root. */
+export function packaged(path: string): URL {
+  return new URL(`../../${path}`, import.meta.url);
+}
+
+export const { version } = JSON.parse(readFileSync(packaged('package.json'), 'utf8')) as { version: string };

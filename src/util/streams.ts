@@ -1,0 +1,22 @@
+import type { Readable } from 'node:stream';
+
+/** Reads a stream to its end, or until it is longer than `limit` bytes; the rest is left unread. */
+export function readUpTo(stream: Readable, limit: number): Promise<{ bytes: Buffer; whole: boolean }> {
+  return new Promise((resolve, reject) => {
+    let chunks: Buffer[] = [];
+    let length = 0;
+    const finish = (whole: boolean): void => {
+      stream.off('data', add).off('end', end).off('close', cut).pause();
+      resolve({ bytes: Buffer.concat(chunks, Math.min(length, limit)), whole });
+      chunks = [];
+    };
+    const add = (chunk: Buffer): void => {
+      chunks.push(chunk);
+      length += chunk.length;
+      if (length > limit) finish(false);
+    };
+    const end = (): void => finish(true);
+    const cut = (): void => reject(new Error('the connection closed midway'));
+    stream.on('data', add).on('end', end).on('close', cut).on('error', reject);
+  });
+}
