@@ -1,0 +1,133 @@
+/** The fields of Kubernetes and OpenShift objects that untild reads. Zero counters are absent from a status. */
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason?: string;
+  message?: string;
+  observedGeneration?: number;
+  lastTransitionTime?: string;
+  lastHeartbeatTime?: string;
+}
+
+export interface KubeObject<Spec = unknown, Status = unknown> {
+  apiVersion: string;
+  kind: string;
+  metadata: {
+    name: string;
+    namespace?: string;
+    uid?: string;
+    resourceVersion?: string;
+    generation?: number;
+    creationTimestamp?: string;
+    deletionTimestamp?: string;
+    labels?: Record<string, string>;
+    annotations?: Record<string, string>;
+    finalizers?: string[];
+    ownerReferences?: { kind: string; name: string; uid?: string; controller?: boolean }[];
+    managedFields?: unknown;
+  };
+  spec?: Spec;
+  status?: Status & { observedGeneration?: number | string; conditions?: Condition[] };
+}
+
+export type Node = KubeObject<
+  { unschedulable?: boolean; taints?: { key: string; effect: string }[] },
+  {
+    images?: { names?: string[] | null }[];
+    nodeInfo?: { bootID?: string; kubeletVersion?: string; containerRuntimeVersion?: string };
+  }
+>;
+
+export type Lease = KubeObject<{ renewTime?: string }>;
+
+interface ContainerState {
+  waiting?: { reason?: string; message?: string };
+  running?: { startedAt?: string };
+  terminated?: { exitCode: number; reason?: string; message?: string; finishedAt?: string };
+}
+
+export interface ContainerStatus {
+  name: string;
+  ready?: boolean;
+  started?: boolean;
+  restartCount?: number;
+  image?: string;
+  imageID?: string;
+  containerID?: string;
+  state?: ContainerState;
+  lastState?: ContainerState;
+}
+
+export type Pod = KubeObject<
+  { nodeName?: string; initContainers?: { name: string; restartPolicy?: string }[] },
+  {
+    phase?: string;
+    reason?: string;
+    message?: string;
+    containerStatuses?: ContainerStatus[];
+    initContainerStatuses?: ContainerStatus[];
+  }
+>;
+
+/** A Deployment, DaemonSet, StatefulSet, DeploymentConfig or Job. */
+export type Workload = KubeObject<
+  {
+    replicas?: number;
+    paused?: boolean;
+    suspend?: boolean;
+    completions?: number;
+    minReadySeconds?: number;
+    /** A LabelSelector, except in a DeploymentConfig, where it is a plain map. */
+    selector?: Record<string, unknown>;
+    ordinals?: { start?: number };
+    updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
+  },
+  {
+    replicas?: number;
+    updatedReplicas?: number;
+    readyReplicas?: number;
+    availableReplicas?: number;
+    currentRevision?: string;
+    updateRevision?: string;
+    desiredNumberScheduled?: number;
+    updatedNumberScheduled?: number;
+    numberAvailable?: number;
+    latestVersion?: number;
+    active?: number;
+    succeeded?: number;
+    failed?: number;
+  }
+>;
+
+export interface Event extends KubeObject {
+  involvedObject?: { uid?: string };
+  type?: string;
+  reason?: string;
+  message?: string;
+  lastTimestamp?: string | null;
+  eventTime?: string | null;
+  series?: { lastObservedTime?: string };
+}
+
+export interface Release {
+  version?: string;
+  image?: string;
+}
+
+export type ClusterVersion = KubeObject<
+  { desiredUpdate?: Release },
+  { desired?: Release; history?: (Release & { state?: string; startedTime?: string })[] }
+>;
+
+export type ClusterOperator = KubeObject<unknown, { versions?: { name: string; version: string }[] }>;
+
+interface Rendered {
+  name?: string;
+  source?: { name?: string }[];
+}
+
+export type MachineConfigPool = KubeObject<
+  { paused?: boolean; configuration?: Rendered },
+  { configuration?: Rendered; machineCount?: number; updatedMachineCount?: number; readyMachineCount?: number }
+>;

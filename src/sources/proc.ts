@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Blind, codeOf, messageOf } from '../util/errors.js';
+
+/** Where systemd keeps its cgroups: under v2, under v1, and in between. */
+const HIERARCHIES = ['/sys/fs/cgroup', '/sys/fs/cgroup/systemd', '/sys/fs/cgroup/unified'];
+
+export interface Mount {
+  id: string;
+  parent: string;
+  point: string;
+  type: string;
+  readOnly: boolean;
+}
+
+async function unlessGone<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    // EINVAL is a zombie's mountinfo, and ENODEV a cgroup that was removed midway.
+    if (['ENOENT', 'ESRCH', 'EINVAL', 'ENODEV'].includes(codeOf(error) ?? '')) return undefined;
+    throw new Blind(messageOf(error));
+  }
+}
+
+export function parseMounts(mountinfo: string): Mount[] {
+  return [...mountinfo.matchAll(/^(\d+) (\d+) \S+ \S+ (\S+) (\S+) .*?- (\S+) \S* (\S+)/gm)].map((line) => ({
+    id: line[1]!,
+    parent: line[2]!,
+    point: line[3]!.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8))),
+    type: line[5]!,
+    readOnly: `${line[4]},${line[6]}`.split(',').includes('ro'),
+  }));
+}
+
+/** The mounts in a process's namespace, or undefined if there is no such process. */
+export async function readMounts(pid: number): Promise<Mount[] | undefined> {
+  if (!existsSync('/proc/self/mountinfo')) throw new Blind('this host has no /proc');
+  const text = await unlessGone(readFile(`/proc/${pid}/mountinfo`, 'utf8'));
+  return text === undefined ? undefined : parseMounts(text);
+}
+
+export async function readBootId(): Promise<string> {
+  return (await unlessGone(readFile('/proc/sys/kernel/random/boot_id', 'utf8')))?.trim() ?? '';
+}
+
+async function processesUnder(folder: string): Promise<number> {
+  const entries = (await unlessGone(readdir(folder, { withFileTypes: true }))) ?? [];
+  const own = (await unlessGone(readFile(join(folder, 'cgroup.procs'), 'utf8'))) ?? '';
+  let count = own.split('\n').filter(Boolean).length;
+  for (const entry of entries) if (entry.isDirectory()) count += await processesUnder(join(folder, entry.name));
+  return count;
+}
+
+/** How many processes are in one of systemd's cgroups, or below it. */
+export async function countProcesses(cgroup: string): Promise<number> {
+  const root = HIERARCHIES.find((path) => existsSync(`${path}/cgroup.procs`));
+  if (!root) throw new Blind("systemd's cgroups are not mounted under /sys/fs/cgroup");
+  return processesUnder(join(root, cgroup));
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { get, type IncomingMessage } from 'node:http';
+import { resolve as absolute } from 'node:path';
+import { lookupName, runtimeName, type ImageRef } from '../query/image.js';
+import { Blind, messageOf } from '../util/errors.js';
+import { readUpTo } from '../util/streams.js';
+import { oneLine, quote } from '../util/text.js';
+
+const TIMEOUT_MS = 5000;
+
+const USUAL_SOCKETS: Record<string, string[]> = {
+  containerd: ['/run/containerd/containerd.sock', '/run/k3s/containerd/containerd.sock'],
+  'cri-o': ['/var/run/crio/crio.sock'],
+  docker: ['/var/run/docker.sock'],
+  podman: ['/run/podman/podman.sock'],
+};
+
+async function engineImageNames(socketPath: string, image: string, timeoutMs: number): Promise<string[]> {
+  // A parsed reference has only characters that are safe in a path.
+  const options = { socketPath, path: `/images/${image}/json`, agent: false, signal: AbortSignal.timeout(timeoutMs) };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => get(options, resolve).on('error', reject));
+  const text = (await readUpTo(response, 4 << 20)).bytes.toString();
+  response.destroy();
+  if (response.statusCode === 404) return [];
+  if (response.statusCode !== 200) throw new Error(`${response.statusCode} ${text}`);
+  const { RepoTags, RepoDigests } = JSON.parse(text) as Record<string, string[] | null | undefined>;
+  return [...(RepoTags ?? []), ...(RepoDigests ?? [])];
+}
+
+/** The container runtimes of this host, each asked on its own socket. */
+export class Runtimes {
+  readonly names = Object.keys(USUAL_SOCKETS);
+  private readonly sockets = { ...USUAL_SOCKETS };
+
+  /** Each override is NAME=PATH. */
+  constructor(overrides: string[]) {
+    for (const override of overrides) {
+      const [, name = '', path] = /^([^=]+)=(?:unix:\/\/)?(.+)$/.exec(override) ?? [];
+      if (!path || !this.names.includes(runtimeName(name))) {
+        throw new Error(`${quote(override)} is not NAME=PATH with one of ${this.names.join(', ')}`);
+      }
+      this.sockets[runtimeName(name)] = [absolute(path)];
+    }
+  }
+
+  /** The names under which a runtime has an image: none if it lacks it. */
+  async imageNames(runtime: string, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
+    const paths = this.sockets[runtime]!;
+    const socket = paths.find((path) => existsSync(path));
+    if (!socket)
+      throw new Blind(`${runtime} has no socket at ${paths.join(' or ')}; name another with --runtime-socket`);
+    try {
+      const ask =
+        runtime === 'docker' || runtime === 'podman' ? engineImageNames : (await import('./cri.js')).criImageNames;
+      return await ask(socket, lookupName(image), timeoutMs);
+    } catch (error) {
+      throw new Blind(`cannot ask ${runtime} at ${socket}: ${oneLine(messageOf(error), 300)}`);
+    }
+  }
+}
