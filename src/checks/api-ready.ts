@@ -1,0 +1,42 @@
+import type { ApiReadyParams } from '../params/types.js';
+import type { Health } from '../sources/kube/health.js';
+import { Blind } from '../util/errors.js';
+import { PASS, pending, type Judgement, type PollCheck } from './shared/check.js';
+import { verdictOn } from './shared/tally.js';
+
+/** The server's health with the reason why each group is not served; or why there is no answer. */
+type Observed = { health: Health; groups: (string | undefined)[] } | { unreachable: string };
+
+function judgeHealth({ ok, path, failing }: Health): Judgement {
+  if (ok) return PASS;
+  return pending('NotReady', failing.length > 0 ? `${path} fails on ${failing.join(', ')}` : `${path} does not say ok`);
+}
+
+export function apiReady({ group: groups = [] }: ApiReadyParams): PollCheck<Observed> {
+  return {
+    everyMs: 250,
+    async observe(sources, signal) {
+      try {
+        const health = await sources.readHealth(signal);
+        return { health, groups: await Promise.all(groups.map((group) => sources.readGroup(group, signal))) };
+      } catch (error) {
+        // Here alone, no answer is the answer.
+        if (error instanceof Blind && error.reason === 'Unreachable') return { unreachable: error.message };
+        throw error;
+      }
+    },
+    judge(observed) {
+      const down = 'unreachable' in observed;
+      const judgement = down ? pending('Unreachable', observed.unreachable) : judgeHealth(observed.health);
+      const served = groups.map((name, index) => {
+        const problem = down ? 'the API server does not answer' : observed.groups[index];
+        return { ref: { kind: 'APIGroup', name }, judgement: problem ? pending('KindNotServed', problem) : PASS };
+      });
+      const server = {
+        ref: { kind: 'APIServer', name: 'apiserver' },
+        judgement: { ...judgement, degraded: judgement !== PASS },
+      };
+      return verdictOn('API checks pass', [server, ...served]);
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import type { ClusterOperatorsParams } from '../params/types.js';
+import { KINDS } from '../query/kinds.js';
+import type { ClusterOperator, ClusterVersion } from '../sources/kube/objects.js';
+import { desiredRelease, isRelease } from './cluster-version.js';
+import { PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { conditionOf, fromCondition, needCondition, only } from './shared/status.js';
+
+/** An operator's health, whatever its version. */
+export function judgeOperator(operator: ClusterOperator, allowProgressing: boolean): Judgement {
+  const [degraded, progressing] = ['Degraded', 'Progressing'].map((type) => conditionOf(operator, type));
+  if (degraded?.status === 'True') return { ...fromCondition(degraded, 'Degraded'), degraded: true };
+  const available = needCondition(operator, 'Available');
+  if (available !== PASS) return available;
+  if (degraded && degraded.status !== 'False') return fromCondition(degraded, 'DegradedUnknown');
+  return progressing && progressing.status !== 'False' && !allowProgressing
+    ? fromCondition(progressing, 'Progressing')
+    : PASS;
+}
+
+export const operatorVersion = ({ status }: ClusterOperator): string | undefined =>
+  status?.versions?.find(({ name }) => name === 'operator')?.version;
+
+function releaseOf(cluster: ClusterVersion | undefined): string | undefined {
+  if (!cluster) return undefined;
+  const wanted = desiredRelease(cluster);
+  // An update by image has a version only once the cluster has read that image.
+  return wanted.version || (isRelease(cluster.status?.desired, wanted) ? cluster.status?.desired?.version : undefined);
+}
+
+export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<ClusterOperator, ClusterVersion> {
+  const ignored = new Set(params.ignore);
+  return {
+    kind: KINDS.clusterOperator,
+    choose: params,
+    noun: 'operators settled',
+    reads: only('Available', 'Degraded', 'Progressing'),
+    keeps: ({ metadata }) => !ignored.has(metadata.name),
+    judge(operator, clusterVersions) {
+      const health = judgeOperator(operator, params.allow_progressing);
+      if (health !== PASS) return health;
+      const wanted = params.version?.replace(/^v/, '') ?? releaseOf(clusterVersions('')[0]);
+      if (!wanted) return pending('NoClusterVersion', 'no ClusterVersion says which release to expect; give "version"');
+      const running = operatorVersion(operator);
+      return running === wanted
+        ? PASS
+        : pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`);
+    },
+    related: { query: { kind: KINDS.clusterVersion, names: ['version'], selector: [] }, groupOf: () => '' },
+  };
+}

@@ -1,0 +1,65 @@
+import type { HttpParams } from '../params/types.js';
+import { parseCel } from '../query/cel.js';
+import { parseFields, readFields } from '../query/jsonpath.js';
+import type { HttpAnswer } from '../sources/net.js';
+import { Refusal } from '../util/errors.js';
+import { quote } from '../util/text.js';
+import { PASS, pending, unknown, type Judgement, type PollCheck } from './shared/check.js';
+import { verdictOn } from './shared/tally.js';
+import { judgeUntil } from './shared/until.js';
+
+function parseUrl(text: string): URL {
+  const url = URL.parse(text);
+  // The URL is not quoted: it may hold a password or a token.
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new Refusal('url: must be a whole URL, as in https://host:8443/healthz');
+  if (url.username || url.password)
+    throw new Refusal('url: must not hold a user or password; name an entry of --credentials in "credential"');
+  return url;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    // Throws on nesting so deep that paths and expressions could not walk it.
+    JSON.stringify(value);
+    return value;
+  } catch {
+    return undefined;
+  }
+}
+
+export function http(params: HttpParams): PollCheck<HttpAnswer> {
+  const { status: statuses, contains, insecure, credential } = params;
+  const url = parseUrl(params.url);
+  const until = params.until === undefined ? undefined : parseCel('until', params.until);
+  const fields = parseFields(params.fields);
+  const needsJson = until !== undefined || fields.length > 0;
+  const judge = (answer: HttpAnswer, json: unknown): Judgement => {
+    if ('error' in answer) return pending(answer.refused ? 'ConnectionRefused' : 'ConnectionFailed', answer.error);
+    if (!statuses.includes(answer.status))
+      return pending('UnexpectedStatus', `it answers ${answer.status}, not ${statuses.join(' or ')}`);
+    const lacksText = contains !== undefined && !answer.body.includes(contains);
+    if (!answer.whole && (lacksText || needsJson))
+      return unknown('BodyTooLarge', 'its body is longer than the 1 MiB that is read');
+    if (lacksText) return pending('TextMissing', `its body lacks ${quote(contains)}`);
+    if (needsJson && json === undefined) return pending('NotJson', 'its body is not JSON');
+    return until ? judgeUntil(until, json) : PASS;
+  };
+  return {
+    everyMs: 500,
+    observe: ({ network }, signal) =>
+      network.get({ url, insecure, credential, readBody: needsJson || contains !== undefined }, signal),
+    judge(answer) {
+      const json = needsJson && 'body' in answer ? parseJson(answer.body) : undefined;
+      const judgement = judge(answer, json);
+      // A query may hold a token, so it stays out of replies and logs.
+      const ref = {
+        kind: 'URL',
+        name: url.origin + url.pathname,
+        fields: judgement === PASS ? readFields(fields, json) : undefined,
+      };
+      return verdictOn('URLs answer', [{ ref, judgement }]);
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import type { JobParams } from '../params/types.js';
+import { KINDS } from '../query/kinds.js';
+import type { Workload } from '../sources/kube/objects.js';
+import { PASS, pending, type ObjectCheck } from './shared/check.js';
+import { conditionOf, fromCondition, only } from './shared/status.js';
+
+export function job(params: JobParams): ObjectCheck<Workload> {
+  return {
+    kind: KINDS.job,
+    choose: params,
+    noun: 'jobs complete',
+    reads: only('Complete', 'Failed'),
+    judge(object) {
+      const failure = conditionOf(object, 'Failed');
+      if (failure?.status === 'True') return { ...fromCondition(failure, 'Failed'), state: 'failed' };
+      if (conditionOf(object, 'Complete')?.status === 'True') return PASS;
+      if (object.spec?.suspend) return pending('Suspended', 'it is suspended');
+      const { active = 0, succeeded = 0, failed = 0 } = object.status ?? {};
+      return pending(
+        'NotComplete',
+        `${active} pods active, ${succeeded} of ${object.spec?.completions ?? 1} succeeded, ${failed} failed`,
+      );
+    },
+  };
+}

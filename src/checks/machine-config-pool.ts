@@ -1,0 +1,66 @@
+import type { MachineConfigPoolParams } from '../params/types.js';
+import { KINDS } from '../query/kinds.js';
+import type { MachineConfigPool } from '../sources/kube/objects.js';
+import { Refusal } from '../util/errors.js';
+import { join } from '../util/text.js';
+import { PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { conditionOf, fromCondition, only } from './shared/status.js';
+
+/** Rendered names are `rendered-POOL-HASH`. */
+const poolOf = (rendered: string): string | undefined => /^rendered-(.+)-[^-]+$/.exec(rendered)?.[1];
+
+/** Updated=True is not asked: a pool keeps saying it for a while after a new configuration is rendered. */
+function judgeProgress(
+  { spec, status }: MachineConfigPool,
+  { config = [], changed_from: earlier }: MachineConfigPoolParams,
+): Judgement {
+  const rendered = spec?.configuration?.name;
+  if (!rendered) return pending('NotRendered', 'it has no rendered configuration yet');
+  const sources = (spec.configuration?.source ?? status?.configuration?.source ?? []).map(({ name }) => name);
+  const lacking = config.filter((name) => !sources.includes(name));
+  if (lacking.length > 0) return pending('NotRendered', `${rendered} does not include ${lacking.join(', ')}`);
+  if (earlier?.includes(rendered)) return pending('NotRendered', `its configuration is still ${rendered}`);
+  if (earlier && !earlier.some((name) => poolOf(name) === poolOf(rendered))) {
+    return pending('OtherPool', `changed_from names no earlier configuration of this pool, which has ${rendered}`);
+  }
+  const {
+    machineCount: all = 0,
+    updatedMachineCount: updated = 0,
+    readyMachineCount: ready = 0,
+    configuration,
+  } = status ?? {};
+  if (configuration?.name === rendered && updated === all && ready === all) return PASS;
+  const behind =
+    configuration?.name !== rendered && `its status is at ${configuration?.name ?? 'none'}, not ${rendered}`;
+  return pending(
+    spec.paused ? 'Paused' : 'Updating',
+    join('; ', behind, `${updated} of ${all} machines are updated and ${ready} ready`),
+  );
+}
+
+export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<MachineConfigPool> {
+  if ([params.config, params.changed_from, params.current].filter(Boolean).length !== 1) {
+    throw new Refusal(
+      'config: give exactly one of config, changed_from and current=true; just after a change, a pool still looks updated',
+    );
+  }
+  return {
+    kind: KINDS.machineConfigPool,
+    choose: params,
+    noun: 'pools updated',
+    reads: only(),
+    judge(pool) {
+      const progress = judgeProgress(pool, params);
+      const trouble = ['NodeDegraded', 'RenderDegraded', 'Degraded']
+        .map((type) => conditionOf(pool, type))
+        .find((found) => found?.status === 'True');
+      if (progress === PASS || !trouble) return progress;
+      const { reason, message, since } = fromCondition(trouble, trouble.type);
+      // The operator writes whole sentences as reasons.
+      return {
+        ...pending(trouble.type, join('; ', reason !== trouble.type && reason, message, progress.message), since),
+        degraded: true,
+      };
+    },
+  };
+}

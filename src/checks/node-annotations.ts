@@ -1,0 +1,51 @@
+import type { NodeAnnotationsParams } from '../params/types.js';
+import { KINDS } from '../query/kinds.js';
+import { isKey } from '../query/selector.js';
+import type { Node } from '../sources/kube/objects.js';
+import { Refusal } from '../util/errors.js';
+import { own, quote } from '../util/text.js';
+import { PASS, pending, type ObjectCheck } from './shared/check.js';
+import { binding, expectedNodes } from './shared/choice.js';
+import { Marks } from './shared/marks.js';
+
+function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
+  const wanted = Array.isArray(annotation)
+    ? annotation.map((text) => text.split(/=(.*)/s, 2) as [string, string?])
+    : Object.entries(annotation);
+  for (const [key, value] of wanted) {
+    if (!isKey(key.toLowerCase()))
+      throw new Refusal(`annotation: ${quote(key)} is not a key; write key or key=value, one in each item`);
+    if (value === '')
+      throw new Refusal(
+        `annotation: ${key} has an empty value; is a variable unset? For any value, write the key alone`,
+      );
+  }
+  return wanted;
+}
+
+export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node> {
+  const choose = expectedNodes(params);
+  const wanted = wantedBy(params);
+  const keys = [...new Set(wanted.map(([key]) => key))].sort();
+  return {
+    kind: KINDS.node,
+    choose,
+    noun: 'nodes annotated',
+    agent: params.daemonset,
+    judge({ metadata }) {
+      for (const [key, value] of wanted) {
+        const found = own(metadata.annotations, key);
+        if (!found) return pending('AnnotationMissing', `it has no ${key}`);
+        if (value !== undefined && found !== value)
+          return pending('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`);
+      }
+      return PASS;
+    },
+    marks: new Marks([...binding('node-annotations', choose), keys], {
+      take: params.mark,
+      renewed: ['changed_since', params.changed_since],
+      waiting: pending('AnnotationUnchanged', `its ${keys.join(', ')} has not changed since the mark`),
+    }),
+    life: ({ metadata }) => [JSON.stringify(keys.map((key) => own(metadata.annotations, key) ?? ''))],
+  };
+}

@@ -1,0 +1,62 @@
+import { parseTime } from '../params/time.js';
+import type { NodeReadyParams } from '../params/types.js';
+import { KINDS } from '../query/kinds.js';
+import type { Lease, Node } from '../sources/kube/objects.js';
+import { inKey } from '../util/errors.js';
+import { PASS, pending, type Judgement, type ObjectCheck, type Related } from './shared/check.js';
+import { binding, expectedNodes } from './shared/choice.js';
+import { Marks } from './shared/marks.js';
+import { conditionOf, needCondition, only } from './shared/status.js';
+
+/** A kubelet renews its Lease before it has posted a changed status, so a renewal counts only after this. */
+const LEASE_MARGIN_MS = 20_000;
+
+export const CORDONED = pending('Cordoned', 'it is cordoned');
+
+const components = (version: string): string[] => version.replace(/^v/, '').split(/[.+-]/);
+
+function reportedAfter(node: Node, time: number, leases: Related<Lease>): Judgement {
+  const heartbeat = conditionOf(node, 'Ready')?.lastHeartbeatTime;
+  if (Date.parse(heartbeat ?? '') > time) return PASS;
+  const renewed = leases(node.metadata.name)[0]?.spec?.renewTime;
+  if (Date.parse(renewed ?? '') >= time + LEASE_MARGIN_MS) return PASS;
+  return pending(
+    'NotReported',
+    `its Ready=True is from ${heartbeat ?? 'an unknown time'}, not after ${new Date(time).toISOString()}`,
+  );
+}
+
+export function nodeReady(params: NodeReadyParams): ObjectCheck<Node, Lease> {
+  const { schedulable, kubelet_version: version, reported_after: after } = params;
+  const choose = expectedNodes(params);
+  const time = after === undefined ? undefined : inKey('reported_after', () => parseTime(after));
+  return {
+    kind: KINDS.node,
+    choose,
+    noun: 'nodes ready',
+    reads: only('Ready'),
+    judge(node, leases) {
+      const ready = needCondition(node, 'Ready');
+      if (ready !== PASS) return ready;
+      if (schedulable && node.spec?.unschedulable) return CORDONED;
+      const running = node.status?.nodeInfo?.kubeletVersion ?? '';
+      if (version && components(version).some((part, index) => part !== components(running)[index])) {
+        return pending('VersionMismatch', `its kubelet is ${running || 'of no known version'}, not ${version}`);
+      }
+      return time === undefined ? PASS : reportedAfter(node, time, leases);
+    },
+    related: {
+      query: { kind: KINDS.lease, namespace: 'kube-node-lease', names: choose.name, selector: [] },
+      groupOf: ({ metadata }) => metadata.name,
+      optional: true,
+    },
+    marks: new Marks(binding('node-ready', choose), {
+      take: params.mark,
+      renewed: ['rebooted_since', params.rebooted_since],
+      same: ['not_rebooted_since', params.not_rebooted_since],
+      waiting: pending('NotRebooted', 'it has not rebooted since the mark'),
+    }),
+    life: ({ status }) => (status?.nodeInfo?.bootID ? [status.nodeInfo.bootID] : []),
+    born: ({ status }) => `its boot ID is now ${status?.nodeInfo?.bootID}`,
+  };
+}

@@ -1,0 +1,41 @@
+import { apiReady } from './api-ready.js';
+import { cgroupsWritable } from './cgroups-writable.js';
+import { clusterOperators } from './cluster-operators.js';
+import { clusterVersion } from './cluster-version.js';
+import { hostImage } from './host-image.js';
+import { http } from './http.js';
+import { imagePulled } from './image-pulled.js';
+import { job } from './job.js';
+import { machineConfigPool } from './machine-config-pool.js';
+import { nodeAnnotations } from './node-annotations.js';
+import { nodeReady } from './node-ready.js';
+import { nodeSelector } from './node-selector.js';
+import { pods } from './pods.js';
+import { resource } from './resource.js';
+import { rollout } from './rollout.js';
+import type { Check } from './shared/check.js';
+import { staticPod } from './static-pod.js';
+import { systemdUnit } from './systemd-unit.js';
+import { tcp } from './tcp.js';
+
+/** Each check, by the name of the schema that its parameters have passed. `all` and `any` belong to the engine. */
+export const registry: Record<string, (params: never, hostname: string) => Check> = {
+  'api-ready': apiReady,
+  'cgroups-writable': cgroupsWritable,
+  'cluster-operators': clusterOperators,
+  'cluster-version': clusterVersion,
+  'host-image': hostImage,
+  http,
+  'image-pulled': imagePulled,
+  job,
+  'machine-config-pool': machineConfigPool,
+  'node-annotations': nodeAnnotations,
+  'node-ready': nodeReady,
+  'node-selector': nodeSelector,
+  pods,
+  resource,
+  rollout,
+  'static-pod': staticPod,
+  'systemd-unit': systemdUnit,
+  tcp,
+};

@@ -1,0 +1,114 @@
+import type { NodeSetParams, ObjectParams, WaitParams } from '../../params/types.js';
+import { parseCel, type Expression } from '../../query/cel.js';
+import { parseFields, type JsonPath } from '../../query/jsonpath.js';
+import type { Resource } from '../../query/kinds.js';
+import { formatSelector, parseFieldSelector, parseSelector, type Selector } from '../../query/selector.js';
+import type { Query } from '../../sources/kube/view.js';
+import { inKey, Refusal } from '../../util/errors.js';
+import type { ObjectCheck } from './check.js';
+import type { Need } from './tally.js';
+
+const COUNTS = ['min_count', 'exact_count', 'min_passing'] as const;
+
+/** Which objects a request is about, and how many of them it needs. */
+export interface Choice {
+  query: Query;
+  need: Need;
+  where?: Expression;
+  fields: [string, JsonPath][];
+}
+
+export const lowerCased = (names: string[]): string[] => [...new Set(names.map((name) => name.toLowerCase()))];
+
+export const hasCount = (params: ObjectParams): boolean => COUNTS.some((key) => params[key] !== undefined);
+
+const selectorOf = ({ selector }: ObjectParams): Selector =>
+  selector ? inKey('selector', () => parseSelector(selector)) : [];
+
+const fieldSelectorOf = ({ field_selector: given }: ObjectParams): string | undefined =>
+  given && inKey('field_selector', () => parseFieldSelector(given));
+
+/** The choosers of a check on nodes, which must be told what to expect. */
+export function expectedNodes(params: ObjectParams & NodeSetParams): ObjectParams {
+  if (!params.name && !hasCount(params) && !params.registered_only) {
+    throw new Refusal(
+      'name: say which nodes to expect with name, min_count, exact_count or min_passing, or accept those that have joined with registered_only=true',
+    );
+  }
+  return { ...params, name: params.name && lowerCased(params.name), namespace: undefined };
+}
+
+/** What a mark of these objects is bound to. */
+export function binding(check: string, params: ObjectParams & Pick<WaitParams, 'context'>): unknown[] {
+  const labels = selectorOf(params).map((requirement) => formatSelector([requirement]));
+  return [
+    check,
+    params.context,
+    params.name,
+    params.namespace,
+    labels,
+    fieldSelectorOf(params)?.split(','),
+    params.where,
+  ];
+}
+
+function needOf({ choose, gone }: ObjectCheck, names?: string[]): Need {
+  const [mode, other] = COUNTS.filter((key) => choose[key] !== undefined);
+  if (other) throw new Refusal(`${other}: cannot be given with ${mode}; keep one`);
+  if (gone && mode) throw new Refusal(`${mode}: cannot be given with for=delete; to wait for a count, drop for=delete`);
+  if (gone) return { mode: 'exact_count', count: 0 };
+  if (!mode) return { mode: 'min_count', count: 1 };
+  const count = choose[mode]!;
+  if (
+    names &&
+    choose.namespace !== '*' &&
+    (count > names.length || (mode === 'exact_count' && count > 0 && count < names.length))
+  ) {
+    throw new Refusal(`${mode}: ${count} can never hold of ${names.length} names; change one of the two`);
+  }
+  return { mode, count };
+}
+
+/** Refuses paths into what is dropped on arrival, where "it is not there" would be a false answer. */
+function refuseDropped(resource: Resource, paths: [string, string][]): void {
+  for (const [key, path] of paths) {
+    if (/^(metadata|\*)\.managedFields(\.|$)/.test(path))
+      throw new Refusal(`${key}: metadata.managedFields is dropped on arrival`);
+    if (resource.group === '' && resource.kind === 'Secret' && /^(\*\.)?(data|stringData)(\.|$)/.test(path)) {
+      throw new Refusal(
+        `${key}: a Secret's values are dropped on arrival; use dataKeys, as in "tls.crt" in self.dataKeys`,
+      );
+    }
+  }
+}
+
+export function readChoice(check: ObjectCheck): Choice {
+  const { choose, kind } = check;
+  const isNode = 'plural' in kind && kind.kind === 'Node';
+  const names = choose.name && (isNode ? lowerCased(choose.name) : [...new Set(choose.name)]);
+  const where = choose.where === undefined ? undefined : parseCel('where', choose.where);
+  const fields = parseFields(choose.fields);
+  const paths = [
+    ...(check.paths ?? []),
+    ...(where?.reads ?? []).map((path): [string, string] => ['where', path]),
+    ...fields.map(([, path]): [string, string] => ['fields', path.names.join('.')]),
+  ];
+  const admit = (resource: Resource): void => {
+    refuseDropped(resource, paths);
+    if (check.gone && resource.namespaced && !choose.namespace) {
+      throw new Refusal(
+        'namespace: is required with for=delete, since in the wrong namespace everything looks deleted',
+      );
+    }
+  };
+  if ('plural' in kind) admit(kind);
+  const query = {
+    kind,
+    names,
+    admit,
+    namespace: choose.namespace,
+    selector: selectorOf(choose),
+    fieldSelector: fieldSelectorOf(choose),
+  };
+  return { query, need: needOf(check, names), where, fields };
+}

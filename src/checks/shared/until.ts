@@ -1,0 +1,19 @@
+import type { Expression } from '../../query/cel.js';
+import { own, isRecord, quote } from '../../util/text.js';
+import { PASS, pending, type Judgement } from './check.js';
+
+/** The plain values that an expression reads, which is what its author would look up next. */
+export function valuesIn({ reads }: Expression, self: unknown): string {
+  const values = [...new Set(reads)].flatMap((path) => {
+    const value = path.split('.').reduce((parent, key) => (isRecord(parent) ? own(parent, key) : undefined), self);
+    return value === undefined || typeof value === 'object' ? [] : [`${path} is ${quote(value)}`];
+  });
+  return values.length > 0 ? ` (${values.slice(0, 5).join(', ')})` : '';
+}
+
+export function judgeUntil(until: Expression, self: unknown): Judgement {
+  const result = until.test(self);
+  if (result === true) return PASS;
+  if (result === false) return pending('UntilFalse', `${until.text} is false${valuesIn(until, self)}`);
+  return pending(result.absent ? 'FieldMissing' : 'ExpressionError', `${until.text}: ${result.error}`);
+}

@@ -1,0 +1,80 @@
+import type { ObjectParams, StaticPodParams } from '../params/types.js';
+import { KINDS } from '../query/kinds.js';
+import { parseSelector } from '../query/selector.js';
+import type { Pod } from '../sources/kube/objects.js';
+import { inKey, Refusal } from '../util/errors.js';
+import { join } from '../util/text.js';
+import { PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { binding, lowerCased } from './shared/choice.js';
+import { Marks, restartParams } from './shared/marks.js';
+import { isReady, podBorn, podLife, podTrouble } from './shared/pod.js';
+import { only } from './shared/status.js';
+
+const FALLBACK = 'startup-monitor.static-pods.openshift.io/fallback-';
+
+function judgeRevision({ metadata: { labels, annotations = {} } }: Pod, wanted: number): Judgement | undefined {
+  const running = labels?.revision;
+  const abandoned = annotations[`${FALLBACK}for-revision`];
+  if (Number(abandoned) >= wanted) {
+    const message = join(
+      ': ',
+      `it fell back from revision ${abandoned}`,
+      annotations[`${FALLBACK}reason`],
+      annotations[`${FALLBACK}message`],
+    );
+    return { ...pending('RolledBack', message), degraded: true };
+  }
+  if (!/^\d+$/.test(running ?? '')) return pending('OldRevision', `it has no revision label, and ${wanted} is wanted`);
+  return Number(running) >= wanted
+    ? undefined
+    : pending('OldRevision', `it is at revision ${running}, not yet ${wanted}`);
+}
+
+export function staticPod(params: StaticPodParams): ObjectCheck<Pod, Pod> {
+  const {
+    name,
+    namespace,
+    on_nodes: nodes,
+    node_selector: selector,
+    min_count,
+    revision,
+    where,
+    fields,
+    context,
+  } = params;
+  if (namespace === '*') throw new Refusal("namespace: must be the manifest's own namespace, not *");
+  if (!nodes === !selector) throw new Refusal('on_nodes: give either on_nodes, or node_selector with min_count');
+  if (selector && !min_count)
+    throw new Refusal('min_count: is required with node_selector, or the wait would pass before every node has joined');
+  if (selector) inKey('node_selector', () => parseSelector(selector));
+  const mirrorOn = (node: string): string => `${name}-${node}`;
+  const choose: ObjectParams = {
+    name: nodes && lowerCased(nodes).map(mirrorOn),
+    selector,
+    namespace,
+    min_count,
+    where,
+    fields,
+  };
+  const check: ObjectCheck<Pod, Pod> = {
+    kind: KINDS.pod,
+    choose,
+    noun: 'static pods ready',
+    reads: only('Ready'),
+    judge: (pod) =>
+      (revision === undefined ? undefined : judgeRevision(pod, revision)) ?? (isReady(pod) ? PASS : podTrouble(pod)),
+    marks: new Marks([...binding('static-pod', { ...choose, context }), name], restartParams(params)),
+    life: podLife,
+    born: podBorn,
+  };
+  if (nodes) return check;
+  return {
+    ...check,
+    kind: KINDS.node,
+    related: { query: { kind: KINDS.pod, namespace, selector: [] }, groupOf: ({ metadata }) => metadata.name },
+    standIn({ metadata }, podsNamed) {
+      const ref = { kind: 'Pod', name: mirrorOn(metadata.name), namespace };
+      return podsNamed(ref.name)[0] ?? { ref, judgement: pending('NotFound', 'no such Pod exists') };
+    },
+  };
+}

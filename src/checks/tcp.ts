@@ -1,0 +1,36 @@
+import type { TcpParams } from '../params/types.js';
+import type { TcpAnswer } from '../sources/net.js';
+import { Refusal } from '../util/errors.js';
+import { quote } from '../util/text.js';
+import { PASS, pending, unknown, type Judgement, type PollCheck } from './shared/check.js';
+import { verdictOn } from './shared/tally.js';
+
+export function tcp({ host: hosts, port, state, contains }: TcpParams): PollCheck<TcpAnswer[]> {
+  if (state === 'closed' && contains !== undefined)
+    throw new Refusal('contains: a closed port has no greeting; drop one of the two');
+  const judge = (answer: TcpAnswer): Judgement => {
+    if (state === 'closed') {
+      if (!('error' in answer)) return pending('PortOpen', 'it still accepts connections');
+      // Silence may be a firewall, and an unknown name a typo.
+      return answer.refused ? PASS : unknown('Unreachable', answer.error);
+    }
+    if ('error' in answer) return pending(answer.refused ? 'ConnectionRefused' : 'ConnectionFailed', answer.error);
+    if (contains === undefined || answer.greeting.includes(contains)) return PASS;
+    return pending('TextMissing', `its greeting ${quote(answer.greeting)} lacks ${quote(contains)}`);
+  };
+  return {
+    everyMs: 500,
+    observe({ network }) {
+      for (const host of hosts) network.admit(host, port);
+      return Promise.all(hosts.map((host) => network.dial(host, port, contains)));
+    },
+    judge: (answers) =>
+      verdictOn(
+        `ports ${state}`,
+        answers.map((answer, index) => ({
+          ref: { kind: 'Port', name: `${hosts[index]}:${port}` },
+          judgement: judge(answer),
+        })),
+      ),
+  };
+}
