@@ -1,0 +1,88 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { messageOf } from '../util/errors.js';
+
+/** The flags that both `serve` and `wait` take. */
+export interface SourceOptions {
+  kubeconfig?: string;
+  context?: string[];
+  runtimeSocket?: string[];
+  allowTarget?: string[];
+  credentials?: string;
+}
+
+export interface ServeOptions extends SourceOptions {
+  listen: string;
+  tokenFile?: string;
+  trustLocal?: boolean;
+  tlsCert?: string;
+  tlsKey?: string;
+  maxWaits: number;
+  logLevel: string;
+}
+
+/** A flag that is wrong. The command exits 2 with its message. */
+export class UsageError extends Error {}
+
+/** Runs what reads a flag's value, and puts the flag in front of its error. */
+export function inFlag<T>(flag: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new UsageError(`${flag}: ${messageOf(error)}`);
+  }
+}
+
+function nonEmpty(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It is empty; is a variable unset?');
+  return value;
+}
+
+/** Every flag is also a variable: `--token-file` is UNTILD_TOKEN_FILE. */
+function flag(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`UNTILD_${option.name().replaceAll('-', '_').toUpperCase()}`).argParser(nonEmpty);
+}
+
+/** Its variable takes commas. */
+function repeatable(flags: string, description: string): Option {
+  const add = (value: string, earlier: string[] = []): string[] => [
+    ...earlier,
+    ...value.split(',').map((item) => nonEmpty(item.trim())),
+  ];
+  return flag(flags, `${description}; repeatable`).argParser(add);
+}
+
+/** commander would take any value of the variable, `false` too, for true. */
+function toggle(name: string, description: string): Option {
+  return flag(`${name} [yes|no]`, description)
+    .preset('yes')
+    .argParser((value) => {
+      if (!/^(true|yes|on|1|false|no|off|0|)$/i.test(value)) throw new InvalidArgumentError('Write true or false.');
+      return /^(true|yes|on|1)$/i.test(value);
+    });
+}
+
+function positive(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Write a whole number above 0.');
+  return Number(value);
+}
+
+export const sourceFlags = (): Option[] => [
+  flag('--kubeconfig <file>', 'may not exist yet; default: KUBECONFIG, ~/.kube/config, in-cluster'),
+  repeatable('--context <name>', 'a context that callers may name; the first is the default'),
+  repeatable('--runtime-socket <name=path>', 'where containerd, cri-o, docker or podman listens'),
+  repeatable('--allow-target <target>', 'a HOST[:PORT], *.DOMAIN or CIDR that http and tcp may reach'),
+  flag('--credentials <file>', 'named credentials for http'),
+];
+
+export const serveFlags = (): Option[] => [
+  flag('--listen <address>', 'HOST:PORT, [::1]:PORT or unix:PATH').default('127.0.0.1:8642'),
+  flag('--token-file <file>', 'callers send it as a bearer token; required off loopback'),
+  toggle('--trust-local', 'loopback callers without a token may read the contents of objects'),
+  flag('--tls-cert <file>', 'serve HTTPS with this certificate'),
+  flag('--tls-key <file>', 'and this key'),
+  flag('--max-waits <count>', 'more open waits get 429').argParser(positive).default(20_000),
+  flag('--log-level <level>', 'of the JSON lines on stderr')
+    .choices(['info', 'warn', 'error', 'silent'])
+    .default('info'),
+];

@@ -1,0 +1,31 @@
+import type { Logger } from 'pino';
+import { Waits } from '../engine/waits.js';
+import { withHint } from '../explain/hints.js';
+import type { Service } from '../http/app.js';
+import { Planner } from '../probes/prepare.js';
+import { Cluster } from '../sources/kube/cluster.js';
+import { Kubeconfig } from '../sources/kube/kubeconfig.js';
+import { Network } from '../sources/net.js';
+import { Runtimes } from '../sources/runtime.js';
+import { Targets } from '../sources/targets.js';
+import { inFlag, type SourceOptions } from './options.js';
+
+/** The one place where the layers are wired together. */
+export function createService(options: SourceOptions, maxWaits: number, log: Logger): Service {
+  const apiRequests = new Map<string, number>();
+  const count = (verb: string): void => void apiRequests.set(verb, (apiRequests.get(verb) ?? 0) + 1);
+  const contexts = options.context ?? [undefined];
+  const clusters = new Map(
+    contexts.map((name) => [name, new Cluster(new Kubeconfig(options.kubeconfig, name), name, count)]),
+  );
+  const targets = inFlag('--allow-target', () => new Targets(options.allowTarget ?? []));
+  const runtimes = inFlag('--runtime-socket', () => new Runtimes(options.runtimeSocket ?? []));
+  const planner = new Planner(clusters, new Network(targets, options.credentials), runtimes);
+  return {
+    waits: new Waits(maxWaits, withHint, log),
+    log,
+    apiRequests,
+    prepare: (...args) => planner.prepare(...args),
+    connections: () => [...clusters.values()].map((cluster) => cluster.connection()),
+  };
+}

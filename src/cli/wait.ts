@@ -1,0 +1,60 @@
+import { pino } from 'pino';
+import { errorReply, toText } from '../engine/reply.js';
+import { collect } from '../params/literal.js';
+import type { Moment, Reply } from '../params/types.js';
+import { now } from '../util/async.js';
+import { Refusal } from '../util/errors.js';
+import { oneLine, quote, span } from '../util/text.js';
+import type { SourceOptions } from './options.js';
+import { createService } from './service.js';
+
+const EXIT = { satisfied: 0, timeout: 1, pending: 1, error: 2, failed: 3, unknown: 4 };
+
+function pair(argument: string): [string, string] {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(argument) ?? [];
+  if (key === undefined) throw new Refusal(`${quote(argument)} is not key=value`);
+  return [key, value!];
+}
+
+/** Progress on stderr: one line that is redrawn on a terminal, and a line for each change elsewhere. */
+function showProgress(limitMs: number): { change: (moment: Moment) => void; stop: () => void } {
+  const { stderr } = process;
+  if (!stderr.isTTY)
+    return { change: ({ at, msg }) => stderr.write(`${at.toFixed(1).padStart(6)}s ${msg}\n`), stop: () => {} };
+  const started = now();
+  let latest = 'taking the first look';
+  const draw = (): void => {
+    const line = `[${span(Math.floor((now() - started) / 1000) * 1000)} of ${span(limitMs)}] ${latest}`;
+    stderr.write(`\r\x1b[K${oneLine(line, (stderr.columns || 80) - 1)}`);
+  };
+  const timer = setInterval(draw, 250);
+  return {
+    change({ msg }) {
+      latest = msg;
+      draw();
+    },
+    stop() {
+      clearInterval(timer);
+      stderr.write('\r\x1b[K');
+    },
+  };
+}
+
+/** One wait with no server. Whoever runs it holds the kubeconfig, so it is trusted. Returns the exit code. */
+export async function wait(check: string, args: string[], options: SourceOptions): Promise<number> {
+  const service = createService(options, 1, pino({ level: 'silent' }));
+  let reply: Reply;
+  try {
+    const request = await service.prepare(check, collect(args.map(pair)), { oneLook: false, trusted: true });
+    for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => service.waits.close());
+    const progress = showProgress(request.clock.limitMs);
+    reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    reply = errorReply(check, error);
+  }
+  const json = args.includes('format=json');
+  const stream = reply.outcome === 'error' && !json ? process.stderr : process.stdout;
+  await new Promise((resolve) => stream.write(json ? `${JSON.stringify(reply)}\n` : toText(reply), resolve));
+  return EXIT[reply.outcome];
+}

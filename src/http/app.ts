@@ -1,0 +1,122 @@
+import express, { type Express, type NextFunction, type Request as HttpRequest, type Response } from 'express';
+import type { Logger } from 'pino';
+import { errorReply } from '../engine/reply.js';
+import type { Request, Waits } from '../engine/waits.js';
+import { schemaOf } from '../params/validate.js';
+import { Refusal } from '../util/errors.js';
+import { quote } from '../util/text.js';
+import { authorize, type Policy } from './auth.js';
+import { createMetrics, type Gauges } from './metrics.js';
+import { listChecks, openApi } from './openapi.js';
+import { sendPage } from './page.js';
+import { readRequest } from './request.js';
+import { COMMON_HEADERS, endProgress, keepAnsibleWaiting, send, sendProgress, statusOf } from './respond.js';
+
+/** What the routes need of the rest of the service. */
+export interface Service extends Gauges {
+  waits: Waits;
+  log: Logger;
+  prepare(
+    check: string,
+    given: Record<string, unknown>,
+    caller: { oneLook: boolean; trusted: boolean },
+  ): Promise<Request>;
+}
+
+interface Locals {
+  trusted: boolean;
+  asText?: boolean;
+}
+
+type Answer = Response<unknown, Locals>;
+
+function refuseMethod(request: HttpRequest, response: Response, allowed: string): never {
+  response.setHeader('allow', allowed);
+  throw new Refusal(`${request.method} is not allowed here; use ${allowed}`, 405, 'MethodNotAllowed');
+}
+
+export function createApp(service: Service, policy: Policy): Express {
+  const { waits, log } = service;
+  const metrics = createMetrics(waits, service);
+  const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
+
+  const fail = (error: unknown, request: HttpRequest, response: Answer): void => {
+    const known = error instanceof URIError ? new Refusal('the path is not valid percent-encoding') : error;
+    const status = known instanceof Refusal ? known.status : 500;
+    if (status === 500) log.error({ err: error }, 'request failed');
+    else metrics.refused(status);
+    const reply = errorReply(/^\/v1\/(?:wait|check)\/([^/]+)/.exec(request.path)?.[1] ?? '', known);
+    if (response.headersSent) endProgress(response, reply);
+    // A browser can't send a token until it has the page that asks for one.
+    else if (status === 401 && request.path === '/' && request.headers.accept?.includes('text/html'))
+      sendPage(response, status);
+    else send(response, status, reply, response.locals.asText ?? false);
+  };
+
+  /** Returns as soon as the wait is open, so that nothing of the parsing is held for as long as it lasts. */
+  const wait =
+    (oneLook: boolean) =>
+    async (request: HttpRequest<{ check: string }>, response: Answer): Promise<void> => {
+      if (request.method !== 'GET' && request.method !== 'POST') refuseMethod(request, response, 'GET, POST');
+      schemaOf(request.params.check);
+      const given = await readRequest(request);
+      response.locals.asText = given.format === 'text' || given.format === 'progress';
+      const prepared = await service.prepare(request.params.check, given, {
+        oneLook,
+        trusted: response.locals.trusted,
+      });
+      const progress = prepared.format === 'progress';
+      if (progress && request.httpVersion !== '1.1')
+        throw new Refusal('format: progress needs HTTP/1.1, or a failure would look like success');
+      if (request.socket.destroyed) return;
+      const { reply, hangUp } = waits.start(
+        prepared,
+        progress ? (moment) => sendProgress(response, moment) : undefined,
+      );
+      response.once('close', hangUp);
+      keepAnsibleWaiting(request, response);
+      const asText = prepared.format !== 'json';
+      reply
+        .then((made) =>
+          response.headersSent ? endProgress(response, made) : send(response, statusOf(made), made, asText),
+        )
+        .catch((error: unknown) => fail(error, request, response));
+    };
+
+  const view = (path: string, show: (response: Answer) => unknown): void => {
+    app.all(path, async (request, response: Answer) => {
+      if (request.method !== 'GET' && request.method !== 'HEAD') refuseMethod(request, response, 'GET');
+      await show(response.set(COMMON_HEADERS));
+    });
+  };
+
+  view('/healthz', (response) => response.json({ ok: true }));
+  app.use((request, response: Answer, next) => {
+    response.locals.trusted = authorize(request, policy);
+    next();
+  });
+  app.all('/v1/wait/:check', wait(false));
+  app.all('/v1/check/:check', wait(true));
+  view('/v1/checks', (response) => response.json({ checks: listChecks() }));
+  view('/v1/waits', (response) =>
+    response.json({ clusters: service.connections(), ...waits.list(response.locals.trusted) }),
+  );
+  view('/openapi.json', (response) => response.json(openApi()));
+  view('/metrics', async (response) =>
+    response.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
+  );
+  view('/', (response) => sendPage(response, 200));
+  app.use((request) => {
+    throw new Refusal(
+      `there is no route ${quote(request.path)}; use /v1/wait/CHECK, and see /v1/checks`,
+      404,
+      'UnknownRoute',
+    );
+  });
+  // Express knows an error handler by its four parameters.
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars
+  app.use((error: unknown, request: HttpRequest, response: Answer, _next: NextFunction) =>
+    fail(error, request, response),
+  );
+  return app;
+}

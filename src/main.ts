@@ -1,0 +1,58 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { serveFlags, sourceFlags, UsageError, type ServeOptions, type SourceOptions } from './cli/options.js';
+import { Refusal } from './util/errors.js';
+import { version } from './util/files.js';
+
+const EXAMPLES = `
+Examples:
+  untild                                     serve on 127.0.0.1:8642
+  curl --fail-with-body 'localhost:8642/v1/wait/node-ready?name=node-1&timeout=10m'
+  untild wait node-ready min_count=3 timeout=10m
+  untild wait resource kind=crd name=widgets.example.com for=condition=Established
+  untild checks rollout                      the parameters of one check
+
+"untild serve --help" lists the flags. "untild wait" exits 0 (satisfied), 1 (timeout),
+2 (bad request), 3 (failed) or 4 (unknown).`;
+
+const program = new Command('untild')
+  .description('Wait-until endpoints for Kubernetes and OpenShift installs.')
+  .version(version)
+  .addHelpText('afterAll', EXAMPLES)
+  .exitOverride();
+
+// Each command loads only what it needs: `wait` has no use for a web server.
+const serve = program
+  .command('serve', { isDefault: true })
+  .description('serve the HTTP API (the default)')
+  .action(async (options: ServeOptions) => (await import('./cli/serve.js')).serve(options));
+for (const flag of [...serveFlags(), ...sourceFlags()]) serve.addOption(flag);
+
+const wait = program
+  .command('wait <check> [key=value...]')
+  .description('run one wait with no server; add format=json for the whole reply')
+  .action(async (check: string, args: string[], options: SourceOptions) => {
+    process.exitCode = await (await import('./cli/wait.js')).wait(check, args, options);
+  });
+for (const flag of sourceFlags()) wait.addOption(flag);
+
+program
+  .command('checks [check]')
+  .description('list the checks, or the parameters of one')
+  .action(async (check?: string) => {
+    const text = (await import('./cli/checks.js')).describeChecks(check);
+    await new Promise((resolve) => process.stdout.write(text, resolve));
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const usage = error instanceof UsageError || error instanceof Refusal;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error('untild:', usage ? error.message : error);
+    // Never 1, which a script would take for a timeout.
+    process.exitCode = usage ? 2 : 4;
+  }
+}
+process.exit();
