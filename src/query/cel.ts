@@ -3,8 +3,9 @@ import type * as Cel from '@bufbuild/cel';
 import { codeOf, inKey, messageOf, Refusal } from '../util/errors.js';
 import { isRecord, oneLine } from '../util/text.js';
 
-/** The longest that one evaluation may hold the event loop. */
+/** How long one evaluation may take. It gets a second try, in case the first paid for compiling or for garbage. */
 const LIMIT_MS = 50;
+const MAX_LENGTH = 65_536;
 const TYPE_NAMES = ['bool', 'bytes', 'double', 'int', 'list', 'map', 'null_type', 'string', 'type', 'uint'];
 
 /** `absent` is a field that isn't there, which may be only a matter of time. */
@@ -25,7 +26,18 @@ let library: { cel: typeof Cel; env: Cel.CelEnv } | undefined;
 export async function loadCel(): Promise<void> {
   if (library) return;
   const [cel, { strings }] = await Promise.all([import('@bufbuild/cel'), import('@bufbuild/cel/ext')]);
-  library = { cel, env: cel.celEnv({ funcs: strings }) };
+  // The time limit can't stop a single allocation, so nothing may build a huge value in one step.
+  const { STRING, BYTES } = cel.CelScalar;
+  const fits = (left: { length: number }, right: { length: number }): true => {
+    if (left.length + right.length > MAX_LENGTH) throw new Error(`+ would give more than ${MAX_LENGTH} characters`);
+    return true;
+  };
+  const funcs = [
+    ...strings.filter(({ name }) => !['replace', 'join', 'format'].includes(name)),
+    cel.celFunc('_+_', [STRING, STRING], STRING, (left, right) => fits(left, right) && left + right),
+    cel.celFunc('_+_', [BYTES, BYTES], BYTES, (left, right) => fits(left, right) && Buffer.concat([left, right])),
+  ];
+  library = { cel, env: cel.celEnv({ funcs }) };
 }
 
 /** Whole numbers become ints, or `self.spec.replicas + 1` would find no overload. */
@@ -88,13 +100,17 @@ const sandbox = createContext({ run: undefined });
 const call = new Script('run()');
 
 function bounded<T>(run: () => T): T {
-  // A second try tells an expensive expression from a pause of the machine.
-  for (let tries = 0; tries < 2; tries++) {
+  // The timeout runs on the clock, but only time on a CPU is held against the expression: a busy machine is not its fault.
+  for (let strikes = 0, timeout = LIMIT_MS; strikes < 2;) {
+    const before = process.cpuUsage();
     try {
       sandbox.run = run;
-      return call.runInContext(sandbox, { timeout: LIMIT_MS }) as T;
+      return call.runInContext(sandbox, { timeout }) as T;
     } catch (error) {
       if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      const { user, system } = process.cpuUsage(before);
+      if ((user + system) / 1000 >= LIMIT_MS * 0.8) strikes++;
+      else timeout *= 2;
     } finally {
       sandbox.run = undefined;
     }
