@@ -1,0 +1,29 @@
+// npm run bench [-- PART... [--chart FILE]]. Prints a table of targets and figures; docs/performance.md has the method.
+import { writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+import { chart } from './chart.js';
+import { peers } from './peers.js';
+import { pods } from './pods.js';
+import { scale } from './scale.js';
+
+const PARTS = { peers, scale, pods };
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });
+const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) {
+  console.error(`There is no part "${unknown}". The parts are ${Object.keys(PARTS).join(', ')}.`);
+  process.exit(2);
+}
+
+function report(measure, target, measured, met) {
+  console.log(`| ${measure} | ${target} | ${measured} | ${met === undefined ? '' : met ? 'met' : '**missed**'} |`);
+}
+
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`,
+);
+console.log('| Measure | Target | Measured | |\n|-|-|-|-|');
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+  const times = await PARTS[name](report);
+  if (times && values.chart) writeFileSync(values.chart, chart(times));
+}
