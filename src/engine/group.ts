@@ -1,5 +1,5 @@
 import { summary, type Plan, type Verdict } from './verdict.js';
-import { ProbeWitness, type Reading, type Report, type Witness } from './witness.js';
+import { ProbeWitness, type Owner, type Reading, type Report, type Witness } from './witness.js';
 
 /** Which child speaks for the group: the first that has the earliest of these standings. */
 const PRECEDENCE = {
@@ -13,9 +13,9 @@ class GroupWitness implements Witness {
 
   constructor(
     private readonly plan: { check: 'all' | 'any'; children: Plan[] },
-    changed: () => void,
+    owner: Owner,
   ) {
-    this.children = plan.children.map((child) => witness(child, changed));
+    this.children = plan.children.map((child) => witness(child, owner));
   }
 
   look(): void {
@@ -68,6 +68,6 @@ class GroupWitness implements Witness {
   }
 }
 
-export function witness(plan: Plan, changed: () => void): Witness {
-  return 'children' in plan ? new GroupWitness(plan, changed) : new ProbeWitness(plan, changed);
+export function witness(plan: Plan, owner: Owner): Witness {
+  return 'children' in plan ? new GroupWitness(plan, owner) : new ProbeWitness(plan, owner);
 }

@@ -32,12 +32,12 @@ export class Wait {
   private over = false;
 
   constructor(
-    plan: Plan,
+    private readonly plan: Plan,
     private readonly clock: Clock,
     private readonly onVerdict: (verdict: Verdict) => void,
   ) {
     this.ended = new Promise((resolve, reject) => ([this.resolve, this.reject] = [resolve, reject]));
-    this.witness = witness(plan, () => this.step());
+    this.witness = witness(plan, { changed: () => this.step(), gapsCount: clock.stableMs > 0 });
     if (clock.limitMs === 0) this.lastLook(ONE_LOOK_MS);
     else {
       this.limit = setTimeout(() => this.lastLook(LAST_LOOK_MS), Math.ceil(clock.limitMs) + 1);
@@ -48,7 +48,8 @@ export class Wait {
   /** Ends the wait without an answer from its source. */
   abandon(why: Blind): void {
     if (this.over) return;
-    const { check, hostname, verdict } = this.witness.report();
+    const { check, hostname }: Pick<Report, 'check' | 'hostname'> = this.plan;
+    const { verdict } = this.witness.read();
     this.end('unknown', { check, hostname, verdict: unseen(why, verdict.state === 'unknown' ? undefined : verdict) });
   }
 

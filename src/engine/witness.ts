@@ -11,7 +11,7 @@ export interface Reading {
   /** When the newest look that it rests on began. */
   seenAt: number;
   looking: boolean;
-  /** Since when it has been satisfied with no break and no gap. */
+  /** Since when it has been satisfied with no break, and with no gap if gaps count. */
   heldSince?: number;
   /** Since when the source has done nothing but refuse. */
   refusedSince?: number;
@@ -34,6 +34,13 @@ export interface Witness {
   read(): Reading;
   report(): Report;
   close(): void;
+}
+
+/** What a witness knows of its wait. */
+export interface Owner {
+  changed(): void;
+  /** Only stability needs every state. A pass that looks merely confirm must not starve while a watch is behind. */
+  gapsCount: boolean;
 }
 
 const NO_ANSWER = new Blind('the first look has had no answer');
@@ -67,9 +74,9 @@ export class ProbeWitness implements Witness {
 
   constructor(
     private readonly plan: { check: string; open: OpenProbe; hostname?: string },
-    private readonly changed: () => void,
+    private readonly owner: Owner,
   ) {
-    this.probe = plan.open((gap) => this.update(gap));
+    this.probe = plan.open((gap) => this.update(gap && owner.gapsCount));
   }
 
   look(): void {
@@ -107,7 +114,7 @@ export class ProbeWitness implements Witness {
     if (reading.verdict.state !== 'satisfied') reading.heldSince = undefined;
     else if (gap || reading.heldSince === undefined) reading.heldSince = now();
     reading.refusedSince = seen instanceof Blind && seen.refused ? (reading.refusedSince ?? now()) : undefined;
-    this.changed();
+    this.owner.changed();
   }
 
   read(): Reading {

@@ -138,7 +138,9 @@ export class ObjectProbe implements Probe {
       for (const [key, member] of judged) changed = set!.set(key, member) || changed;
       if (!related) [this.error, this.unserved] = [update.error, update.unserved];
       if (changed) this.cached = undefined;
-      if (changed || update.gap) this.notify(update.gap ?? false);
+      // Whatever rested on optional objects that are out of sight has just been judged without them.
+      const gap = update.gap === true && !(related && update.error && this.check.related?.optional);
+      if (changed || gap) this.notify(gap);
     }
   }
 

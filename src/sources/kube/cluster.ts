@@ -70,7 +70,7 @@ export class Cluster {
     private readonly name: string | undefined,
     private readonly onRequest: (verb: string) => void,
   ) {
-    setInterval(() => this.live?.dependents.size && this.current(), KUBECONFIG_POLL_MS).unref();
+    setInterval(() => this.live && this.current(), KUBECONFIG_POLL_MS).unref();
   }
 
   /** The session for the kubeconfig as it is at this instant. */

@@ -128,7 +128,12 @@ export class Collection {
     };
     const call = this.call('watch', query, signal);
     const began = performance.now();
-    const response = await this.client.stream({ ...call, idleMs: WATCH_MS + WATCH_GRACE_MS });
+    // A lane of its own, since a server or a proxy may refuse watches and still answer reads.
+    const response = await this.client.stream({
+      ...call,
+      lane: `watch ${this.path}`,
+      idleMs: WATCH_MS + WATCH_GRACE_MS,
+    });
     const silence = setTimeout(
       () => {
         this.client.dropIdle();

@@ -61,7 +61,7 @@ export class Feed {
     this.valid = true;
     this.listedAt = began;
     this.watch?.abort();
-    store.replace(list.items, list.revision, this.blind);
+    store.replace(list.items, list.revision);
   }
 
   /**

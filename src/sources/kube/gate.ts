@@ -17,6 +17,8 @@ export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
 
 /** How long a caller stays for the next attempt, or for its result, before it takes the last failure as its own. */
 const PATIENCE_MS = 1100;
+/** One odd header, or a date under a wrong clock, must not blind the service for hours. */
+const MAX_RETRY_AFTER_MS = 60_000;
 
 /**
  * Backs off for everything that reads one resource. While the server is down or overloaded, one request at a time
@@ -26,6 +28,7 @@ export class Gate {
   private failure?: Error;
   private failures = 0;
   private notBefore = 0;
+  private era = 0;
   private scout?: Promise<unknown>;
 
   get failing(): boolean {
@@ -40,34 +43,45 @@ export class Gate {
       if (this.failure) throw this.failure;
       return this.record(attempt);
     }
-    const pause = Math.max(0, this.notBefore - now());
-    const result = sleep(Math.ceil(pause)).then(() => this.record(attempt));
+    const { notBefore } = this;
+    const pause = Math.max(0, notBefore - now());
+    const result = sleep(Math.ceil(pause)).then(() => {
+      // A request that was still under way may have brought a later Retry-After.
+      if (this.failure && this.notBefore > notBefore) throw this.failure;
+      return this.record(attempt);
+    });
     // A scout that hangs must not keep the others from trying.
     this.scout = within(pause + PATIENCE_MS, Promise.allSettled([result])).then(() => (this.scout = undefined));
     return result;
   }
 
+  /** A request that began before the gate last opened or shut says nothing about now, except with Retry-After. */
   private async record<T>(attempt: () => Promise<T>): Promise<T> {
-    const began = now();
+    const { era } = this;
     try {
       const result = await attempt();
-      this.recover(began);
+      if (era === this.era) this.open();
       return result;
     } catch (error) {
-      if (error instanceof ApiError && error.status < 500 && error.status !== 429) this.recover(began);
-      else if (error instanceof Blind) {
-        const asked = error instanceof ApiError ? error.retryAfterMs : 0;
-        this.notBefore = Math.max(this.notBefore, now() + Math.max(asked, backoff(this.failures++)));
-        this.failure = error;
-      }
+      const asked = error instanceof ApiError ? Math.min(error.retryAfterMs, MAX_RETRY_AFTER_MS) : 0;
+      if (error instanceof ApiError && error.status < 500 && error.status !== 429) {
+        if (era === this.era) this.open();
+      } else if (error instanceof Blind && era === this.era)
+        this.shut(error, Math.max(asked, backoff(this.failures++)));
+      else if (error instanceof Blind && asked > 0) this.shut(error, asked);
       throw error;
     }
   }
 
-  /** A request that was already under way when another was told to wait says nothing about now. */
-  private recover(began: number): void {
-    if (began + 2 < this.notBefore) return;
+  private open(): void {
+    if (this.failure) this.era++;
     this.failure = undefined;
     this.failures = 0;
+  }
+
+  private shut(failure: Blind, ms: number): void {
+    this.era++;
+    this.failure = failure;
+    this.notBefore = Math.max(this.notBefore, now() + ms);
   }
 }

@@ -51,8 +51,8 @@ export class Store {
     for (const subscriber of this.audience(changes[0]!)) subscriber.onChanges(changes, late);
   }
 
-  /** Takes a list. Objects that have not changed must be the very ones that the store holds. */
-  replace(objects: Map<string, KubeObject>, revision: number, blind?: Blind): void {
+  /** Takes a list, which is true even while no watch works. Unchanged objects must be the very ones held here. */
+  replace(objects: Map<string, KubeObject>, revision: number): void {
     const heard = new Map<Subscriber, Change[]>();
     for (const key of new Set([...objects.keys(), ...this.objects.keys()])) {
       const change = { key, before: this.objects.get(key), after: objects.get(key) };
@@ -63,7 +63,7 @@ export class Store {
     }
     this.objects = objects;
     this.position = revision;
-    for (const subscriber of [...this.subscribers]) subscriber.onBreak(heard.get(subscriber) ?? [], blind);
+    for (const subscriber of [...this.subscribers]) subscriber.onBreak(heard.get(subscriber) ?? []);
   }
 
   announce(blind?: Blind): void {

@@ -11,6 +11,7 @@ import { hasStatus } from './gate.js';
 import { readHealth } from './health.js';
 
 const POLL_MS = 1000;
+const REJOIN_MS = 200;
 /** One reason for every abort, since a stack trace for each would be most of the cost of closing. */
 const CLOSED = new Error('the view is closed');
 
@@ -135,7 +136,7 @@ export class View {
     const lose = (why: Blind): void => {
       this.unlink();
       this.emit({ changes: [], gap: true, error: why });
-      this.poll(0);
+      this.poll(jitter(REJOIN_MS));
     };
     session.dependents.add(lose);
     const end = (): void => {

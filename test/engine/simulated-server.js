@@ -1,0 +1,152 @@
+// An API server for Jobs in one namespace that runs on fake timers, and remembers every state that it has been in.
+import { PassThrough } from 'node:stream';
+
+/** Revisions of different histories never coincide: each history has a remainder of its own. */
+const STRIDE = 64;
+const CONDITIONS = { complete: 'Complete', failed: 'Failed' };
+
+const later = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function response(statusCode, headers = {}) {
+  return Object.assign(new PassThrough(), { statusCode, headers, complete: true }).on('error', () => {});
+}
+
+const whole = (status, body, headers) => response(status, headers).end(JSON.stringify(body));
+
+export class SimulatedServer {
+  /** `{ at, states }`, where `states` maps each name to `running`, `complete` or `failed`. */
+  history = [{ at: -Infinity, states: {} }];
+  lagMs = 0;
+  delayMs = 1;
+  requests = 0;
+  watches = new Set();
+  #jobs = new Map();
+  #events = [];
+  #revision = STRIDE;
+  #compacted = 0;
+  #restores = 0;
+  #downUntil = 0;
+  #refusal = { until: 0 };
+
+  /** Puts a Job in a state, or with `gone` deletes it. */
+  write(name, state) {
+    const before = this.#jobs.get(name);
+    if (state === 'gone' && !before) return;
+    const metadata = {
+      name,
+      namespace: 'default',
+      labels: { app: 'a' },
+      resourceVersion: String(this.unrelatedWrite()),
+    };
+    const conditions = CONDITIONS[state] ? [{ type: CONDITIONS[state], status: 'True' }] : [];
+    const object = state === 'gone' ? { ...before, metadata } : { metadata, status: { conditions }, state };
+    if (state === 'gone') this.#jobs.delete(name);
+    else this.#jobs.set(name, object);
+    const type = state === 'gone' ? 'DELETED' : before ? 'MODIFIED' : 'ADDED';
+    this.#events.push({ revision: this.#revision, event: { type, object }, jobs: new Map(this.#jobs) });
+    for (const watch of this.watches) this.#deliver(watch, { type, object });
+    this.#record();
+  }
+
+  unrelatedWrite() {
+    return (this.#revision += STRIDE);
+  }
+
+  bookmark() {
+    const object = { metadata: { resourceVersion: String(this.#revision) } };
+    for (const watch of this.watches) this.#deliver(watch, { type: 'BOOKMARK', object });
+  }
+
+  compact() {
+    this.#compacted = this.#revision;
+  }
+
+  mute() {
+    for (const watch of this.watches) watch.muted = true;
+  }
+
+  /** Ends the watches that are not mute: `clean`, `reset`, `half` or `expired`. */
+  cut(how) {
+    for (const watch of this.watches) {
+      if (watch.muted) continue;
+      watch.muted = true;
+      const last = { half: '{"type":"MODI', expired: '{"type":"ERROR","object":{"code":410}}\n' }[how];
+      if (how === 'reset') watch.stream.destroy(new Error('reset'));
+      else watch.stream.end(last);
+    }
+  }
+
+  goDown(ms) {
+    this.#downUntil = Math.max(this.#downUntil, performance.now() + ms);
+    this.cut('reset');
+  }
+
+  refuse(status, ms, watchesOnly) {
+    this.#refusal = { status, watchesOnly, until: performance.now() + ms };
+  }
+
+  /** Goes down, and comes back without its last `count` writes. */
+  restore(count, ms) {
+    this.goDown(ms);
+    this.#events = this.#events.slice(0, -count);
+    const { revision = 0, jobs = [] } = this.#events.at(-1) ?? {};
+    this.#jobs = new Map(jobs);
+    this.#revision = revision - (revision % STRIDE) + STRIDE + ++this.#restores;
+    this.#compacted = Math.min(this.#compacted, this.#revision);
+    this.#record();
+  }
+
+  /** Stands in for the client's own exchange with a server. A read is made at once, and its answer takes a while. */
+  async send({ path, signal }) {
+    this.requests++;
+    const answer = performance.now() < this.#downUntil ? undefined : this.#answer(new URL(path, 'http://server'));
+    const abort = () => answer?.destroy(new Error('aborted'));
+    if (answer) signal?.addEventListener('abort', abort);
+    answer?.once('close', () => signal?.removeEventListener('abort', abort));
+    await later(answer ? this.delayMs : 1);
+    if (!answer || answer.destroyed) throw new Error('connection refused');
+    return answer;
+  }
+
+  #answer({ pathname, searchParams }) {
+    const watching = searchParams.has('watch');
+    const { status, until, watchesOnly } = this.#refusal;
+    if (performance.now() < until && (watching || !watchesOnly)) {
+      return whole(status, { message: 'refused' }, status === 429 ? { 'retry-after': '1' } : {});
+    }
+    if (watching) return this.#watch(Number(searchParams.get('resourceVersion')), searchParams.get('timeoutSeconds'));
+    const name = /\/jobs\/(.+)/.exec(pathname)?.[1];
+    if (name) return this.#jobs.has(name) ? whole(200, this.#jobs.get(name)) : whole(404, { message: 'not found' });
+    const only = searchParams.get('fieldSelector')?.replace('metadata.name=', '');
+    const items = [...this.#jobs.values()].filter(({ metadata }) => !only || metadata.name === only);
+    return whole(200, { metadata: { resourceVersion: String(this.#revision) }, items });
+  }
+
+  #watch(from, seconds) {
+    if (from < this.#compacted) return whole(410, { message: 'too old' });
+    const watch = { stream: response(200), from, due: 0, queue: [] };
+    this.watches.add(watch);
+    const end = setTimeout(() => this.#deliver(watch, undefined), seconds * 1000);
+    watch.stream.once('close', () => (this.watches.delete(watch), clearTimeout(end)));
+    for (const { event } of this.#events) this.#deliver(watch, event);
+    return watch.stream;
+  }
+
+  /** Sends an event, or with none ends the watch, after the lag and in order. */
+  #deliver(watch, event) {
+    if (Number(event?.object.metadata.resourceVersion) <= watch.from) return;
+    watch.due = Math.max(watch.due, performance.now() + this.lagMs);
+    watch.queue.push(event);
+    setTimeout(() => {
+      const next = watch.queue.shift();
+      if (watch.muted || !watch.stream.writable) return;
+      if (next) watch.stream.write(`${JSON.stringify(next)}\n`);
+      else watch.stream.end();
+    }, watch.due - performance.now());
+  }
+
+  #record() {
+    const states = Object.fromEntries([...this.#jobs].map(([name, { state }]) => [name, state]));
+    this.history.push({ at: performance.now(), states });
+  }
+}
