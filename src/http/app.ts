@@ -10,7 +10,7 @@ import { createMetrics, type Gauges } from './metrics.js';
 import { listChecks, openApi } from './openapi.js';
 import { sendPage } from './page.js';
 import { readRequest } from './request.js';
-import { COMMON_HEADERS, endProgress, keepAnsibleWaiting, send, sendProgress, statusOf } from './respond.js';
+import { COMMON_HEADERS, endProgress, keepAnsibleWaiting, onClose, send, sendProgress, statusOf } from './respond.js';
 
 /** What the routes need of the rest of the service. */
 export interface Service extends Gauges {
@@ -73,7 +73,7 @@ export function createApp(service: Service, policy: Policy): Express {
         prepared,
         progress ? (moment) => sendProgress(response, moment) : undefined,
       );
-      response.once('close', hangUp);
+      onClose(response, hangUp);
       keepAnsibleWaiting(request, response);
       const asText = prepared.format !== 'json';
       reply

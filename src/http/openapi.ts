@@ -23,8 +23,17 @@ const OTHER_ROUTES = {
   '/': ['A live page of open and recent waits.', 'text/html'],
 } as const;
 
+/** A schema as callers may write to it: any list may be one value. */
+function published(schema: Schema): Schema {
+  const widen = ([key, property]: [string, Schema]): [string, Schema] => [
+    key,
+    property.items ? { ...property, type: [...new Set([property.type!, property.items.type!].flat())] } : property,
+  ];
+  return { ...schema, properties: Object.fromEntries(Object.entries(schema.properties!).map(widen)) };
+}
+
 export function listChecks(): { name: string; description?: string; schema: Schema }[] {
-  return [...schemas].map(([name, schema]) => ({ name, description: schema.description, schema }));
+  return [...schemas].map(([name, schema]) => ({ name, description: schema.description, schema: published(schema) }));
 }
 
 function operations(route: keyof typeof ROUTES, check: string, schema: Schema): object {
@@ -69,7 +78,7 @@ export function openApi(): object {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
       schemas: {
         Reply: { ...replySchema, properties: { ...replySchema.properties, results } },
-        ...Object.fromEntries([...schemas.values()].map((schema) => [schema.title!, schema])),
+        ...Object.fromEntries([...schemas.values()].map((schema) => [schema.title!, published(schema)])),
       },
     },
   };

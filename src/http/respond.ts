@@ -1,7 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { finished } from 'node:stream/promises';
 import { toText } from '../engine/reply.js';
 import type { Moment, Reply } from '../params/types.js';
+import { within } from '../util/async.js';
 
+const DRAIN_MS = 5000;
 const HEARTBEAT_MS = 25_000;
 /** Python's HTTP client gives up after 100 of them. */
 const HEARTBEATS = 95;
@@ -31,7 +34,18 @@ export function send(response: ServerResponse, status: number, reply: Reply, asT
     ...((status === 429 || status === 503) && { 'retry-after': '1' }),
     ...((status === 413 || status === 503) && { connection: 'close' }),
   });
-  response.end(body);
+  if (status !== 413) return void response.end(body);
+  // Closing while the caller is still sending would reset the connection and lose the answer.
+  response.write(body);
+  void within(DRAIN_MS, Promise.allSettled([finished(response.req.resume())])).then(() => response.end());
+}
+
+/** Calls `listener` once the response is over. One that is pipelined behind another hears nothing of a hang-up itself. */
+export function onClose(response: ServerResponse, listener: () => void): void {
+  response.once('close', listener);
+  if (response.socket) return;
+  const socket = response.req.socket.setMaxListeners(0).once('close', listener);
+  response.once('socket', () => socket.off('close', listener));
 }
 
 /** Resets the 30 s read timeout of Ansible's `uri`. Other clients fail on a 100 that they did not ask for. */
@@ -42,7 +56,7 @@ export function keepAnsibleWaiting(request: IncomingMessage, response: ServerRes
     if (response.headersSent || left-- === 0) clearInterval(timer);
     else response.writeContinue();
   }, HEARTBEAT_MS);
-  response.once('close', () => clearInterval(timer));
+  onClose(response, () => clearInterval(timer));
 }
 
 /** One line of `format=progress`. A caller that does not read misses lines, and costs no memory. */

@@ -56,6 +56,7 @@ function toMap(value: Record<string, unknown>, { additionalProperties: values }:
 export function coerce(given: unknown, schema: Schema): unknown {
   let value = typeof given === 'string' && schema['x-type'] !== 'text' ? given.trim() : given;
   if (value === null || value === '') throw new Refusal(`is ${value === null ? 'null' : 'empty'}; ${UNSET}`);
+  if (typeof value === 'string' && /\p{Cs}/u.test(value)) throw new Refusal(`${quote(value)} is not valid Unicode`);
   if (allows(schema, 'object') && typeof value === 'string' && value.startsWith('{')) value = parseLiteral(value);
   if (allows(schema, 'object') && isRecord(value)) return toMap(value, schema);
   if (allows(schema, 'array')) return toList(value, schema);

@@ -35,7 +35,7 @@ function parseTerm(term: string): Requirement {
   if (key === undefined || (not && operator)) throw new Refusal(`${quote(term)} is not a selector; ${EXAMPLES}`);
   if (!operator) return requirement(key, not ? 'DoesNotExist' : 'Exists');
   const values = list?.split(',').map((item) => item.trim()) ?? [value!];
-  if (list?.trim() === '') throw new Refusal(`${quote(term)} has an empty list; is a variable unset?`);
+  if (word && values.includes('')) throw new Refusal(`${quote(term)} has an empty value; is a variable unset?`);
   return requirement(key, OPERATORS[operator], values);
 }
 
@@ -73,7 +73,7 @@ export function selects(selector: Selector, labels: Record<string, string> | und
     if (value === undefined) return operator === 'NotIn' || operator === 'DoesNotExist';
     if (operator === 'In' || operator === 'NotIn') return values.includes(value) === (operator === 'In');
     if (operator === 'Exists' || operator === 'DoesNotExist') return operator === 'Exists';
-    if (!/^\d+$/.test(value)) return false;
+    if (!/^\d+$/.test(value) || BigInt(value) >= 2n ** 63n) return false;
     return operator === 'Gt' ? BigInt(value) > BigInt(values[0]!) : BigInt(value) < BigInt(values[0]!);
   });
 }

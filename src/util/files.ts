@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { load, YAMLException } from 'js-yaml';
+import yaml, { type Type } from 'js-yaml';
 import { codeOf } from './errors.js';
 import { decode, isRecord } from './text.js';
+
+const { types } = yaml as unknown as { types: Record<'null' | 'bool' | 'merge', Type> };
+/** No numbers and no dates: a namespace or a password that looks like one stays as it was written. */
+const schema = yaml.FAILSAFE_SCHEMA.extend({ implicit: [types.null, types.bool, types.merge] });
 
 /** A file's text. The error names the path and the cause. */
 export function readText(path: string): string {
@@ -19,10 +23,11 @@ export function readText(path: string): string {
 export function parseYamlMap(text: string, path: string): Record<string, unknown> {
   let line: number | undefined;
   try {
-    const document = load(text) ?? {};
+    // kubectl too reads only the first document.
+    const document = yaml.loadAll(text, null, { schema })[0] ?? {};
     if (isRecord(document)) return document;
   } catch (error) {
-    if (error instanceof YAMLException && error.mark) line = error.mark.line + 1;
+    if (error instanceof yaml.YAMLException && error.mark) line = error.mark.line + 1;
   }
   throw new Error(`${path} is not a whole YAML map${line ? ` (line ${line})` : ''}`);
 }
