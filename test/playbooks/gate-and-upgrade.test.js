@@ -1,0 +1,121 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { useLab } from '../checks/support.js';
+import { INFRA, MD5SUM, SLICE_EXISTS } from '../incidents/reports.js';
+import { runPlaybook } from '../lab/ansible.js';
+import { needs } from '../lab/needs.js';
+import { node } from '../lab/objects.js';
+import { failure, playbook, taskFile, unchanged, waiting } from './plays.js';
+
+const IMAGE = 'registry.example.com/openshift/node:v3.11';
+const GATE = playbook('install-gate');
+const UPGRADE = playbook('rolling-upgrade');
+const VERSIONS = ['2.14', '2.20'];
+
+const lab = useLab();
+const installed = { annotations: MD5SUM, labels: INFRA, images: [IMAGE], runtime: 'cri-o://1.11.16' };
+const play = (file, nodes, vars, options) =>
+  runPlaybook(file, {
+    inventory: { nodes },
+    vars: { untild_url: lab.untild.url, node_image: IMAGE, ...vars },
+    ...options,
+  });
+
+/** Creates nodes that post their status as a kubelet does, until the test ends. Their options can be changed. */
+async function kubelets(options) {
+  for (const [name, own] of Object.entries(options)) await lab.cluster.create(node(name, own));
+  let running = true;
+  const posting = (async () => {
+    for (; running; await sleep(300))
+      for (const [name, own] of Object.entries(options))
+        await lab.cluster.setStatus(node(name), node(name, own).status);
+  })();
+  onTestFinished(() => ((running = false), posting));
+  return options;
+}
+
+describe('the gate and the rolling upgrade', () => {
+  it.each([GATE, UPGRADE])('leave all waiting to the service (%#)', (file) => {
+    expect(readFileSync(file, 'utf8')).not.toMatch(/^\s*(until|retries|delay):/m);
+  });
+});
+
+needs('ansible')('the install gate', () => {
+  it('holds at each step in turn, changes nothing, and does the same again', async () => {
+    await lab.cluster.create(node('master-1', { ...installed, labels: {} }));
+    await lab.cluster.create(node('worker-1', { ...installed, labels: {} }));
+    const options = { inventory: join(dirname(GATE), 'inventory.example.ini'), vars: { untild_url: lab.untild.url } };
+    const first = runPlaybook(GATE, options);
+    await waiting(lab.untild, /2 of 3 nodes annotated: infra-1: NotFound/);
+    const infra = await lab.cluster.create(node('infra-1', { ...installed, labels: {}, images: [] }));
+    await waiting(lab.untild, /0 of 1 matching nodes schedulable/);
+    await lab.cluster.patch(infra, { metadata: { labels: INFRA } });
+    await waiting(lab.untild, /2 of 3 nodes have the image: infra-1: ImageMissing/);
+    await lab.cluster.setStatus(infra, node('infra-1', installed).status);
+    expect(unchanged(await first)).toEqual({ localhost: 4 });
+    expect(unchanged(await runPlaybook(GATE, options))).toEqual({ localhost: 4 });
+  });
+
+  it('says that a node runs another runtime', async () => {
+    await lab.cluster.create(node('other-runtime', installed));
+    const run = await play(GATE, ['other-runtime'], { node_runtime: 'docker' });
+    expect(failure(run)).toContain('other-runtime: RuntimeMismatch: it runs cri-o://1.11.16, not docker');
+  });
+});
+
+needs('ansible')('the rolling upgrade', () => {
+  it('takes one node at a time, changes nothing, and does the same again', async () => {
+    const nodes = await kubelets({ 'roll-1': { kubeletVersion: 'v1.33.0' }, 'roll-2': { kubeletVersion: 'v1.33.0' } });
+    const say = (msg) => taskFile(lab.cluster.dir, { debug: { msg: `${msg} {{ inventory_hostname }}` } });
+    const vars = { kubelet_version: '1.34', upgrade_tasks: say('upgrading'), uncordon_tasks: say('uncordoning') };
+    const first = play(UPGRADE, Object.keys(nodes), vars);
+    for (const [name, options] of Object.entries(nodes)) {
+      await waiting(lab.untild, new RegExp(`${name}: VersionMismatch`));
+      await lab.cluster.patch(node(name), { spec: { unschedulable: true } });
+      options.kubeletVersion = 'v1.34.3';
+      await waiting(lab.untild, new RegExp(`${name}: Cordoned`));
+      await lab.cluster.patch(node(name), { spec: { unschedulable: false } });
+    }
+    const counts = unchanged(await first);
+    expect((await first).output.match(/(upgrading|uncordoning) roll-\d/g)).toEqual([
+      'upgrading roll-1',
+      'uncordoning roll-1',
+      'upgrading roll-2',
+      'uncordoning roll-2',
+    ]);
+    expect(unchanged(await play(UPGRADE, Object.keys(nodes), vars))).toEqual(counts);
+  });
+
+  it('does not take an old Ready=True for a node that is back', async () => {
+    await lab.cluster.create(node('silent'));
+    expect(failure(await play(UPGRADE, ['silent'], { wait_timeout: 1 }))).toContain('silent: NotReported');
+  });
+});
+
+for (const version of VERSIONS) {
+  needs(`ansible-${version}`)(`ansible-core ${version}`, { concurrent: true }, () => {
+    it('keeps a uri task with no timeout of its own waiting for over 30 s', { timeout: 150_000 }, async () => {
+      const name = `late-${version}`;
+      const run = play(GATE, [name], {}, { version });
+      await waiting(lab.untild, new RegExp(`${name}: NotFound`));
+      await sleep(35_000);
+      await lab.cluster.create(node(name, installed));
+      expect(unchanged(await run)).toEqual({ localhost: 4 });
+    });
+
+    it("has the kubelet's message in the failed task's own msg, and leaves the next node alone", async () => {
+      const [broken, next] = [`broken-${version}`, `next-${version}`];
+      for (const name of [broken, next]) await lab.cluster.create(node(name));
+      const { status } = node(broken, { ready: false, message: SLICE_EXISTS });
+      const patch = ['patch', 'node', broken, '--subresource=status', '--type=merge', '-p', JSON.stringify({ status })];
+      const argv = [lab.cluster.bin.kubectl, `--kubeconfig=${lab.cluster.kubeconfig}`, ...patch];
+      const vars = { wait_timeout: 2, upgrade_tasks: taskFile(lab.cluster.dir, { command: { argv } }) };
+      const run = await play(UPGRADE, [broken, next], vars, { version });
+      expect(failure(run)).toContain(`${broken}: KubeletNotReady: ${SLICE_EXISTS}`);
+      expect(failure(run)).toContain("systemctl stop 'kubepods*.slice'");
+      expect(Object.keys(run.recap)).toEqual([broken]);
+    });
+  });
+}
