@@ -20,11 +20,14 @@ export function judgeOperator(operator: ClusterOperator, allowProgressing: boole
 export const operatorVersion = ({ status }: ClusterOperator): string | undefined =>
   status?.versions?.find(({ name }) => name === 'operator')?.version;
 
-function releaseOf(cluster: ClusterVersion | undefined): string | undefined {
-  if (!cluster) return undefined;
+/** The version that the operators are to reach, or why it is not known. */
+function releaseOf(cluster: ClusterVersion | undefined): string | Judgement {
+  if (!cluster) return pending('NoClusterVersion', 'no ClusterVersion says which release to expect; give "version"');
   const wanted = desiredRelease(cluster);
   // An update by image has a version only once the cluster has read that image.
-  return wanted.version || (isRelease(cluster.status?.desired, wanted) ? cluster.status?.desired?.version : undefined);
+  const read = isRelease(cluster.status?.desired, wanted) && cluster.status?.desired?.version;
+  const image = wanted.image || 'its release';
+  return wanted.version || read || pending('ReleaseUnknown', `ClusterVersion has no version for ${image} yet`);
 }
 
 export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<ClusterOperator, ClusterVersion> {
@@ -39,7 +42,7 @@ export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<Cl
       const health = judgeOperator(operator, params.allow_progressing);
       if (health !== PASS) return health;
       const wanted = params.version?.replace(/^v/, '') ?? releaseOf(clusterVersions('')[0]);
-      if (!wanted) return pending('NoClusterVersion', 'no ClusterVersion says which release to expect; give "version"');
+      if (typeof wanted !== 'string') return wanted;
       const running = operatorVersion(operator);
       return running === wanted
         ? PASS

@@ -5,10 +5,13 @@ import { join } from '../util/text.js';
 import { PASS, pending, type ObjectCheck } from './shared/check.js';
 import { conditionOf, only } from './shared/status.js';
 
+export const NOT_BEGUN = 'has not begun';
+
 /** What the cluster has been told to run. An update may name only an image, or only a version. */
 export function desiredRelease({ spec, status }: ClusterVersion): Release {
-  const update = spec?.desiredUpdate;
-  return update?.version || update?.image ? update : (status?.desired ?? {});
+  const update: Release & { mode?: string } = spec?.desiredUpdate ?? {};
+  // A preflight only asks whether an update would work.
+  return (update.version || update.image) && update.mode !== 'Preflight' ? update : (status?.desired ?? {});
 }
 
 export function isRelease(have: Release | undefined, { version, image }: Release): boolean {
@@ -40,7 +43,7 @@ export function clusterVersion(params: ClusterVersionParams): ObjectCheck<Cluste
       const name = wanted.version || wanted.image || 'the desired release';
       const standing = begun
         ? `${name} is ${newest?.state}`
-        : `${name} has not begun; the newest release is ${newest?.version ?? 'none'}`;
+        : `${name} ${NOT_BEGUN}; the newest release is ${newest?.version ?? 'none'}`;
       const message = join('; ', standing, ...said.map(({ type, message }) => message && `${type}: ${message}`));
       const failing = said.find(({ type }) => type !== 'Progressing');
       const reason = failing ? failing.reason || 'Failing' : begun ? 'Progressing' : 'VersionMismatch';

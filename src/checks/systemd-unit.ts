@@ -1,16 +1,16 @@
 import type { SystemdUnitParams } from '../params/types.js';
 import type { Unit, Units } from '../sources/systemd.js';
-import { join } from '../util/text.js';
+import { Refusal } from '../util/errors.js';
+import { join, quote } from '../util/text.js';
 import { PASS, pending, type Judgement, type PollCheck } from './shared/check.js';
 import { GONE_SINCE_MARK, Marks, restartParams, type Life } from './shared/marks.js';
 import { verdictOn, type Item } from './shared/tally.js';
 
 /** NRestarts would not do: it counts only automatic restarts, and `systemctl restart` resets it. */
 function lifeOf({ properties: unit }: Unit, bootId: string): Life {
-  // systemd 219 has no InvocationID, and a slice has no main process.
-  return [
-    unit.InvocationID || `${bootId} ${unit.ExecMainStartTimestampMonotonic ?? unit.ActiveEnterTimestampMonotonic}`,
-  ];
+  // systemd 219 has no InvocationID. A slice has no main process, and an init script's start time stays 0.
+  const started = Number(unit.ExecMainStartTimestampMonotonic) || unit.ActiveEnterTimestampMonotonic;
+  return [unit.InvocationID || `${bootId} ${started}`];
 }
 
 function standing({ properties: unit }: Unit): string {
@@ -29,13 +29,15 @@ function judgeUnit(unit: Unit, state: SystemdUnitParams['state']): Judgement {
   if (state === 'active')
     return now === 'active' ? PASS : pending(now === 'failed' ? 'UnitFailed' : 'UnitNotActive', standing(unit));
   if (now !== 'inactive' && now !== 'failed') return pending('UnitActive', standing(unit));
-  return unit.processes > 0
-    ? pending('CgroupNotEmpty', `${standing(unit)}, but ${unit.processes} processes are still in its cgroup`)
-    : PASS;
+  const left = unit.processes === 1 ? 'a process' : `${unit.processes} processes`;
+  return unit.processes > 0 ? pending('CgroupNotEmpty', `${standing(unit)}, but its cgroup still holds ${left}`) : PASS;
 }
 
 export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCheck<Units> {
   const { unit: patterns, state, missing_ok: missingOk } = params;
+  // systemctl takes a number for a job, and shows nothing of a template.
+  const unfit = patterns.find((name) => /^\d+$|^[^*?[]*(@(\.[a-z]+)?$|[!\]])/.test(name));
+  if (unfit) throw new Refusal(`unit: ${quote(unfit)} names no unit; write as in kubelet.service or getty@*.service`);
   const marks = new Marks(['systemd-unit', hostname, patterns], restartParams(params));
   const item = (name: string, judgement: Judgement): Item => ({ ref: { kind: 'Unit', name }, judgement });
   return {

@@ -1,6 +1,6 @@
 import type { Blocker } from '../params/types.js';
 
-/** Known causes: a pattern over "kind name reason: message", and what to do. The first match wins. */
+/** Known causes: a pattern over "kind name reason: message", and what to do. */
 const HINTS: [RegExp, string][] = [
   [
     /Unit kubepods\S*\.slice already exists|^Unit kubepods\S*\.slice (UnitActive|CgroupNotEmpty)/,
@@ -37,15 +37,15 @@ const HINTS: [RegExp, string][] = [
     'The node is down or cut off from the API server. Check the machine, then journalctl -u kubelet.',
   ],
   [
-    /DiskPressure|disk-pressure|low on resource: ephemeral-storage/,
+    /(?<!No)DiskPressure|disk-pressure|low on resource: ephemeral-storage/,
     'The node is short of disk. Free space under /var/lib, or grow the volume.',
   ],
   [
-    /pull.*(unauthorized|access denied|authentication required|no basic auth|403 Forbidden)/i,
+    /(ImagePullBackOff|ErrImagePull|pull image).*(unauthorized|access denied|denied:|authentication required|no basic auth|403 Forbidden)/i,
     'The registry refused the pull. Check the pull secret, and that the repository exists.',
   ],
   [
-    /pull.*(manifest unknown|not found|name unknown)/i,
+    /(ImagePullBackOff|ErrImagePull|pull image).*(manifest unknown|name unknown|(?<!") not found)/i,
     "The registry has no such image. Check the image's name and tag.",
   ],
   [
@@ -58,6 +58,9 @@ const HINTS: [RegExp, string][] = [
 /** Adds advice where the cause is a known one. It changes nothing else. */
 export function withHint(blocker: Blocker): Blocker {
   const text = `${blocker.kind} ${blocker.name} ${blocker.reason}: ${blocker.message}`;
-  const hint = HINTS.find(([pattern]) => pattern.test(text))?.[1];
-  return hint ? { ...blocker, hint } : blocker;
+  // The blocker's own words come before those of events, which may be old. So the earliest match wins, then the first.
+  const [best] = HINTS.map(([pattern, hint]) => ({ at: text.search(pattern), hint }))
+    .filter(({ at }) => at >= 0)
+    .sort((a, b) => a.at - b.at);
+  return best ? { ...blocker, hint: best.hint } : blocker;
 }

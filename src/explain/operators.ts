@@ -1,4 +1,5 @@
 import { judgeOperator, operatorVersion } from '../checks/cluster-operators.js';
+import { NOT_BEGUN } from '../checks/cluster-version.js';
 import { PASS, pending } from '../checks/shared/check.js';
 import { refOf } from '../checks/shared/set.js';
 import { toBlocker } from '../checks/shared/tally.js';
@@ -8,15 +9,21 @@ import type { ClusterOperator } from '../sources/kube/objects.js';
 import { oneLine } from '../util/text.js';
 import type { Lookup } from './lookup.js';
 
-/** The operators that hold up a ClusterVersion: those that it names, then the degraded ones. It comes last itself. */
+/** As in "Cluster operators dns, etcd are degraded" and "waiting on dns". Elsewhere "network" is only a word. */
+function namedIn(message: string): Set<string> {
+  const lists = message.matchAll(/(?:operators?:?|(?:waiting|minutes) on) "?([\w-]+(?:, [\w-]+)*)/g);
+  return new Set([...lists].flatMap(([, names]) => names!.split(', ')));
+}
+
+/** The operators that hold up a ClusterVersion: those that it names, then the degraded ones, then itself. */
 export async function operatorsBehind(blocker: Blocker, lookup: Lookup): Promise<Blocker[]> {
   const operators = (await lookup.list<ClusterOperator>(KINDS.clusterOperator)) ?? [];
-  const words = new Set(blocker.message.split(/[^\w-]+/));
+  const names = namedIn(blocker.message);
   const judged = operators.map((operator) => {
     const health = judgeOperator(operator, false);
     const judgement =
       health === PASS ? pending('Updating', `it is at ${operatorVersion(operator) ?? 'no version'}`) : health;
-    return { ref: refOf(operator), judgement, named: words.has(operator.metadata.name) };
+    return { ref: refOf(operator), judgement, named: names.has(operator.metadata.name) };
   });
   const holding = judged
     .filter(({ named, judgement }) => named || judgement.degraded)
@@ -26,6 +33,8 @@ export async function operatorsBehind(blocker: Blocker, lookup: Lookup): Promise
         Number(b.judgement.degraded ?? false) - Number(a.judgement.degraded ?? false),
     )
     .map(toBlocker);
+  // Until the release has begun, no operator is holding it up.
+  if (blocker.reason === 'StaleStatus' || blocker.message.includes(NOT_BEGUN)) return [blocker, ...holding];
   // The reply's one line is the first blocker's, so that one also says where the whole upgrade stands.
   if (holding[0]) holding[0].message = `${oneLine(holding[0].message, 600)} (ClusterVersion: ${blocker.message})`;
   return [...holding, blocker];

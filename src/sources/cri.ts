@@ -37,10 +37,14 @@ export async function criImageNames(socket: string, image: string, timeoutMs: nu
       );
     });
   try {
-    return await ask('v1');
-  } catch (error) {
-    if ((error as ServiceError).code !== status.UNIMPLEMENTED) throw error;
-    return await ask('v1alpha2');
+    for (const version of ['v1', 'v1alpha2']) {
+      try {
+        return await ask(version);
+      } catch (error) {
+        if ((error as ServiceError).code !== status.UNIMPLEMENTED) throw error;
+      }
+    }
+    throw new Error('it serves neither CRI v1 nor v1alpha2; is its cri plugin disabled?');
   } finally {
     client.close();
   }

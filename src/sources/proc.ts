@@ -3,8 +3,8 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Blind, codeOf, messageOf } from '../util/errors.js';
 
-/** Where systemd keeps its cgroups: under v2, under v1, and in between. */
-const HIERARCHIES = ['/sys/fs/cgroup', '/sys/fs/cgroup/systemd', '/sys/fs/cgroup/unified'];
+/** Where systemd keeps its cgroups. Version 2 comes first: it also lists the processes of other PID namespaces. */
+const HIERARCHIES = ['/sys/fs/cgroup', '/sys/fs/cgroup/unified', '/sys/fs/cgroup/systemd'];
 
 export interface Mount {
   id: string;
@@ -53,9 +53,12 @@ async function processesUnder(folder: string): Promise<number> {
   return count;
 }
 
-/** How many processes are in one of systemd's cgroups, or below it. */
-export async function countProcesses(cgroup: string): Promise<number> {
-  const root = HIERARCHIES.find((path) => existsSync(`${path}/cgroup.procs`));
-  if (!root) throw new Blind("systemd's cgroups are not mounted under /sys/fs/cgroup");
-  return processesUnder(join(root, cgroup));
+/** How many processes are in one of systemd's cgroups, or below it. `root` is the top of systemd's own tree. */
+export async function countProcesses(cgroup: string, root: string): Promise<number> {
+  // A container sees a tree of its own, where every unit's cgroup would seem to be gone.
+  const hierarchy = HIERARCHIES.find((path) =>
+    ['init.scope', 'system.slice'].some((always) => existsSync(join(path, root, always, 'cgroup.procs'))),
+  );
+  if (!hierarchy) throw new Blind("systemd's cgroups are not under /sys/fs/cgroup; in a container, mount the host's");
+  return processesUnder(join(hierarchy, cgroup));
 }

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { resolve as absolute } from 'node:path';
 import { lookupName, runtimeName, type ImageRef } from '../query/image.js';
-import { Blind, messageOf } from '../util/errors.js';
+import { Blind, codeOf, messageOf } from '../util/errors.js';
 import { readUpTo } from '../util/streams.js';
-import { oneLine, quote } from '../util/text.js';
+import { oneLine, quote, span } from '../util/text.js';
 
 const TIMEOUT_MS = 5000;
 
@@ -14,6 +14,15 @@ const USUAL_SOCKETS: Record<string, string[]> = {
   docker: ['/var/run/docker.sock'],
   podman: ['/run/podman/podman.sock'],
 };
+
+/** A socket in a folder that is closed to us is not a missing one, and connecting will say so. */
+function mayExist(path: string): boolean {
+  try {
+    return Boolean(statSync(path));
+  } catch (error) {
+    return codeOf(error) === 'EACCES';
+  }
+}
 
 async function engineImageNames(socketPath: string, image: string, timeoutMs: number): Promise<string[]> {
   // A parsed reference has only characters that are safe in a path.
@@ -46,7 +55,7 @@ export class Runtimes {
   /** The names under which a runtime has an image: none if it lacks it. */
   async imageNames(runtime: string, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
     const paths = this.sockets[runtime]!;
-    const socket = paths.find((path) => existsSync(path));
+    const socket = paths.find(mayExist);
     if (!socket)
       throw new Blind(`${runtime} has no socket at ${paths.join(' or ')}; name another with --runtime-socket`);
     try {
@@ -54,7 +63,8 @@ export class Runtimes {
         runtime === 'docker' || runtime === 'podman' ? engineImageNames : (await import('./cri.js')).criImageNames;
       return await ask(socket, lookupName(image), timeoutMs);
     } catch (error) {
-      throw new Blind(`cannot ask ${runtime} at ${socket}: ${oneLine(messageOf(error), 300)}`);
+      const why = codeOf(error) === 'ABORT_ERR' ? `no answer in ${span(timeoutMs)}` : oneLine(messageOf(error), 300);
+      throw new Blind(`cannot ask ${runtime} at ${socket}: ${why}`);
     }
   }
 }

@@ -5,23 +5,8 @@ import { countProcesses, readBootId } from './proc.js';
 
 const TIMEOUT_MS = 8000;
 const PROPERTIES = [
-  ...[
-    'Id',
-    'LoadState',
-    'ActiveState',
-    'SubState',
-    'Result',
-    'ExecMainStatus',
-    'ControlGroup',
-    'Slice',
-    'InvocationID',
-  ],
-  ...[
-    'ExecMainStartTimestamp',
-    'ExecMainStartTimestampMonotonic',
-    'ActiveEnterTimestamp',
-    'ActiveEnterTimestampMonotonic',
-  ],
+  'Id,LoadState,ActiveState,SubState,Result,ExecMainStatus,ControlGroup,Slice,InvocationID',
+  'ExecMainStartTimestamp,ExecMainStartTimestampMonotonic,ActiveEnterTimestamp,ActiveEnterTimestampMonotonic',
 ];
 
 export interface Unit {
@@ -81,6 +66,7 @@ export async function readUnits(patterns: string[], countLeftovers: boolean, sig
   // In a chroot systemctl prints nothing and succeeds, which must not read as "no such units".
   const [manager] = parseShow(await systemctl(signal, 'show', '--property=Version,ControlGroup'));
   if (!manager?.Version) throw new Blind('cannot ask systemd: it is not running here');
+  const root = manager.ControlGroup ?? '';
   const matches: Units['matches'] = [];
   for (const pattern of patterns) {
     const glob = /[*?[]/.test(pattern);
@@ -92,8 +78,8 @@ export async function readUnits(patterns: string[], countLeftovers: boolean, sig
     if (shown.length !== names.length) throw new Blind(`cannot ask systemd: it did not show ${pattern}`);
     const units = shown.map(async (properties) => {
       const stopped = properties.ActiveState === 'inactive' || properties.ActiveState === 'failed';
-      const cgroup = countLeftovers && stopped ? cgroupOf(properties, manager.ControlGroup ?? '') : undefined;
-      return { properties, processes: cgroup === undefined ? 0 : await countProcesses(cgroup) };
+      const cgroup = countLeftovers && stopped ? cgroupOf(properties, root) : undefined;
+      return { properties, processes: cgroup === undefined ? 0 : await countProcesses(cgroup, root) };
     });
     matches.push({ pattern, glob, units: await Promise.all(units) });
   }

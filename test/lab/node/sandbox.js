@@ -26,6 +26,7 @@ for path in /etc /var/lib /var/log /var/cache; do
   mount -t overlay -o lowerdir=$path,upperdir=$layers/upper,workdir=$layers/work overlay $path
 done
 echo ${hostname} >/proc/sys/kernel/hostname
+echo ${hostname} >/etc/hostname
 echo '127.0.0.1 localhost ${hostname}' >/etc/hosts
 rm -f /etc/resolv.conf && touch /etc/resolv.conf
 mount --bind /proc/sys/net /proc/sys/net
