@@ -1,0 +1,20 @@
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { tempDir } from '../lab/cleanup.js';
+import { cleanEnvironment } from '../lab/environment.js';
+import { needs } from '../lab/needs.js';
+import { run } from '../lab/processes.js';
+import { ROOT } from '../package/checkout.js';
+
+needs('ansible-lint')('ansible-lint', () => {
+  it('finds nothing in playbooks/ but the fault that is planted there', { timeout: 300_000 }, async () => {
+    const { dir } = tempDir('lint');
+    for (const path of ['playbooks', '.ansible-lint']) cpSync(join(ROOT, path), join(dir, path), { recursive: true });
+    writeFileSync(join(dir, 'playbooks/roles/untild_wait/tasks/planted.yml'), '---\n- ansible.builtin.ping:\n');
+    const files = readdirSync(join(dir, 'playbooks'), { recursive: true }).filter((file) => /\.ya?ml$/.test(file));
+    const argv = ['ansible-lint', '--nocolor', '--format=pep8', ...files.map((file) => `playbooks/${file}`)];
+    const { stdout, output } = await run(argv, { cwd: dir, env: cleanEnvironment({ HOME: dir, LC_ALL: 'C.UTF-8' }) });
+    expect(stdout.trim().split('\n'), output).toEqual([expect.stringMatching(/planted\.yml:2.* name\[missing\]/)]);
+  });
+});
