@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { serveFlags, sourceFlags, UsageError, type ServeOptions, type SourceOptions } from './cli/options.js';
 import { Refusal } from './util/errors.js';
 import { version } from './util/files.js';
+import { quote } from './util/text.js';
 
 const EXAMPLES = `
 Examples:
@@ -15,6 +16,11 @@ Examples:
 "untild serve --help" lists the flags. "untild wait" exits 0 (satisfied), 1 (timeout),
 2 (bad request), 3 (failed) or 4 (unknown).`;
 
+/** A closed pipe, as after `| head -1`, would crash the process with the exit code of a timeout. */
+function outliveReaders(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+}
+
 const program = new Command('untild')
   .description('Wait-until endpoints for Kubernetes and OpenShift installs.')
   .version(version)
@@ -25,12 +31,20 @@ const program = new Command('untild')
 const serve = program
   .command('serve', { isDefault: true })
   .description('serve the HTTP API (the default)')
-  .action(async (options: ServeOptions) => (await import('./cli/serve.js')).serve(options));
+  .allowExcessArguments()
+  .action(async (options: ServeOptions, { args: [word] }: Command) => {
+    // As the default, this also gets a misspelt command, and one that follows its flags.
+    if (word !== undefined)
+      throw new UsageError(`unexpected ${quote(word)}; the command comes first: serve, wait, checks or health`);
+    await (await import('./cli/serve.js')).serve(options);
+  });
 for (const flag of [...serveFlags(), ...sourceFlags()]) serve.addOption(flag);
 
 const wait = program
   .command('wait <check> [key=value...]')
   .description('run one wait with no server; add format=json for the whole reply')
+  .showHelpAfterError('Parameters are key=value, as in: untild wait node-ready name=node-1 timeout=10m')
+  .hook('preAction', outliveReaders)
   .action(async (check: string, args: string[], options: SourceOptions) => {
     process.exitCode = await (await import('./cli/wait.js')).wait(check, args, options);
   });
@@ -39,10 +53,19 @@ for (const flag of sourceFlags()) wait.addOption(flag);
 program
   .command('checks [check]')
   .description('list the checks, or the parameters of one')
+  .hook('preAction', outliveReaders)
   .action(async (check?: string) => {
     const text = (await import('./cli/checks.js')).describeChecks(check);
     await new Promise((resolve) => process.stdout.write(text, resolve));
   });
+
+const health = program
+  .command('health')
+  .description('exit 0 if untild serves on --listen, else 1; for probes')
+  .action(async (options: ServeOptions) => {
+    process.exitCode = await (await import('./cli/health.js')).health(options);
+  });
+for (const flag of serveFlags()) if (['listen', 'tls-cert'].includes(flag.name())) health.addOption(flag);
 
 try {
   await program.parseAsync();

@@ -6,6 +6,14 @@ function columns(rows: [string, string][]): string {
   return rows.map(([first, second]) => `${first.padEnd(width)}  ${second}\n`).join('');
 }
 
+function asArguments(params: Record<string, unknown>): string {
+  const word = ([key, value]: [string, unknown]): string => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return `${key}=${/^[\w./:=,@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`}`;
+  };
+  return Object.entries(params).map(word).join(' ');
+}
+
 /** All the checks, a line each; or one check with its parameters. */
 export function describeChecks(name?: string): string {
   if (name === undefined)
@@ -16,5 +24,5 @@ export function describeChecks(name?: string): string {
     const choices = property.enum ? ` One of ${property.enum.join(', ')}.` : '';
     return [`  ${key}`, `${required.includes(key) ? 'Required. ' : ''}${property.description}${choices}${fallback}`];
   });
-  return `${name}: ${description}\n\n${columns(rows)}\nExample: ${JSON.stringify(examples[0])}\n`;
+  return `${name}: ${description}\n\n${columns(rows)}\nExample: untild wait ${name} ${asArguments(examples[0]!)}\n`;
 }

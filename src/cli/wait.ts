@@ -44,9 +44,11 @@ function showProgress(limitMs: number): { change: (moment: Moment) => void; stop
 export async function wait(check: string, args: string[], options: SourceOptions): Promise<number> {
   const service = createService(options, 1, pino({ level: 'silent' }));
   let reply: Reply;
+  let interrupted = false;
   try {
     const request = await service.prepare(check, collect(args.map(pair)), { oneLook: false, trusted: true });
     for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => service.waits.close());
+    process.once('SIGINT', () => (interrupted = true));
     const progress = showProgress(request.clock.limitMs);
     reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
   } catch (error) {
@@ -56,5 +58,7 @@ export async function wait(check: string, args: string[], options: SourceOptions
   const json = args.includes('format=json');
   const stream = reply.outcome === 'error' && !json ? process.stderr : process.stdout;
   await new Promise((resolve) => stream.write(json ? `${JSON.stringify(reply)}\n` : toText(reply), resolve));
+  // A shell stops its script at Ctrl-C only if the command died of the signal.
+  if (interrupted) process.kill(process.pid, 'SIGINT');
   return EXIT[reply.outcome];
 }
