@@ -3,6 +3,8 @@ import { LeftOutReporter } from './test/lab/reporter.js';
 
 export default defineConfig({
   test: {
+    // Import CommonJS packages as Node does.
+    deps: { interopDefault: false },
     include: ['test/**/*.test.js'],
     globalSetup: ['test/lab/setup.js'],
     reporters: ['default', new LeftOutReporter()],

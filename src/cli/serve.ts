@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import { destination, pino } from 'pino';
 import { createApp } from '../http/app.js';
 import { isLoopback, readToken } from '../http/auth.js';
 import { listen, parseAddress } from '../http/server.js';
 import { within } from '../util/async.js';
 import { messageOf } from '../util/errors.js';
 import { readText } from '../util/files.js';
+import { createLog } from './log.js';
 import { inFlag, UsageError, type ServeOptions } from './options.js';
 import { createService } from './service.js';
 
@@ -26,13 +26,7 @@ export async function serve(options: ServeOptions): Promise<void> {
       ? { cert: inFlag('--tls-cert', () => readText(tlsCert)), key: inFlag('--tls-key', () => readText(tlsKey)) }
       : undefined;
 
-  // A log that nobody reads must not stop the waits: past 16 MiB of backlog, lines are dropped.
-  const stderr = destination({ dest: 2, sync: false, maxLength: 16 << 20 });
-  const formatters = { level: (level: string) => ({ level }) };
-  const log = pino(
-    { level: options.logLevel, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters },
-    stderr,
-  );
+  const log = createLog(options.logLevel);
   const service = createService(options, options.maxWaits, log);
   const app = createApp(service, { tokenFile, trustLocal, unix: 'path' in address });
   const { server, url } = await listen(app, address, tls).catch((error: unknown) => {

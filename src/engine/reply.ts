@@ -29,13 +29,14 @@ export async function toReply(ending: Ending, oneLook: boolean, hint: Hinter): P
     const blocked = verdict.blocked + own.length - verdict.blockers.length;
     const cause = lead ? `${lead.check}: ${lead.msg}` : causeOf({ ...verdict, blockers: own, blocked });
     const inner = ok ? [] : [...new Set([lead, ...(results ?? [])])].flatMap((result) => result?.blockers ?? []);
+    const line = oneLine(join(': ', verdict.headline + after, cause), 2000);
     const timedOut = !oneLook && ending.state === 'pending';
     return {
       ok,
       check: report.check,
       outcome: state === 'pending' && timedOut ? 'timeout' : state,
       reason: lead?.reason ?? (verdict.cause ? undefined : own[0]?.reason) ?? verdict.reason,
-      msg: join('. Hint: ', oneLine(join(': ', verdict.headline + after, cause), 2000), own[0]?.hint),
+      msg: join(line.endsWith('.') ? ' Hint: ' : '. Hint: ', line, own[0]?.hint),
       elapsed: seconds(ending.elapsedMs),
       passed: verdict.passed,
       total: verdict.total,

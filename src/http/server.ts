@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { lstatSync, unlinkSync } from 'node:fs';
-import http, { type RequestListener, type Server } from 'node:http';
+import http, { IncomingMessage, ServerResponse, type Server, type ServerOptions } from 'node:http';
 import https from 'node:https';
 import { connect, type AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
+import type { Express } from 'express';
 import { errorReply } from '../engine/reply.js';
 import { codeOf, Refusal } from '../util/errors.js';
 import { quote } from '../util/text.js';
@@ -67,14 +68,24 @@ async function clearStale(path: string): Promise<void> {
   probe.destroy();
 }
 
+/** Express changes the prototype of each request and response, which costs 2 KB and much speed, unless it is right already. */
+function classesFor(app: Express): ServerOptions {
+  class Request extends IncomingMessage {}
+  class Response extends ServerResponse {}
+  app.request = Object.setPrototypeOf(Request.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(Response.prototype, app.response) as Express['response'];
+  return { IncomingMessage: Request, ServerResponse: Response as typeof ServerResponse };
+}
+
 export async function listen(
-  app: RequestListener,
+  app: Express,
   address: Address,
   tls?: { cert: string; key: string },
 ): Promise<{ server: Server; url: string }> {
+  const options = { ...LIMITS, ...classesFor(app) };
   const server = tls
-    ? https.createServer({ ...LIMITS, ...tls, handshakeTimeout: LIMITS.headersTimeout }, app)
-    : http.createServer(LIMITS, app);
+    ? https.createServer({ ...options, ...tls, handshakeTimeout: LIMITS.headersTimeout }, app)
+    : http.createServer(options, app);
   server.on('clientError', refuseMalformed);
   if ('path' in address) {
     await clearStale(address.path);

@@ -9,12 +9,14 @@ import { freePort } from '../lab/ports.js';
 import { startProcess } from '../lab/processes.js';
 import { startUntild } from '../lab/untild.js';
 import { callers } from './callers.js';
-import { exitOf, median, memory, metric, ms } from './measure.js';
+import { exitOf, median, memory, ms } from './measure.js';
 import { addNodes, nameOf } from './nodes.js';
 
 const FAST_RUNS = 41;
 const ANSIBLE_RUNS = 9;
 const POLL_MS = 5000;
+/** untild keeps a list for 5 s after its last wait. */
+const FORGOTTEN_MS = 6000;
 
 /** Takes turns between the callers, so that whatever else the machine does falls on all alike. Gives each one's median. */
 async function inTurns(runs, ids, measure) {
@@ -128,13 +130,13 @@ export async function peers(report) {
     const all = await callers(cluster, untild.url, { count: 500 });
     const time = wholeRun(all.argv, env);
     const { curl: cold, kubectlGet } = await inTurns(7, ['kubectlGet', 'curl'], async (id) => {
-      await eventually(async () => (await metric(untild, 'untild_watches')) === 0, { interval: 500 });
+      if (id === 'curl') await sleep(FORGOTTEN_MS);
       return time(id);
     });
     const { curl: warm } = await inTurns(15, ['curl'], time);
     const kubectl = await time('kubectl');
     report(
-      '500 Ready nodes: curl with no watch open, `kubectl wait --all`',
+      '500 Ready nodes: curl with nothing cached, `kubectl wait --all`',
       '300 times',
       `${ms(cold)}, ${ms(kubectl)}: ${ratio(kubectl, cold)}`,
       kubectl >= 300 * cold,
@@ -145,7 +147,7 @@ export async function peers(report) {
       `${ms(cold)}, ${ms(kubectlGet)}: ${ratio(kubectlGet, cold)}`,
       kubectlGet >= 5 * cold,
     );
-    report('500 Ready nodes: curl with the watch open', '', ms(warm));
+    report('500 Ready nodes: curl again at once', '', ms(warm));
     return {};
   });
   await stop();

@@ -1,3 +1,4 @@
+import sorted from 'sorted-btree';
 import type { State, Verdict } from '../../engine/verdict.js';
 import type { Blocker, Matched } from '../../params/types.js';
 import { oneLine } from '../../util/text.js';
@@ -40,7 +41,7 @@ function same(a: Item, b: Item): boolean {
 
 /** The judgements of a set, kept in the reply's order so that one change never means going over the others. */
 export class Tally<T extends Item = Item> {
-  private readonly rows: Row<T>[] = [];
+  private readonly rows = new sorted.default<string, Row<T>>();
   private readonly byKey = new Map<string, Row<T>>();
   private readonly places = new Map<string, { row: Row<T>; filled: number }>();
   private readonly counts = { satisfied: 0, pending: 0, failed: 0, unknown: 0, required: 0, absent: 0 };
@@ -86,15 +87,14 @@ export class Tally<T extends Item = Item> {
   }
 
   passing(): T[] {
-    const first = this.rows.length - this.counts.satisfied;
-    return this.rows.slice(first, first + LISTED).map(({ item }) => item as T);
+    return this.first(RANK.satisfied, RANK.satisfied + 1).map(({ item }) => item as T);
   }
 
   /** `noun` is the words after the count. `none` says why the set is empty, if it is. */
   verdict(noun: string, { mode, count }: Need = { mode: 'min_count', count: 1 }, none = 'none match'): Verdict {
     const { satisfied: passed, pending, failed, unknown, required, absent } = this.counts;
     const chosen = this.byKey.size;
-    const blocked = this.rows.length - passed;
+    const blocked = this.rows.size - passed;
     const some = mode === 'min_passing';
     const tooMany = mode === 'exact_count' && chosen > count;
     const tooFew = chosen + absent < count;
@@ -118,7 +118,14 @@ export class Tally<T extends Item = Item> {
   }
 
   private blockingRows(): Row<T>[] {
-    return this.rows.slice(0, Math.min(LISTED, this.rows.length - this.counts.satisfied));
+    return this.first(RANK.failed, RANK.satisfied);
+  }
+
+  /** The rows that a reply lists, from one rank up to another. */
+  private first(from: number, to: number): Row<T>[] {
+    // The library gives one more than it is asked for.
+    const pairs = this.rows.getRange(`${from}`, `${to}`, false, LISTED).slice(0, LISTED);
+    return pairs.map(([, row]) => row);
   }
 
   private row(key: string, item: T | Absence, absent: boolean): Row<T> {
@@ -129,14 +136,8 @@ export class Tally<T extends Item = Item> {
 
   /** Adds a row, or takes it away. */
   private count(row: Row<T>, sign: 1 | -1): void {
-    let [low, high] = [0, this.rows.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.rows[middle]!.order < row.order) low = middle + 1;
-      else high = middle;
-    }
-    if (sign > 0) this.rows.splice(low, 0, row);
-    else this.rows.splice(low, 1);
+    if (sign > 0) this.rows.set(row.order, row);
+    else this.rows.delete(row.order);
     const { judgement, fills = [] } = row.item as Item;
     this.counts[judgement.state] += sign;
     if (judgement.required) this.counts.required += sign;

@@ -3,6 +3,7 @@ import { Blind, messageOf, Refusal } from '../../util/errors.js';
 import { parseObject, type Call, type Client } from './client.js';
 import { ApiError, hasStatus } from './gate.js';
 import type { KubeObject } from './objects.js';
+import { trim } from './trim.js';
 
 /** Small enough that parsing one page holds up other callers for a few milliseconds only. */
 const PAGE = 200;
@@ -11,8 +12,6 @@ const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.
 /** The server ends each watch after this. One that outlives it by `WATCH_GRACE_MS` has gone silent. */
 export const WATCH_MS = 20_000;
 const WATCH_GRACE_MS = 5000;
-/** Annotations in which tools repeat a Secret's values. */
-const REPEATS_SECRET = /last-applied|original|token-secret\.value|\/applied$/;
 
 export interface Scope {
   resource: Resource;
@@ -37,14 +36,6 @@ export const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace
 /** A resourceVersion as a place in the history of one kind; NaN where a server's versions can't be ordered. */
 export function revision(version: string | undefined): number {
   return /^\d{1,15}$/.test(version ?? '') ? Number(version) : NaN;
-}
-
-function dropValues(secret: KubeObject & { data?: Record<string, string>; dataKeys?: string[] }): void {
-  const values = Object.entries(secret.data ?? {}).filter(([, value]) => value);
-  const { annotations = {} } = secret.metadata;
-  for (const key of Object.keys(annotations)) if (REPEATS_SECRET.test(key)) delete annotations[key];
-  secret.dataKeys = values.map(([key]) => key).sort();
-  delete secret.data;
 }
 
 /** The reads of one scope. Each is consistent: none takes what an API server happens to have cached. */
@@ -196,13 +187,11 @@ export class Collection {
 
   /** Every object passes through here before anything else sees it. */
   private admit(object: KubeObject): KubeObject {
-    const { group, kind, plural } = this.scope.resource;
+    const { kind, plural } = this.scope.resource;
     if (!object.metadata) throw new Blind(`cannot read ${plural}: the answer is not a Kubernetes object`);
     // Items of a list come without these.
     object.apiVersion = this.apiVersion;
     object.kind = kind;
-    delete object.metadata.managedFields;
-    if (group === '' && kind === 'Secret') dropValues(object);
-    return object;
+    return trim(object);
   }
 }

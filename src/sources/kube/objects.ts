@@ -34,7 +34,7 @@ export interface KubeObject<Spec = unknown, Status = unknown> {
 export type Node = KubeObject<
   { unschedulable?: boolean; taints?: { key: string; effect: string }[] },
   {
-    images?: { names?: string[] | null }[];
+    images?: { names?: string[] | null; sizeBytes?: number }[];
     nodeInfo?: { bootID?: string; kubeletVersion?: string; containerRuntimeVersion?: string };
   }
 >;

@@ -39,9 +39,13 @@ export interface Update extends Omit<Step, 'blind'> {
  */
 export class View {
   /** Resolves once updates have told of a state that is at least as new as this call. */
-  readonly look = coalesce(() => this.read());
+  readonly look = coalesce(() =>
+    this.read((this.reading = new AbortController()).signal).finally(() => (this.reading = undefined)),
+  );
   private link?: { session: Session; feed: Feed; follower: Follower; watching: boolean; end: () => void };
-  private readonly life = new AbortController();
+  private closed = false;
+  /** Kept only during a read: ten thousand idle ones would take 7 MB. */
+  private reading?: AbortController;
   private timer?: NodeJS.Timeout;
   /** The kind has answered 404, so what discovery remembers of it is suspect. */
   private missed = false;
@@ -58,54 +62,55 @@ export class View {
       await this.look();
       return undefined;
     } catch (error) {
-      if (!this.life.signal.aborted) this.emit({ changes: [], gap: true, error: asError(error) });
+      if (!this.closed) this.emit({ changes: [], gap: true, error: asError(error) });
       this.poll();
       return asError(error);
     }
   }
 
   close(): void {
-    this.life.abort(CLOSED);
+    this.closed = true;
+    this.reading?.abort(CLOSED);
     clearTimeout(this.timer);
     this.unlink();
   }
 
-  private async read(): Promise<void> {
-    const { signal } = this.life;
+  private async read(signal: AbortSignal): Promise<void> {
+    if (this.closed) throw CLOSED;
     const session = this.cluster.session();
-    const found = this.link?.feed.collection.scope.resource ?? (await this.resolve(session));
+    const found = this.link?.feed.collection.scope.resource ?? (await this.resolve(session, signal));
     signal.throwIfAborted();
     if ('certain' in found) return this.tellUnserved(found);
-    if (session !== this.cluster.session()) return this.read();
+    if (session !== this.cluster.session()) return this.read(signal);
     const link = this.link ?? this.join(session, found);
     try {
       await link.follower.look(signal);
     } catch (error) {
-      if (signal.aborted || session !== this.cluster.session()) return signal.aborted ? undefined : this.read();
+      if (signal.aborted || session !== this.cluster.session()) return signal.aborted ? undefined : this.read(signal);
       if (!hasStatus(error, 404)) throw error;
       this.unlink();
       const retry = !this.missed && !('plural' in this.query.kind);
       this.missed = true;
-      if (retry) return this.read();
+      if (retry) return this.read(signal);
       return this.tellUnserved({
         message: `the server does not serve ${found.kind} in ${apiVersionOf(found)}`,
         certain: false,
       });
     }
-    if (link !== this.link) return signal.aborted ? undefined : this.read();
+    if (link !== this.link) return signal.aborted ? undefined : this.read(signal);
     this.missed = false;
     if (!found.watchable || !link.follower.ordered) this.poll();
     // A wait that this look answers has ended by then, and never costs a list or a watch.
     else if (!link.watching) setImmediate(() => this.watch());
   }
 
-  private async resolve(session: Session): Promise<Resource | Unserved> {
+  private async resolve(session: Session, signal: AbortSignal): Promise<Resource | Unserved> {
     const { kind } = this.query;
     if ('plural' in kind) return kind;
     const found = await session.discovery.resolve(kind, this.missed);
     if (!('certain' in found) || !found.certain) return found;
     // A starting server lacks its custom kinds, so an absence counts only if a ready one still has it.
-    const health = await readHealth(session.client, this.life.signal).catch(() => undefined);
+    const health = await readHealth(session.client, signal).catch(() => undefined);
     if (!health?.ok) return { message: `${found.message}, but it is not ready`, certain: false };
     return session.discovery.resolve(kind, true);
   }
@@ -168,6 +173,6 @@ export class View {
 
   private poll(ms = jitter(POLL_MS)): void {
     clearTimeout(this.timer);
-    if (!this.life.signal.aborted) this.timer = setTimeout(() => void this.insist(), ms);
+    if (!this.closed) this.timer = setTimeout(() => void this.insist(), ms);
   }
 }
