@@ -5,6 +5,7 @@ import { listen, parseAddress } from '../http/server.js';
 import { within } from '../util/async.js';
 import { messageOf } from '../util/errors.js';
 import { readText } from '../util/files.js';
+import { tuneHeap } from './heap.js';
 import { createLog } from './log.js';
 import { inFlag, UsageError, type ServeOptions } from './options.js';
 import { createService } from './service.js';
@@ -33,6 +34,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     throw new UsageError(`cannot serve on ${options.listen}: ${messageOf(error)}`);
   });
   const stopped = Promise.race(['SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
+  tuneHeap();
   log.info({ url }, 'listening');
 
   await stopped;

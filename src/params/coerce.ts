@@ -7,7 +7,8 @@ const UNSET = 'is a variable unset? Give a value, or leave the key out';
 /** The start of a written-out list, as opposed to `[::1]` or a glob. */
 const LIST = /^\[\s*(u?['"]|\d+\s*[,\]]|[\]{]|None\b|null\b)/;
 
-const allows = (schema: Schema, type: string): boolean => [schema.type].flat().includes(type);
+const allows = ({ type }: Schema, wanted: string): boolean =>
+  Array.isArray(type) ? type.includes(wanted) : type === wanted;
 
 function toBoolean(value: unknown): boolean {
   const word = typeof value === 'object' ? '' : quote(value).replaceAll('"', '').toLowerCase();

@@ -1,14 +1,16 @@
 import type { Readable } from 'node:stream';
 
+/** Stays on the stream in place of `reject`, which would keep the bytes for as long as the stream lives. */
+const ignore = (): void => {};
+
 /** Reads a stream to its end, or until it is longer than `limit` bytes; the rest is left unread. */
 export function readUpTo(stream: Readable, limit: number): Promise<{ bytes: Buffer; whole: boolean }> {
   return new Promise((resolve, reject) => {
-    let chunks: Buffer[] = [];
+    const chunks: Buffer[] = [];
     let length = 0;
     const finish = (whole: boolean): void => {
-      stream.off('data', add).off('end', end).off('close', cut).pause();
+      stream.off('data', add).off('end', end).off('close', cut).off('error', reject).pause();
       resolve({ bytes: Buffer.concat(chunks, Math.min(length, limit)), whole });
-      chunks = [];
     };
     const add = (chunk: Buffer): void => {
       chunks.push(chunk);
@@ -17,6 +19,6 @@ export function readUpTo(stream: Readable, limit: number): Promise<{ bytes: Buff
     };
     const end = (): void => finish(true);
     const cut = (): void => reject(new Error('the connection closed midway'));
-    stream.on('data', add).on('end', end).on('close', cut).on('error', reject);
+    stream.on('data', add).on('end', end).on('close', cut).on('error', reject).on('error', ignore);
   });
 }

@@ -4,6 +4,8 @@ import { inParallel, metric } from './measure.js';
 import { nameOf } from './nodes.js';
 
 const RATE = 200;
+/** The load shares the machine with untild, so it spares itself the whole node in each reply. */
+const BRIEFLY = { headers: { accept: 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1' } };
 const KEYS = ['bench/a', 'bench/b'];
 
 /**
@@ -13,7 +15,9 @@ const KEYS = ['bench/a', 'bench/b'];
 export async function openWaits(cluster, untild, nodes, round) {
   const slots = [];
   const wrong = [];
+  const ended = [];
   let closing = false;
+  let used = 0;
 
   function open(slot) {
     const name = nameOf(slot % nodes);
@@ -25,14 +29,15 @@ export async function openWaits(cluster, untild, nodes, round) {
         const at = performance.now();
         if (closing) return;
         if (status !== 200 || !wait.sent || body.matched[0].name !== name) wrong.push(body.msg);
-        open(slot);
+        if (wait.renew) open(slot);
+        else ended.push(slot);
         return at;
       },
       (error) => void (closing || wrong.push(error.message)),
     );
   }
   const annotate = (name, key, value) =>
-    cluster.api('PATCH', `/api/v1/nodes/${name}`, { metadata: { annotations: { [key]: String(value) } } });
+    cluster.api('PATCH', `/api/v1/nodes/${name}`, { metadata: { annotations: { [key]: String(value) } } }, BRIEFLY);
   const verdicts = () => untild.logs.filter(({ msg }) => msg === 'verdict changed').length;
 
   untild
@@ -71,16 +76,17 @@ export async function openWaits(cluster, untild, nodes, round) {
     /** Changes that end no wait. */
     stir: (count) =>
       atRate(count, (index) => annotate(nameOf(index % nodes), 'bench/noise', `${round}-${performance.now()}`)),
-    /** Changes that each end one wait, which is then opened again. Gives the times to the answers. */
-    answer: (count, from = 0) =>
-      atRate(count, async (index) => {
-        const wait = slots[(from + index) % slots.length];
-        wait.sent = performance.now();
+    /** Changes that each end one wait, which with `renew` is opened again at once. Gives the times to the answers. */
+    answer: (count, { renew }) =>
+      atRate(count, async () => {
+        const wait = Object.assign(slots[used++ % slots.length], { renew, sent: performance.now() });
         await annotate(wait.name, wait.key, wait.value);
         const stored = performance.now();
         const at = await wait.answered;
         return { fromSent: at - wait.sent, fromStored: Math.max(0, at - stored) };
       }),
+    /** Opens again the waits that have ended. */
+    refill: () => atRate(ended.length, () => open(ended.pop())),
     /** How many nodes the wait on all of them counts as passing. */
     passedOfAll: async () => (await untild.get('/v1/waits')).body.open.find(({ total }) => total === nodes)?.passed,
     async close() {

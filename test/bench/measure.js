@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
 import { run } from '../lab/processes.js';
 
 export const quantile = (values, q) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * q) - 1];
@@ -18,6 +19,14 @@ export function memory(pid, field = 'VmRSS') {
 export function cpu(pid) {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
   return (Number(fields[11]) + Number(fields[12])) * 10;
+}
+
+/** What `work` gives, and the percentage of all cores' time that was idle meanwhile. */
+export async function idleDuring(work) {
+  const idleMs = () => cpus().reduce((sum, { times }) => sum + times.idle, 0);
+  const [began, before] = [performance.now(), idleMs()];
+  const result = await work();
+  return [result, Math.round(((idleMs() - before) * 100) / (performance.now() - began) / cpus().length)];
 }
 
 /** Runs a caller to its end, which must be a success. Resolves to the time of its exit. */

@@ -17,9 +17,10 @@ const NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 
 /**
  * Starts a real etcd and kube-apiserver on loopback, and with `controllers` kube-controller-manager too. `flags` are
- * added to the API server's. With a `sandbox` they run inside it, and pods get ServiceAccounts.
+ * added to the API server's, and `env` to its environment and etcd's. With a `sandbox` they run inside it, and pods
+ * get ServiceAccounts.
  */
-export function startCluster({ version, controllers = false, flags = [], sandbox } = {}) {
+export function startCluster({ version, controllers = false, flags = [], env, sandbox } = {}) {
   return stoppable(async (defer) => {
     const bin = await kubernetesBin(version);
     const { dir, remove } = tempDir('cluster');
@@ -42,14 +43,17 @@ export function startCluster({ version, controllers = false, flags = [], sandbox
       writeKubeconfig({ path, server, caFile, token, ...options });
     const kubeconfig = write();
 
-    const etcd = await startEtcd(bin.etcd, { dir, prefix });
+    const etcd = await startEtcd(bin.etcd, { dir, prefix, env });
     defer(etcd.stop);
 
     const serviceAccounts = Boolean(sandbox);
     const ownFlags = apiServerFlags({ port, etcdUrl: etcd.url, caFile, serving, secrets, serviceAccounts });
     let apiServer;
     async function startApiServer() {
-      apiServer ??= startProcess([bin['kube-apiserver'], ...ownFlags, ...flags], { prefix });
+      apiServer ??= startProcess([bin['kube-apiserver'], ...ownFlags, ...flags], {
+        prefix,
+        env: { ...process.env, ...env },
+      });
       await apiServer.until(async () => {
         await api('GET', '/readyz');
         return Promise.all(NAMESPACES.map((name) => api('GET', `/api/v1/namespaces/${name}`)));

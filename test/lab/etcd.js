@@ -8,7 +8,7 @@ import { startProcess } from './processes.js';
 const COMMIT_MS = 250;
 
 /** Starts a one-member etcd with its data under `dir`. Resolves to `{ url, snapshot, restore, stop }`. */
-export async function startEtcd(program, { dir, prefix }) {
+export async function startEtcd(program, { dir, prefix, env }) {
   const url = `http://127.0.0.1:${await freePort()}`;
   const peer = `http://127.0.0.1:${await freePort()}`;
   const data = join(dir, 'etcd');
@@ -28,7 +28,7 @@ export async function startEtcd(program, { dir, prefix }) {
   ];
   let etcd;
   async function start() {
-    etcd = startProcess(argv, { prefix, env: { PATH: process.env.PATH, ETCD_UNSUPPORTED_ARCH: process.arch } });
+    etcd = startProcess(argv, { prefix, env: { PATH: process.env.PATH, ETCD_UNSUPPORTED_ARCH: process.arch, ...env } });
     await etcd.until(() => /serving (insecure client requests|client traffic)/.test(etcd.output()), 'etcd to serve');
   }
   await start().catch(async (error) => {

@@ -13,6 +13,8 @@ const PREFIX = 'm1.';
 /** Signs of one life of an object; a match on any of them is the same life. None means that it can't be told. */
 export type Life = string[];
 
+const NOT_RESTARTED = pending('NotRestarted', 'it has not restarted since the mark');
+
 const digest = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12);
 
 function decode(key: string, text: string): [string, string[][]] {
@@ -47,7 +49,7 @@ export class Marks {
   readonly recorded = new Map<string, string[]>();
   /** The caller insists on those lives; otherwise it waits for their end. */
   readonly insists: boolean;
-  private readonly binding: string;
+  private readonly binding?: string;
   private readonly waiting: Judgement;
 
   /** `bound` is whatever decides which objects a mark is about. */
@@ -55,11 +57,12 @@ export class Marks {
     if (renewed[1] && same?.[1]) throw new Refusal(`${renewed[0]}: cannot be given with ${same[0]}; keep one`);
     this.take = take;
     this.insists = Boolean(same?.[1]);
-    this.waiting = { ...(waiting ?? pending('NotRestarted', 'it has not restarted since the mark')), required: true };
+    this.waiting = waiting ?? NOT_RESTARTED;
+    const [key, text] = same?.[1] ? same : renewed;
+    if (!take && !text) return;
     this.binding = digest(
       JSON.stringify(bound.map((part) => (Array.isArray(part) ? [...new Set(part)].sort() : part))),
     );
-    const [key, text] = same?.[1] ? same : renewed;
     if (!text) return;
     const [binding, lives] = decode(key, text);
     if (binding !== this.binding) {
@@ -81,7 +84,7 @@ export class Marks {
       return same
         ? undefined
         : failed('Restarted', join(': ', 'it has restarted or been replaced since the mark', born));
-    return same ? this.waiting : undefined;
+    return same ? { ...this.waiting, required: true } : undefined;
   }
 
   encode(lives: [string, Life][]): string | undefined {

@@ -152,7 +152,7 @@ export class Tally<T extends Item = Item> {
 }
 
 export function toBlocker({ ref, judgement: { reason, message, since } }: Item): Blocker {
-  return { ...ref, reason: oneLine(reason, 200), message: oneLine(message), since };
+  return Object.assign({}, ref, { reason: oneLine(reason, 200), message: oneLine(message), since });
 }
 
 /** The verdict on a few things that must all pass. */

@@ -39,9 +39,10 @@ export interface Update extends Omit<Step, 'blind'> {
  */
 export class View {
   /** Resolves once updates have told of a state that is at least as new as this call. */
-  readonly look = coalesce(() =>
-    this.read((this.reading = new AbortController()).signal).finally(() => (this.reading = undefined)),
-  );
+  readonly look = coalesce(() => {
+    this.reading = new AbortController();
+    return this.read(this.reading.signal).finally(() => (this.reading = undefined));
+  });
   private link?: { session: Session; feed: Feed; follower: Follower; watching: boolean; end: () => void };
   private closed = false;
   /** Kept only during a read: ten thousand idle ones would take 7 MB. */
