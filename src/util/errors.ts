@@ -51,3 +51,6 @@ export function inKey<T>(key: string, parse: () => T): T {
     throw error;
   }
 }
+
+/** One reason for every abort, since a stack trace for each would be most of the cost of closing. */
+export const CLOSED = new Error('it is no longer needed');

@@ -4,7 +4,7 @@ import { cleanEnvironment } from '../lab/environment.js';
 import { ansiblePlaybook } from '../lab/programs.js';
 
 /** Each way to wait for nodes, as `{ argv, env }`: for the one node `name`, or with `count` for all of them. */
-export async function callers(cluster, untildUrl, { name, count }) {
+export async function callers(cluster, untildUrl, { name, count, floorUrl }) {
   const env = cleanEnvironment({
     HOME: cluster.dir,
     KUBECONFIG: cluster.kubeconfig,
@@ -24,6 +24,7 @@ export async function callers(cluster, untildUrl, { name, count }) {
   const condition = { type: 'Ready', status: 'True' };
   const getReady = [kubectl, 'get', 'node', name, '-o', 'jsonpath={.status.conditions[?(@.type=="Ready")].status}'];
   const argv = {
+    floor: ['curl', '-sf', floorUrl],
     curl: ['curl', '-sf', url],
     kubectl: [
       kubectl,
@@ -33,6 +34,7 @@ export async function callers(cluster, untildUrl, { name, count }) {
       ...(name ? [`node/${name}`] : ['nodes', '--all']),
     ],
     kubectlGet: [kubectl, 'get', 'nodes', '-o', 'json'],
+    uriFloor: playbook('uri-floor', { uri: { url: floorUrl } }),
     uri: playbook('uri', { uri: { url } }),
     k8sInfo: playbook('k8s-info', {
       'kubernetes.core.k8s_info': { kind: 'Node', name, wait: true, wait_condition: condition },

@@ -12,6 +12,7 @@ const GROUPS = [
   [
     'In a playbook',
     [
+      ['uriFloor', 'uri to a bare watch'],
       ['uri', 'uri to untild'],
       ['k8sInfo', 'k8s_info with wait'],
       ['until', 'until loop, delay 5'],

@@ -63,9 +63,9 @@ export async function peers(report) {
       String(port),
     ]);
     defer(() => floor.stop());
-    await eventually(() => request(`http://127.0.0.1:${port}/${name}`));
-    const { argv, env } = await callers(cluster, untild.url, { name });
-    argv.floor = ['curl', '-sf', `http://127.0.0.1:${port}/${name}`];
+    const floorUrl = `http://127.0.0.1:${port}/${name}`;
+    await eventually(() => request(floorUrl));
+    const { argv, env } = await callers(cluster, untild.url, { name, floorUrl });
 
     const setReady = (ready) =>
       cluster.api('PATCH', `/api/v1/nodes/${name}/status`, {
@@ -82,13 +82,13 @@ export async function peers(report) {
       return (await exit) - changed;
     };
     // A poller's delay depends on where in its period the change falls, so the runs spread evenly over one period.
-    const spread = (id, run) => 3000 + (id === 'uri' ? 0 : (POLL_MS * (run + 0.5)) / ANSIBLE_RUNS);
+    const spread = (id, run) => 3000 + (id.startsWith('uri') ? 0 : (POLL_MS * (run + 0.5)) / ANSIBLE_RUNS);
     const fast = await inTurns(
       FAST_RUNS,
       ['floor', 'curl', 'kubectl'],
       changeToExit((id) => (id === 'kubectl' ? 600 : 200)),
     );
-    const slow = await inTurns(ANSIBLE_RUNS, ['uri', 'k8sInfo', 'until'], changeToExit(spread));
+    const slow = await inTurns(ANSIBLE_RUNS, ['uriFloor', 'uri', 'k8sInfo', 'until'], changeToExit(spread));
     afterChange = { ...fast, ...slow };
     report(
       'change to exit: curl, `kubectl wait`',
@@ -113,6 +113,7 @@ export async function peers(report) {
         slow[id] >= 10 * slow.uri,
       );
     }
+    report('change to exit: `uri` to a bare watch', '', ms(slow.uriFloor));
 
     const already = await inTurns(FAST_RUNS, ['floor', 'curl', 'kubectl'], wholeRun(argv, env));
     const plays = await inTurns(5, ['uri', 'k8sInfo', 'until'], wholeRun(argv, env));
@@ -127,7 +128,7 @@ export async function peers(report) {
     await floor.stop();
 
     await addNodes(cluster, 1, 500);
-    const all = await callers(cluster, untild.url, { count: 500 });
+    const all = await callers(cluster, untild.url, { count: 500, floorUrl });
     const time = wholeRun(all.argv, env);
     const { curl: cold, kubectlGet } = await inTurns(7, ['kubectlGet', 'curl'], async (id) => {
       if (id === 'curl') await sleep(FORGOTTEN_MS);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { backoff, coalesce, now, sleep } from '../../util/async.js';
-import { Blind, messageOf } from '../../util/errors.js';
+import { Blind, CLOSED, messageOf } from '../../util/errors.js';
 import { keyOf, revision, WATCH_MS, type Collection, type WatchEvent } from './collection.js';
 import { hasStatus } from './gate.js';
 import type { KubeObject } from './objects.js';
@@ -40,7 +40,7 @@ export class Feed {
   }
 
   close(): void {
-    this.life.abort();
+    this.life.abort(CLOSED);
     this.watch?.abort();
   }
 

@@ -1,7 +1,7 @@
 import { apiVersionOf, type KindName, type Resource } from '../../query/kinds.js';
 import { formatSelector } from '../../query/selector.js';
 import { coalesce, jitter } from '../../util/async.js';
-import { asError, type Blind } from '../../util/errors.js';
+import { asError, CLOSED, type Blind } from '../../util/errors.js';
 import type { Cluster, Session } from './cluster.js';
 import type { Scope } from './collection.js';
 import type { Unserved } from './discovery.js';
@@ -12,8 +12,6 @@ import { readHealth } from './health.js';
 
 const POLL_MS = 1000;
 const REJOIN_MS = 200;
-/** One reason for every abort, since a stack trace for each would be most of the cost of closing. */
-const CLOSED = new Error('the view is closed');
 
 /** Which objects to observe. */
 export interface Query extends Filter {
