@@ -29,6 +29,8 @@ async function readBody(request: IncomingMessage): Promise<string> {
 function parseBody(text: string, contentType = ''): Record<string, unknown> {
   if (/^multipart\//i.test(contentType)) throw new Refusal('is multipart; send JSON or a plain form (curl -d, not -F)');
   const json = /^[[{"]/.test(text) || (/json/i.test(contentType) && text !== '' && !/^\w+=/.test(text));
+  if (!json && /^[^=&]*\s/.test(text))
+    throw new Refusal('is neither JSON, which starts with "{", nor a form such as name=node-1');
   if (!json) return collect(new URLSearchParams(text));
   const value = parseLiteral(text);
   if (!isRecord(value)) throw new Refusal('must be a JSON object, as in {"name": "node-1"}');

@@ -19,7 +19,7 @@ export function statusOf(reply: Reply): number {
 }
 
 /** Ansible shows the reason phrase as the task's own `msg`. */
-export function reasonPhrase(msg: string): string {
+function reasonPhrase(msg: string): string {
   const ascii = msg.replace(/[^\x20-\x7e]/gu, '?');
   return ascii.length > 400 ? `${ascii.slice(0, 397)}...` : ascii;
 }

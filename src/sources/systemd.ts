@@ -48,7 +48,7 @@ function cgroupOf(
   return slice ? `${root}${slicePath(slice)}/${id}` : undefined;
 }
 
-export function parseShow(output: string): Unit['properties'][] {
+function parseShow(output: string): Unit['properties'][] {
   const blocks = output.split(/\n{2,}/).filter((block) => block.trim());
   return blocks.map((block) =>
     Object.fromEntries([...block.matchAll(/^(\w+)=(.*)$/gm)].map(([, key, value]) => [key!, value])),
