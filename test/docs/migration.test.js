@@ -9,10 +9,15 @@ import { crd, deployment, event, job, node, pod } from '../lab/objects.js';
 import { freePort, listen } from '../lab/ports.js';
 import { run } from '../lab/processes.js';
 
-const page = readFileSync(join(import.meta.dirname, '../../docs/migration.md'), 'utf8');
+const read = (path) => readFileSync(join(import.meta.dirname, '../..', path), 'utf8');
+const page = read('docs/migration.md');
+const readmeTask = /# After\n([^]*?)```/
+  .exec(read('README.md'))[1]
+  .replace(/http:[^ ]*8642(.*)/, "'{{ untild_url }}$1'");
 const tasks = [...page.matchAll(/```yaml\n([^]*?)```/g)]
   .map(([, text]) => text)
-  .filter((text) => text.includes('untild_url'));
+  .filter((text) => text.includes('untild_url'))
+  .concat(readmeTask);
 const curls = page.match(/^curl --.*/gm);
 const inShop = (apiVersion, kind, name, rest) => ({ apiVersion, kind, metadata: { name, namespace: 'shop' }, ...rest });
 const claim = (name, phase) =>
@@ -21,7 +26,7 @@ const claim = (name, phase) =>
     status: { phase },
   });
 
-needs('ansible', 'curl')('the calls of docs/migration.md', () => {
+needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => {
   const lab = useLab({ args: ['--allow-target', '127.0.0.1'] });
   let port;
   let shop;
@@ -58,7 +63,7 @@ needs('ansible', 'curl')('the calls of docs/migration.md', () => {
   }
 
   it('all fail before their state is reached, and all pass after', { timeout: 240_000 }, async () => {
-    expect([tasks.length, curls.length]).toEqual([10, 6]);
+    expect([tasks.length, curls.length]).toEqual([11, 6]);
     const before = await callAll('check');
     expect(before.recap, before.output).toMatchObject({ ignored: tasks.length });
     expect(before.output.match(/Status code was 412/g).length).toBeGreaterThanOrEqual(tasks.length);
