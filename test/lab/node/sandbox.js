@@ -16,6 +16,14 @@ fi
 sleep infinity &
 wait`;
 
+/** systemd removes the empty cgroups that it finds, even one that was made a moment ago. */
+const JOIN = `
+join_once() { mkdir -p "$1" && echo 0 >"$1/cgroup.procs"; }
+join_cgroup() {
+  for _ in 1 2 3 4 5 6 7 8 9; do join_once "$1" 2>/dev/null && return; done
+  join_once "$1"
+}`;
+
 /** Whatever is written to the system's directories lands in memory, and the kernel's settings can't be changed. */
 const isolation = (hostname) => `
 mount --no-mtab -t tmpfs -o mode=755 tmpfs /run
@@ -71,7 +79,8 @@ export function startSandbox({ hostname = 'lab', setup = '', init = IDLE } = {})
     const prefix = writeScript(
       dir,
       'enter',
-      eachCgroup((path) => `mkdir -p '${path}/entered' && echo 0 >'${path}/entered/cgroup.procs'`),
+      JOIN,
+      eachCgroup((path) => `join_cgroup '${path}/entered'`),
       `exec nsenter --target ${pid} --net --mount --pid --uts --ipc --cgroup env --chdir="$PWD" "$@"`,
     );
     const { stop: stopBridge, ...bridge } = startBridge({ dir, prefix });
