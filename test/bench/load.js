@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../lab/eventually.js';
-import { inParallel, metric } from './measure.js';
+import { metric } from '../lab/observe.js';
+import { inParallel } from './measure.js';
 import { nameOf } from './nodes.js';
 
 const RATE = 200;

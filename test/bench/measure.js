@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { requestsOf } from '../lab/observe.js';
 import { run } from '../lab/processes.js';
 
 export const quantile = (values, q) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * q) - 1];
@@ -37,17 +38,10 @@ export async function exitOf(argv, options) {
   return at;
 }
 
-/** One of untild's metrics, by its name and labels. */
-export async function metric(untild, series) {
-  const line = (await untild.get('/metrics')).text.split('\n').find((each) => each.startsWith(`${series} `));
-  return Number(line?.split(' ').at(-1) ?? 0);
-}
-
 /** untild's requests to the API server so far, by verb. */
 export async function apiRequests(untild) {
   const counts = {};
-  for (const verb of ['get', 'list', 'watch'])
-    counts[verb] = await metric(untild, `untild_api_requests_total{verb="${verb}"}`);
+  for (const verb of ['get', 'list', 'watch']) counts[verb] = await requestsOf(untild, verb);
   return counts;
 }
 

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stoppable } from '../lab/cleanup.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
+import { metric } from '../lab/observe.js';
 import { startUntild } from '../lab/untild.js';
 import { openWaits } from './load.js';
-import { apiRequests, cpu, idleDuring, memory, metric, ms, quantile } from './measure.js';
+import { apiRequests, cpu, idleDuring, memory, ms, quantile } from './measure.js';
 import { addNodes } from './nodes.js';
 
 const CHANGES = 2000;

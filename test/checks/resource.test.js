@@ -2,6 +2,7 @@ import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { condition, crd } from '../lab/objects.js';
+import { metric, requestsOf } from '../lab/observe.js';
 import { OK, useLab } from './support.js';
 
 const HELD = { finalizers: ['example.com/hold'] };
@@ -107,9 +108,8 @@ describe('resource', () => {
   });
 
   it('polls a kind that cannot be watched', async () => {
-    const watches = async () =>
-      /untild_api_requests_total\{verb="watch"\} (\d+)/.exec((await lab.untild.get('/metrics')).text)?.[1];
-    await eventually(async () => (await lab.untild.get('/metrics')).text.includes('untild_watches 0'));
+    const watches = () => requestsOf(lab.untild, 'watch');
+    await eventually(async () => (await metric(lab.untild, 'untild_watches')) === 0);
     const before = await watches();
     const { status, body } = await lab.untild.wait('resource', {
       kind: 'componentstatuses',

@@ -8,8 +8,9 @@ import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { startSandbox } from '../lab/node/sandbox.js';
 import { node, pod } from '../lab/objects.js';
+import { showing } from '../lab/observe.js';
 import { startRelay } from '../lab/relay.js';
-import { newNode, showing, untildFor } from './rig.js';
+import { newNode, untildFor } from './rig.js';
 
 const base64 = (text) => Buffer.from(text).toString('base64');
 

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
-import { rig, showing } from './rig.js';
+import { showing } from '../lab/observe.js';
+import { rig } from './rig.js';
 
 const ROUNDS = 1000;
 

@@ -4,7 +4,8 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
-import { gauge, newNode, rig, showing, untildFor } from './rig.js';
+import { metric, showing } from '../lab/observe.js';
+import { newNode, rig, untildFor } from './rig.js';
 
 const SOON = { timeout: 30_000, interval: 100 };
 
@@ -26,7 +27,7 @@ needs('kubernetes-1.34')("a wait's end", () => {
     const gauges = ['untild_open_waits', 'untild_watches', 'untild_timers', 'untild_sockets'];
     const inUse = async () => {
       const values = [];
-      for (const each of gauges) values.push(await gauge(untild, each));
+      for (const each of gauges) values.push(await metric(untild, each));
       return values;
     };
     const idle = await inUse();
@@ -44,9 +45,9 @@ needs('kubernetes-1.34')("a wait's end", () => {
       const ids = Array.from({ length: 500 }, (_, index) => batch * 500 + index);
       const sockets = await Promise.all(ids.map((id) => call(untild, paths[id % paths.length](id))));
       // Every other batch hangs up at once, with its waits not yet open or in their first look.
-      if (batch % 2 === 0) await test.expect.poll(() => gauge(untild, 'untild_open_waits'), SOON).toBe(500);
+      if (batch % 2 === 0) await test.expect.poll(() => metric(untild, 'untild_open_waits'), SOON).toBe(500);
       for (const socket of sockets) socket[batch % 4 < 2 ? 'destroy' : 'resetAndDestroy']();
-      await test.expect.poll(() => gauge(untild, 'untild_open_waits'), SOON).toBe(0);
+      await test.expect.poll(() => metric(untild, 'untild_open_waits'), SOON).toBe(0);
     }
     expect(relay.requests.some(({ watch }) => watch)).toBe(true);
     await test.expect.poll(inUse, SOON).toEqual(idle);
@@ -57,12 +58,12 @@ needs('kubernetes-1.34')("a wait's end", () => {
 
   it.concurrent('comes for every wait of a connection that closes, also pipelined ones', async (test) => {
     const untild = await untildFor(test);
-    const timers = await gauge(untild, 'untild_timers');
+    const timers = await metric(untild, 'untild_timers');
     const socket = await call(untild, 'node-ready?name=absent', 3);
-    await test.expect.poll(() => gauge(untild, 'untild_open_waits'), SOON).toBe(3);
+    await test.expect.poll(() => metric(untild, 'untild_open_waits'), SOON).toBe(3);
     socket.destroy();
-    await test.expect.poll(() => gauge(untild, 'untild_open_waits'), SOON).toBe(0);
-    await test.expect.poll(() => gauge(untild, 'untild_timers'), SOON).toBe(timers);
+    await test.expect.poll(() => metric(untild, 'untild_open_waits'), SOON).toBe(0);
+    await test.expect.poll(() => metric(untild, 'untild_timers'), SOON).toBe(timers);
   });
 
   it.concurrent.for(['SIGTERM', 'SIGINT'])('is a 503 on %s, and the process exits', async (signal, test) => {

@@ -4,7 +4,8 @@ import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { node } from '../lab/objects.js';
-import { CHOOSERS, newNode, rig, showing, untildFor } from './rig.js';
+import { showing } from '../lab/observe.js';
+import { CHOOSERS, newNode, rig, untildFor } from './rig.js';
 
 /** The promised 2 s, the Retry-After of a server that is starting, and slack for a busy machine. */
 const RETURN_MS = 10_000;

@@ -29,16 +29,6 @@ export async function rig(test, cluster, { token, ready = false, ...options } = 
   return { relay, untild, watching, ...(await newNode(cluster, { ready })) };
 }
 
-/** Resolves once `count` open waits show a message that matches. */
-export function showing(untild, pattern, count = 1, options = undefined) {
-  const shown = async () => (await untild.get('/v1/waits', options)).body.open.filter(({ msg }) => pattern.test(msg));
-  return eventually(async () => (await shown()).length >= count, { what: `${count} waits to show ${pattern}` });
-}
-
-export async function gauge(untild, name) {
-  return Number(new RegExp(`^${name} (\\S+)`, 'm').exec((await untild.get('/metrics')).text)[1]);
-}
-
 /** The two ways in which untild reads: one object by its name, and a set. */
 export const CHOOSERS = [
   ['one name', (name) => ({ name })],

@@ -4,8 +4,9 @@ import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { node, pod } from '../lab/objects.js';
+import { showing } from '../lab/observe.js';
 import { failure } from '../lab/relay.js';
-import { CHOOSERS, rig, showing } from './rig.js';
+import { CHOOSERS, rig } from './rig.js';
 
 vi.setConfig({ maxConcurrency: 8, testTimeout: 150_000 });
 

@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { authorize } from '../../dist/http/auth.js';
-import { showing, untildFor } from '../faults/rig.js';
+import { untildFor } from '../faults/rig.js';
 import { createAuthority } from '../lab/certificates.js';
 import { tempDir } from '../lab/cleanup.js';
 import { cleanEnvironment } from '../lab/environment.js';
+import { showing } from '../lab/observe.js';
 import { run } from '../lab/processes.js';
 import { startUntild, UNTILD } from '../lab/untild.js';
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { eventually } from '../lab/eventually.js';
+import { showing } from '../lab/observe.js';
 
 export const playbook = (name) => join(import.meta.dirname, '../../playbooks', `${name}.yml`);
 
@@ -26,8 +26,5 @@ export function unchanged({ code, output, recap }) {
   return Object.fromEntries(Object.entries(recap).map(([host, { ok }]) => [host, ok]));
 }
 
-/** Resolves once an open wait of this untild says something that matches. */
-export function waiting(untild, pattern) {
-  const find = async () => (await untild.get('/v1/waits')).body.open.find(({ msg }) => pattern.test(msg));
-  return eventually(find, { what: `a wait to say ${pattern}`, timeout: 80_000, interval: 100 });
-}
+/** `showing`, with the patience that a playbook or a real node needs. */
+export const waiting = (untild, pattern) => showing(untild, pattern, 1, { timeout: 80_000, interval: 100 });
