@@ -5,15 +5,15 @@ import ts from 'typescript-eslint';
 
 /** The layers of docs/architecture.md: what each folder of src/ may not import. */
 const forbidden = {
-  util: ['params', 'query', 'engine', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
-  params: ['query', 'engine', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
-  query: ['params', 'engine', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
-  engine: ['query', 'sources', 'checks', 'explain', 'probes', 'http', 'cli'],
-  sources: ['params', 'engine', 'checks', 'explain', 'probes', 'http', 'cli'],
-  checks: ['sources', 'explain', 'probes', 'http', 'cli'],
-  explain: ['probes', 'http', 'cli'],
-  probes: ['http', 'cli'],
-  http: ['query', 'sources', 'checks', 'explain', 'probes', 'cli'],
+  util: ['params', 'query', 'kube', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
+  params: ['query', 'kube', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
+  query: ['params', 'kube', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
+  kube: ['params', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
+  host: ['params', 'kube', 'checks', 'explain', 'wait', 'http', 'cli'],
+  checks: ['kube', 'host', 'explain', 'wait', 'http', 'cli'],
+  explain: ['wait', 'http', 'cli'],
+  wait: ['http', 'cli'],
+  http: ['query', 'kube', 'host', 'checks', 'explain', 'cli'],
 };
 
 const layer = ([folder, others]) => {
@@ -35,6 +35,7 @@ const layer = ([folder, others]) => {
 export default defineConfig(
   { ignores: ['dist'] },
   js.configs.recommended,
+  { files: ['**/*.ts'], extends: [ts.configs.recommended] },
   { languageOptions: { globals: globals.node } },
   { files: ['page/**'], languageOptions: { globals: globals.browser } },
   {

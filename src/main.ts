@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { serveFlags, sourceFlags, UsageError, type ServeOptions, type SourceOptions } from './cli/options.js';
-import { Refusal } from './util/errors.js';
+import { RequestError } from './util/errors.js';
 import { version } from './util/files.js';
 import { quote } from './util/text.js';
 
@@ -70,7 +70,7 @@ for (const flag of serveFlags()) if (['listen', 'tls-cert'].includes(flag.name()
 try {
   await program.parseAsync();
 } catch (error) {
-  const usage = error instanceof UsageError || error instanceof Refusal;
+  const usage = error instanceof UsageError || error instanceof RequestError;
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
     console.error('untild:', usage ? error.message : error);

@@ -1,13 +1,13 @@
 import type { ApiReadyParams } from '../params/types.js';
-import type { Health } from '../sources/kube/health.js';
-import { Blind } from '../util/errors.js';
-import { PASS, pending, type Judgement, type PollCheck } from './shared/check.js';
+import type { Health } from '../kube/health.js';
+import { UnavailableError } from '../util/errors.js';
+import { PASS, pending, type ObjectResult, type PollCheck } from './shared/check.js';
 import { verdictOn } from './shared/tally.js';
 
 /** The server's health with the reason why each group is not served; or why there is no answer. */
 type Observed = { health: Health; groups: (string | undefined)[] } | { unreachable: string };
 
-function judgeHealth({ ok, path, failing }: Health): Judgement {
+function judgeHealth({ ok, path, failing }: Health): ObjectResult {
   if (ok) return PASS;
   return pending('NotReady', failing.length > 0 ? `${path} fails on ${failing.join(', ')}` : `${path} does not say ok`);
 }
@@ -21,7 +21,7 @@ export function apiReady({ group: groups = [] }: ApiReadyParams): PollCheck<Obse
         return { health, groups: await Promise.all(groups.map((group) => sources.readGroup(group, signal))) };
       } catch (error) {
         // Here alone, no answer is the answer.
-        if (error instanceof Blind && error.reason === 'Unreachable') return { unreachable: error.message };
+        if (error instanceof UnavailableError && error.reason === 'Unreachable') return { unreachable: error.message };
         throw error;
       }
     },

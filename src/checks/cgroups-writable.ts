@@ -1,5 +1,5 @@
 import type { CgroupsWritableParams } from '../params/types.js';
-import type { Mount } from '../sources/proc.js';
+import type { Mount } from '../host/proc.js';
 import { PASS, pending, type PollCheck } from './shared/check.js';
 import { verdictOn } from './shared/tally.js';
 

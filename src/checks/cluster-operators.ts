@@ -1,12 +1,12 @@
 import type { ClusterOperatorsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { ClusterOperator, ClusterVersion } from '../sources/kube/objects.js';
+import type { ClusterOperator, ClusterVersion } from '../kube/objects.js';
 import { desiredRelease, isRelease } from './cluster-version.js';
-import { PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
 import { conditionOf, fromCondition, needCondition, only } from './shared/status.js';
 
 /** An operator's health, whatever its version. */
-export function judgeOperator(operator: ClusterOperator, allowProgressing: boolean): Judgement {
+export function judgeOperator(operator: ClusterOperator, allowProgressing: boolean): ObjectResult {
   const [degraded, progressing] = ['Degraded', 'Progressing'].map((type) => conditionOf(operator, type));
   if (degraded?.status === 'True') return { ...fromCondition(degraded, 'Degraded'), degraded: true };
   const available = needCondition(operator, 'Available');
@@ -21,7 +21,7 @@ export const operatorVersion = ({ status }: ClusterOperator): string | undefined
   status?.versions?.find(({ name }) => name === 'operator')?.version;
 
 /** The version that the operators are to reach, or why it is not known. */
-function releaseOf(cluster: ClusterVersion | undefined): string | Judgement {
+function releaseOf(cluster: ClusterVersion | undefined): string | ObjectResult {
   if (!cluster) return pending('NoClusterVersion', 'no ClusterVersion says which release to expect; give "version"');
   const wanted = desiredRelease(cluster);
   // An update by image has a version only once the cluster has read that image.

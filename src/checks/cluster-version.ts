@@ -1,6 +1,6 @@
 import type { ClusterVersionParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { ClusterVersion, Release } from '../sources/kube/objects.js';
+import type { ClusterVersion, Release } from '../kube/objects.js';
 import { join } from '../util/text.js';
 import { PASS, pending, type ObjectCheck } from './shared/check.js';
 import { conditionOf, only } from './shared/status.js';

@@ -1,6 +1,6 @@
 import type { HostImageParams } from '../params/types.js';
 import { isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
-import type { Sources } from '../sources/sources.js';
+import type { Sources } from '../wait/sources.js';
 import { inKey } from '../util/errors.js';
 import { PASS, pending, type PollCheck } from './shared/check.js';
 import { verdictOn } from './shared/tally.js';

@@ -1,10 +1,10 @@
 import type { HttpParams } from '../params/types.js';
 import { parseCel } from '../query/cel.js';
 import { parseFields, readFields } from '../query/jsonpath.js';
-import type { HttpAnswer } from '../sources/net.js';
-import { Refusal } from '../util/errors.js';
+import type { HttpAnswer } from '../host/net.js';
+import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import { PASS, pending, unknown, type Judgement, type PollCheck } from './shared/check.js';
+import { PASS, pending, unknown, type ObjectResult, type PollCheck } from './shared/check.js';
 import { verdictOn } from './shared/tally.js';
 import { judgeUntil } from './shared/until.js';
 
@@ -12,9 +12,9 @@ function parseUrl(text: string): URL {
   const url = URL.parse(text);
   // The URL is not quoted: it may hold a password or a token.
   if (!url || !/^https?:$/.test(url.protocol))
-    throw new Refusal('url: must be a whole URL, as in https://host:8443/healthz');
+    throw new RequestError('url: must be a whole URL, as in https://host:8443/healthz');
   if (url.username || url.password)
-    throw new Refusal('url: must not hold a user or password; name an entry of --credentials in "credential"');
+    throw new RequestError('url: must not hold a user or password; name an entry of --credentials in "credential"');
   return url;
 }
 
@@ -35,7 +35,7 @@ export function http(params: HttpParams): PollCheck<HttpAnswer> {
   const until = params.until === undefined ? undefined : parseCel('until', params.until);
   const fields = parseFields(params.fields);
   const needsJson = until !== undefined || fields.length > 0;
-  const judge = (answer: HttpAnswer, json: unknown): Judgement => {
+  const judge = (answer: HttpAnswer, json: unknown): ObjectResult => {
     if ('error' in answer) return pending(answer.refused ? 'ConnectionRefused' : 'ConnectionFailed', answer.error);
     if (!statuses.includes(answer.status))
       return pending('UnexpectedStatus', `it answers ${answer.status}, not ${statuses.join(' or ')}`);

@@ -1,8 +1,8 @@
 import type { ImagePulledParams } from '../params/types.js';
 import { isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import { KINDS } from '../query/kinds.js';
-import type { Node, Pod } from '../sources/kube/objects.js';
-import { Blind, inKey } from '../util/errors.js';
+import type { Node, Pod } from '../kube/objects.js';
+import { UnavailableError, inKey } from '../util/errors.js';
 import { join } from '../util/text.js';
 import { failed, PASS, pending, unknown, type ObjectCheck } from './shared/check.js';
 import { expectedNodes } from './shared/choice.js';
@@ -40,7 +40,7 @@ export function imagePulled(params: ImagePulledParams): ObjectCheck<Node, Pod> {
         if (missing.length > 0) missing = lacking(missing, runningImages(podsOn(metadata.name)));
       } catch (error) {
         // Pods can only add to what the node has, so its own list still says something.
-        if (!(error instanceof Blind)) throw error;
+        if (!(error instanceof UnavailableError)) throw error;
         if (error.refused) unseen = error.message;
       }
       if (missing.length === 0) return PASS;

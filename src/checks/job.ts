@@ -1,6 +1,6 @@
 import type { JobParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { Workload } from '../sources/kube/objects.js';
+import type { Workload } from '../kube/objects.js';
 import { PASS, pending, type ObjectCheck } from './shared/check.js';
 import { conditionOf, fromCondition, only } from './shared/status.js';
 

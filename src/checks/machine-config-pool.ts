@@ -1,9 +1,9 @@
 import type { MachineConfigPoolParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { MachineConfigPool } from '../sources/kube/objects.js';
-import { Refusal } from '../util/errors.js';
+import type { MachineConfigPool } from '../kube/objects.js';
+import { RequestError } from '../util/errors.js';
 import { join } from '../util/text.js';
-import { PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
 import { conditionOf, fromCondition, only } from './shared/status.js';
 
 /** Rendered names are `rendered-POOL-HASH`. */
@@ -13,7 +13,7 @@ const poolOf = (rendered: string): string | undefined => /^rendered-(.+)-[^-]+$/
 function judgeProgress(
   { spec, status }: MachineConfigPool,
   { config = [], changed_from: earlier }: MachineConfigPoolParams,
-): Judgement {
+): ObjectResult {
   const rendered = spec?.configuration?.name;
   if (!rendered) return pending('NotRendered', 'it has no rendered configuration yet');
   const sources = (spec.configuration?.source ?? status?.configuration?.source ?? []).map(({ name }) => name);
@@ -40,7 +40,7 @@ function judgeProgress(
 
 export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<MachineConfigPool> {
   if ([params.config, params.changed_from, params.current].filter(Boolean).length !== 1) {
-    throw new Refusal(
+    throw new RequestError(
       'config: give exactly one of config, changed_from and current=true; just after a change, a pool still looks updated',
     );
   }

@@ -1,8 +1,8 @@
 import type { NodeAnnotationsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import { isKey } from '../query/selector.js';
-import type { Node } from '../sources/kube/objects.js';
-import { Refusal } from '../util/errors.js';
+import type { Node } from '../kube/objects.js';
+import { RequestError } from '../util/errors.js';
 import { own, quote } from '../util/text.js';
 import { PASS, pending, type ObjectCheck } from './shared/check.js';
 import { binding, expectedNodes } from './shared/choice.js';
@@ -14,9 +14,9 @@ function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
     : Object.entries(annotation);
   for (const [key, value] of wanted) {
     if (!isKey(key.toLowerCase()))
-      throw new Refusal(`annotation: ${quote(key)} is not a key; write key or key=value, one in each item`);
+      throw new RequestError(`annotation: ${quote(key)} is not a key; write key or key=value, one in each item`);
     if (value === '')
-      throw new Refusal(
+      throw new RequestError(
         `annotation: ${key} has an empty value; is a variable unset? For any value, write the key alone`,
       );
   }

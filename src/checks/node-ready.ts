@@ -1,9 +1,9 @@
 import { parseTime } from '../params/time.js';
 import type { NodeReadyParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { Lease, Node } from '../sources/kube/objects.js';
+import type { Lease, Node } from '../kube/objects.js';
 import { inKey } from '../util/errors.js';
-import { PASS, pending, type Judgement, type ObjectCheck, type Related } from './shared/check.js';
+import { PASS, pending, type ObjectResult, type ObjectCheck, type Related } from './shared/check.js';
 import { binding, expectedNodes } from './shared/choice.js';
 import { Marks } from './shared/marks.js';
 import { conditionOf, needCondition, only } from './shared/status.js';
@@ -15,7 +15,7 @@ export const CORDONED = pending('Cordoned', 'it is cordoned');
 
 const components = (version: string): string[] => version.replace(/^v/, '').split(/[.+-]/);
 
-function reportedAfter(node: Node, time: number, leases: Related<Lease>): Judgement {
+function reportedAfter(node: Node, time: number, leases: Related<Lease>): ObjectResult {
   const heartbeat = conditionOf(node, 'Ready')?.lastHeartbeatTime;
   if (Date.parse(heartbeat ?? '') > time) return PASS;
   const renewed = leases(node.metadata.name)[0]?.spec?.renewTime;

@@ -1,6 +1,6 @@
 import type { NodeSelectorParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { Node } from '../sources/kube/objects.js';
+import type { Node } from '../kube/objects.js';
 import { CORDONED } from './node-ready.js';
 import { PASS, pending, type ObjectCheck } from './shared/check.js';
 import { hasCount } from './shared/choice.js';

@@ -1,6 +1,6 @@
 import type { PodsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { Pod } from '../sources/kube/objects.js';
+import type { Pod } from '../kube/objects.js';
 import { failed, PASS, pending, type Absence, type ObjectCheck } from './shared/check.js';
 import { binding, lowerCased } from './shared/choice.js';
 import { Marks, restartParams } from './shared/marks.js';

@@ -2,10 +2,10 @@ import type { ResourceParams } from '../params/types.js';
 import { parseCel } from '../query/cel.js';
 import { parsePath, type JsonPath } from '../query/jsonpath.js';
 import { findKind, KINDS } from '../query/kinds.js';
-import type { KubeObject } from '../sources/kube/objects.js';
-import { inKey, Refusal } from '../util/errors.js';
+import type { KubeObject } from '../kube/objects.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import { failed, PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { failed, PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
 import { conditionsOf, needCondition } from './shared/status.js';
 import { judgeUntil, valuesIn } from './shared/until.js';
 
@@ -23,13 +23,13 @@ function parseFor(text: string): Wanted {
   if (condition) return { condition, status };
   const [, path, given] = JSONPATH.exec(text) ?? [];
   const value = given?.replace(/^['"]+|['"]+$/g, '').trim();
-  if (value === '') throw new Refusal(`${quote(text)} has nothing after "="; is a variable unset?`);
-  if (value?.startsWith('=')) throw new Refusal(`${quote(text)} compares with a single "="`);
+  if (value === '') throw new RequestError(`${quote(text)} has nothing after "="; is a variable unset?`);
+  if (value?.startsWith('=')) throw new RequestError(`${quote(text)} compares with a single "="`);
   if (path) return { path: parsePath(path), value };
-  throw new Refusal(`${quote(text)} must be create, delete, condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]`);
+  throw new RequestError(`${quote(text)} must be create, delete, condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]`);
 }
 
-function judgeFor(wanted: Wanted, object: KubeObject): Judgement {
+function judgeFor(wanted: Wanted, object: KubeObject): ObjectResult {
   if (typeof wanted === 'string') return PASS;
   if ('condition' in wanted) return needCondition(object, wanted.condition, wanted.status);
   const { path, value } = wanted;
@@ -51,12 +51,12 @@ export function resource(params: ResourceParams): ObjectCheck {
   const failWhen = params.fail_when === undefined ? undefined : parseCel('fail_when', params.fail_when);
   const gone = wanted.includes('delete');
   if (gone && (until || wanted.some((each) => each !== 'delete'))) {
-    throw new Refusal(
+    throw new RequestError(
       'for: delete cannot be given with another "for" or with "until"; to choose what must go, use "where"',
     );
   }
   if (params.exact_count === 0 && (until || wanted.some((each) => each !== 'delete'))) {
-    throw new Refusal(
+    throw new RequestError(
       'exact_count: 0 leaves nothing for "for" or "until" to judge; to choose what must go, use "where"',
     );
   }

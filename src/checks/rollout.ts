@@ -1,10 +1,10 @@
 import type { RolloutParams } from '../params/types.js';
 import { findKind, KINDS } from '../query/kinds.js';
 import { selects } from '../query/selector.js';
-import type { Pod, Workload } from '../sources/kube/objects.js';
-import { Refusal } from '../util/errors.js';
+import type { Pod, Workload } from '../kube/objects.js';
+import { RequestError } from '../util/errors.js';
 import { join, quote } from '../util/text.js';
-import { PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
 import { lowerCased } from './shared/choice.js';
 import { hasEnded, isOwnedBy, isReady, podSelectorOf, podTrouble } from './shared/pod.js';
 import { conditionOf, fromCondition, only } from './shared/status.js';
@@ -40,7 +40,7 @@ function countsOf({
   };
 }
 
-function judgeCounts(workload: Workload, minPods: number): Judgement {
+function judgeCounts(workload: Workload, minPods: number): ObjectResult {
   const { kind, spec, status } = workload;
   const progress = conditionOf(workload, 'Progressing');
   if (progress?.reason === 'ProgressDeadlineExceeded' || progress?.reason === 'RolloutCancelled') {
@@ -52,7 +52,7 @@ function judgeCounts(workload: Workload, minPods: number): Judgement {
     return pending('TooFew', `${message}, and min_pods is ${minPods}`);
   }
   const refusal = conditionOf(workload, 'ReplicaFailure');
-  const waiting = (reason: string, message: string): Judgement =>
+  const waiting = (reason: string, message: string): ObjectResult =>
     pending(
       reason,
       join('; ', message, spec?.paused && 'the rollout is paused', refusal?.status === 'True' && refusal.message),
@@ -88,7 +88,7 @@ function isCurrent(pod: Pod, workload: Workload, siblings: Pod[]): boolean {
   return revision !== undefined && revision === newest.metadata.labels?.[REVISION];
 }
 
-function judgePods(workload: Workload, pods: Pod[], nodes: string[], oldPodsGone: boolean): Judgement {
+function judgePods(workload: Workload, pods: Pod[], nodes: string[], oldPodsGone: boolean): ObjectResult {
   const byNode = new Map<string | undefined, Pod[]>();
   for (const pod of pods.filter(({ metadata }) => !metadata.deletionTimestamp)) {
     if (!byNode.get(pod.spec?.nodeName)?.push(pod)) byNode.set(pod.spec?.nodeName, [pod]);
@@ -111,7 +111,9 @@ function judgePods(workload: Workload, pods: Pod[], nodes: string[], oldPodsGone
 export function rollout(params: RolloutParams): ObjectCheck<Workload, Pod> {
   const kind = findKind(WORKLOADS, { name: params.kind });
   if (!kind)
-    throw new Refusal(`kind: ${quote(params.kind)} must be one of ${WORKLOADS.map((each) => each.kind).join(', ')}`);
+    throw new RequestError(
+      `kind: ${quote(params.kind)} must be one of ${WORKLOADS.map((each) => each.kind).join(', ')}`,
+    );
   const nodes = lowerCased(params.on_nodes ?? []);
   return {
     kind,

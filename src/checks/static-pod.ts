@@ -1,10 +1,10 @@
 import type { ObjectParams, StaticPodParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import { parseSelector } from '../query/selector.js';
-import type { Pod } from '../sources/kube/objects.js';
-import { inKey, Refusal } from '../util/errors.js';
+import type { Pod } from '../kube/objects.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { join } from '../util/text.js';
-import { PASS, pending, type Judgement, type ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
 import { binding, lowerCased } from './shared/choice.js';
 import { Marks, restartParams } from './shared/marks.js';
 import { isReady, podBorn, podLife, podTrouble } from './shared/pod.js';
@@ -12,7 +12,7 @@ import { only } from './shared/status.js';
 
 const FALLBACK = 'startup-monitor.static-pods.openshift.io/fallback-';
 
-function judgeRevision({ metadata: { labels, annotations = {} } }: Pod, wanted: number): Judgement | undefined {
+function judgeRevision({ metadata: { labels, annotations = {} } }: Pod, wanted: number): ObjectResult | undefined {
   const running = labels?.revision;
   const abandoned = annotations[`${FALLBACK}for-revision`];
   if (Number(abandoned) >= wanted) {
@@ -42,10 +42,12 @@ export function staticPod(params: StaticPodParams): ObjectCheck<Pod, Pod> {
     fields,
     context,
   } = params;
-  if (namespace === '*') throw new Refusal("namespace: must be the manifest's own namespace, not *");
-  if (!nodes === !selector) throw new Refusal('on_nodes: give either on_nodes, or node_selector with min_count');
+  if (namespace === '*') throw new RequestError("namespace: must be the manifest's own namespace, not *");
+  if (!nodes === !selector) throw new RequestError('on_nodes: give either on_nodes, or node_selector with min_count');
   if (selector && !min_count)
-    throw new Refusal('min_count: is required with node_selector, or the wait would pass before every node has joined');
+    throw new RequestError(
+      'min_count: is required with node_selector, or the wait would pass before every node has joined',
+    );
   if (selector) inKey('node_selector', () => parseSelector(selector));
   const mirrorOn = (node: string): string => `${name}-${node}`;
   const choose: ObjectParams = {

@@ -1,8 +1,8 @@
 import type { SystemdUnitParams } from '../params/types.js';
-import type { Unit, Units } from '../sources/systemd.js';
-import { Refusal } from '../util/errors.js';
+import type { Unit, Units } from '../host/systemd.js';
+import { RequestError } from '../util/errors.js';
 import { join, quote } from '../util/text.js';
-import { PASS, pending, type Judgement, type PollCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult, type PollCheck } from './shared/check.js';
 import { GONE_SINCE_MARK, Marks, restartParams, type Life } from './shared/marks.js';
 import { verdictOn, type Item } from './shared/tally.js';
 
@@ -24,7 +24,7 @@ function born(unit: Unit): string {
   return join(', ', started && `started ${started}`, standing(unit));
 }
 
-function judgeUnit(unit: Unit, state: SystemdUnitParams['state']): Judgement {
+function judgeUnit(unit: Unit, state: SystemdUnitParams['state']): ObjectResult {
   const now = unit.properties.ActiveState;
   if (state === 'active')
     return now === 'active' ? PASS : pending(now === 'failed' ? 'UnitFailed' : 'UnitNotActive', standing(unit));
@@ -37,9 +37,10 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
   const { unit: patterns, state, missing_ok: missingOk } = params;
   // systemctl takes a number for a job, and shows nothing of a template.
   const unfit = patterns.find((name) => /^\d+$|^[^*?[]*(@(\.[a-z]+)?$|[!\]])/.test(name));
-  if (unfit) throw new Refusal(`unit: ${quote(unfit)} names no unit; write as in kubelet.service or getty@*.service`);
+  if (unfit)
+    throw new RequestError(`unit: ${quote(unfit)} names no unit; write as in kubelet.service or getty@*.service`);
   const marks = new Marks(['systemd-unit', hostname, patterns], restartParams(params));
-  const item = (name: string, judgement: Judgement): Item => ({ ref: { kind: 'Unit', name }, judgement });
+  const item = (name: string, judgement: ObjectResult): Item => ({ ref: { kind: 'Unit', name }, judgement });
   return {
     everyMs: 250,
     observe: (sources, signal) => sources.readUnits(patterns, state === 'inactive', signal),

@@ -1,14 +1,14 @@
 import type { TcpParams } from '../params/types.js';
-import type { TcpAnswer } from '../sources/net.js';
-import { Refusal } from '../util/errors.js';
+import type { TcpAnswer } from '../host/net.js';
+import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import { PASS, pending, unknown, type Judgement, type PollCheck } from './shared/check.js';
+import { PASS, pending, unknown, type ObjectResult, type PollCheck } from './shared/check.js';
 import { verdictOn } from './shared/tally.js';
 
 export function tcp({ host: hosts, port, state, contains }: TcpParams): PollCheck<TcpAnswer[]> {
   if (state === 'closed' && contains !== undefined)
-    throw new Refusal('contains: a closed port has no greeting; drop one of the two');
-  const judge = (answer: TcpAnswer): Judgement => {
+    throw new RequestError('contains: a closed port has no greeting; drop one of the two');
+  const judge = (answer: TcpAnswer): ObjectResult => {
     if (state === 'closed') {
       if (!('error' in answer)) return pending('PortOpen', 'it still accepts connections');
       // Silence may be a firewall, and an unknown name a typo.

@@ -1,13 +1,13 @@
 import type { Logger } from 'pino';
-import { Waits } from '../engine/waits.js';
+import { Waits } from '../wait/waits.js';
 import { withHint } from '../explain/hints.js';
 import type { Service } from '../http/app.js';
-import { Planner } from '../probes/prepare.js';
-import { Cluster } from '../sources/kube/cluster.js';
-import { Kubeconfig } from '../sources/kube/kubeconfig.js';
-import { Network } from '../sources/net.js';
-import { Runtimes } from '../sources/runtime.js';
-import { Targets } from '../sources/targets.js';
+import { Planner } from '../wait/plan.js';
+import { Cluster } from '../kube/cluster.js';
+import { Kubeconfig } from '../kube/config.js';
+import { Network } from '../host/net.js';
+import { Runtimes } from '../host/runtime.js';
+import { Targets } from '../host/targets.js';
 import { inFlag, type SourceOptions } from './options.js';
 
 /** The one place where the layers are wired together. */

@@ -1,9 +1,9 @@
 import { pino } from 'pino';
-import { errorReply, toText } from '../engine/reply.js';
+import { errorReply, toText } from '../wait/reply.js';
 import { collect } from '../params/literal.js';
 import type { Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
-import { Refusal } from '../util/errors.js';
+import { RequestError } from '../util/errors.js';
 import { oneLine, quote, span } from '../util/text.js';
 import type { SourceOptions } from './options.js';
 import { createService } from './service.js';
@@ -12,7 +12,7 @@ const EXIT = { satisfied: 0, timeout: 1, pending: 1, error: 2, failed: 3, unknow
 
 function pair(argument: string): [string, string] {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(argument) ?? [];
-  if (key === undefined) throw new Refusal(`${quote(argument)} is not key=value`);
+  if (key === undefined) throw new RequestError(`${quote(argument)} is not key=value`);
   return [key, value!];
 }
 
@@ -52,7 +52,7 @@ export async function wait(check: string, args: string[], options: SourceOptions
     const progress = showProgress(request.clock.limitMs);
     reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof RequestError)) throw error;
     reply = errorReply(check, error);
   }
   const json = args.includes('format=json');

@@ -1,6 +1,6 @@
 import { isMirror } from '../checks/shared/pod.js';
 import { KINDS } from '../query/kinds.js';
-import type { Event, KubeObject, Pod } from '../sources/kube/objects.js';
+import type { Event, KubeObject, Pod } from '../kube/objects.js';
 import { span } from '../util/text.js';
 import type { Lookup } from './lookup.js';
 

@@ -1,7 +1,7 @@
 import { KINDS, type Resource } from '../query/kinds.js';
-import type { Client } from '../sources/kube/client.js';
-import { Collection, type Scope } from '../sources/kube/collection.js';
-import type { KubeObject, Node } from '../sources/kube/objects.js';
+import type { Client } from '../kube/client.js';
+import { Collection, type Scope } from '../kube/collection.js';
+import type { KubeObject, Node } from '../kube/objects.js';
 import { now, within } from '../util/async.js';
 
 /** A little under the second that the engine allows, so that what was found in time is not lost. */

@@ -5,7 +5,7 @@ import { refOf } from '../checks/shared/set.js';
 import { toBlocker } from '../checks/shared/tally.js';
 import type { Blocker } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { ClusterOperator } from '../sources/kube/objects.js';
+import type { ClusterOperator } from '../kube/objects.js';
 import { oneLine } from '../util/text.js';
 import type { Lookup } from './lookup.js';
 

@@ -1,9 +1,9 @@
 import express, { type Express, type NextFunction, type Request as HttpRequest, type Response } from 'express';
 import type { Logger } from 'pino';
-import { errorReply } from '../engine/reply.js';
-import type { Request, Waits } from '../engine/waits.js';
+import { errorReply } from '../wait/reply.js';
+import type { Request, Waits } from '../wait/waits.js';
 import { schemaOf } from '../params/validate.js';
-import { Refusal } from '../util/errors.js';
+import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 import { authorize, type Policy } from './auth.js';
 import { createMetrics, type Gauges } from './metrics.js';
@@ -32,7 +32,7 @@ type Answer = Response<unknown, Locals>;
 
 function refuseMethod(request: HttpRequest, response: Response, allowed: string): never {
   response.setHeader('allow', allowed);
-  throw new Refusal(`${request.method} is not allowed here; use ${allowed}`, 405, 'MethodNotAllowed');
+  throw new RequestError(`${request.method} is not allowed here; use ${allowed}`, 405, 'MethodNotAllowed');
 }
 
 export function createApp(service: Service, policy: Policy): Express {
@@ -41,8 +41,8 @@ export function createApp(service: Service, policy: Policy): Express {
   const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
 
   const fail = (error: unknown, request: HttpRequest, response: Answer): void => {
-    const known = error instanceof URIError ? new Refusal('the path is not valid percent-encoding') : error;
-    const status = known instanceof Refusal ? known.status : 500;
+    const known = error instanceof URIError ? new RequestError('the path is not valid percent-encoding') : error;
+    const status = known instanceof RequestError ? known.status : 500;
     if (status === 500) log.error({ err: error }, 'request failed');
     else metrics.refused(status);
     const reply = errorReply(/^\/v1\/(?:wait|check)\/([^/]+)/.exec(request.path)?.[1] ?? '', known);
@@ -67,7 +67,7 @@ export function createApp(service: Service, policy: Policy): Express {
       });
       const progress = prepared.format === 'progress';
       if (progress && request.httpVersion !== '1.1')
-        throw new Refusal('format: progress needs HTTP/1.1, or a failure would look like success');
+        throw new RequestError('format: progress needs HTTP/1.1, or a failure would look like success');
       if (request.socket.destroyed) return;
       const { reply, hangUp } = waits.start(
         prepared,
@@ -107,7 +107,7 @@ export function createApp(service: Service, policy: Policy): Express {
   );
   view('/', (response) => sendPage(response, 200));
   app.use((request) => {
-    throw new Refusal(
+    throw new RequestError(
       `there is no route ${quote(request.path)}; use /v1/wait/CHECK, and see /v1/checks`,
       404,
       'UnknownRoute',

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { forbidden, Refusal } from '../util/errors.js';
+import { forbidden, RequestError } from '../util/errors.js';
 import { readText } from '../util/files.js';
 import { quote } from '../util/text.js';
 
@@ -23,8 +23,8 @@ export function readToken(file: string): string {
   return token;
 }
 
-function unauthorized(message: string): Refusal {
-  return new Refusal(message, 401, 'Unauthorized');
+function unauthorized(message: string): RequestError {
+  return new RequestError(message, 401, 'Unauthorized');
 }
 
 /** The file is read each time, so a rotation takes effect at once. Without it nobody gets in. */

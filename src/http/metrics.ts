@@ -1,5 +1,5 @@
 import * as prom from 'prom-client';
-import type { Waits } from '../engine/waits.js';
+import type { Waits } from '../wait/waits.js';
 
 const BUCKETS = [0.01, 0.1, 1, 5, 15, 60, 300, 900, 3600];
 

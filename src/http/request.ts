@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { collect, parseLiteral } from '../params/literal.js';
-import { inKey, Refusal } from '../util/errors.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { readUpTo } from '../util/streams.js';
 import { decode, isRecord, quote } from '../util/text.js';
 
@@ -13,27 +13,28 @@ async function readBody(request: IncomingMessage): Promise<string> {
     'content-encoding': encoding = 'identity',
   } = request.headers;
   if (length === '0' && !chunked) return '';
-  if (encoding !== 'identity') throw new Refusal('the body is compressed; send it plain');
+  if (encoding !== 'identity') throw new RequestError('the body is compressed; send it plain');
   const body =
     Number(length) > MAX_BODY
       ? undefined
       : await readUpTo(request, MAX_BODY).catch(() => {
-          throw new Refusal('the body was cut short');
+          throw new RequestError('the body was cut short');
         });
   if (!body?.whole)
-    throw new Refusal('the body is over the limit of 1 MiB; split the wait into several', 413, 'BodyTooLarge');
+    throw new RequestError('the body is over the limit of 1 MiB; split the wait into several', 413, 'BodyTooLarge');
   return decode(body.bytes).trim();
 }
 
 /** JSON is known by its first character, because `curl -d` labels it a form. */
 function parseBody(text: string, contentType = ''): Record<string, unknown> {
-  if (/^multipart\//i.test(contentType)) throw new Refusal('is multipart; send JSON or a plain form (curl -d, not -F)');
+  if (/^multipart\//i.test(contentType))
+    throw new RequestError('is multipart; send JSON or a plain form (curl -d, not -F)');
   const json = /^[[{"]/.test(text) || (/json/i.test(contentType) && text !== '' && !/^\w+=/.test(text));
   if (!json && /^[^=&]*\s/.test(text))
-    throw new Refusal('is neither JSON, which starts with "{", nor a form such as name=node-1');
+    throw new RequestError('is neither JSON, which starts with "{", nor a form such as name=node-1');
   if (!json) return collect(new URLSearchParams(text));
   const value = parseLiteral(text);
-  if (!isRecord(value)) throw new Refusal('must be a JSON object, as in {"name": "node-1"}');
+  if (!isRecord(value)) throw new RequestError('must be a JSON object, as in {"name": "node-1"}');
   return value;
 }
 
@@ -43,6 +44,6 @@ export async function readRequest(request: IncomingMessage): Promise<Record<stri
   const text = await readBody(request);
   const body = inKey('body', () => parseBody(text, request.headers['content-type']));
   const twice = Object.keys(body).find((key) => Object.hasOwn(query, key));
-  if (twice !== undefined) throw new Refusal(`${quote(twice)} is in both the query and the body; give it once`);
+  if (twice !== undefined) throw new RequestError(`${quote(twice)} is in both the query and the body; give it once`);
   return { ...query, ...body };
 }

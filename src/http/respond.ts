@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished } from 'node:stream/promises';
-import { toText } from '../engine/reply.js';
+import { toText } from '../wait/reply.js';
 import type { Moment, Reply } from '../params/types.js';
 import { within } from '../util/async.js';
 

@@ -5,8 +5,8 @@ import https from 'node:https';
 import { connect, type AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Express } from 'express';
-import { errorReply } from '../engine/reply.js';
-import { codeOf, Refusal } from '../util/errors.js';
+import { errorReply } from '../wait/reply.js';
+import { codeOf, RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 
 const LIMITS = {
@@ -31,17 +31,17 @@ export function parseAddress(text: string): Address {
 /** Node refuses these before any route sees them, and would say nothing of why. */
 function refuseMalformed(error: Error, socket: Duplex): void {
   const code = codeOf(error);
-  let refusal = new Refusal(
+  let refusal = new RequestError(
     'the request is not valid HTTP; escape spaces and quotes in the URL, or send the parameters in a body',
   );
   if (code === 'HPE_HEADER_OVERFLOW') {
-    refusal = new Refusal(
+    refusal = new RequestError(
       'the URL and headers are over the limit of 16 KiB; send long lists and marks in a POST body',
       431,
       'HeadersTooLarge',
     );
   } else if (code === 'ERR_HTTP_REQUEST_TIMEOUT') {
-    refusal = new Refusal(
+    refusal = new RequestError(
       'the request came too slowly; the limits are 10 s for its headers and 30 s in all',
       408,
       'RequestTimeout',

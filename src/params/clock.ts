@@ -1,4 +1,4 @@
-import { inKey, Refusal } from '../util/errors.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { span } from '../util/text.js';
 import { parseDuration, parseTime } from './time.js';
 import type { WaitParams } from './types.js';
@@ -17,19 +17,22 @@ export interface Clock {
 export function readClock({ timeout, deadline, stable_for, fail_fast }: WaitParams, oneLook: boolean): Clock {
   const stableMs = inKey('stable_for', () => parseDuration(stable_for ?? 0));
   if (oneLook) {
-    if (stableMs > 0) throw new Refusal('stable_for: one look cannot show stability; use /v1/wait');
+    if (stableMs > 0) throw new RequestError('stable_for: one look cannot show stability; use /v1/wait');
     return { limitMs: 0, stableMs, failFast: fail_fast };
   }
   const untilDeadline = deadline === undefined ? Infinity : inKey('deadline', () => parseTime(deadline)) - Date.now();
   let timeoutMs = deadline === undefined ? DEFAULT_MS : Infinity;
   if (timeout !== undefined) {
     timeoutMs = inKey('timeout', () => parseDuration(timeout));
-    if (timeoutMs > MAX_MS) throw new Refusal('timeout: is over the limit of 24h; a bare number is in seconds');
+    if (timeoutMs > MAX_MS) throw new RequestError('timeout: is over the limit of 24h; a bare number is in seconds');
   }
   const limitMs = Math.max(0, Math.min(timeoutMs, untilDeadline));
-  if (limitMs > MAX_MS) throw new Refusal('deadline: is more than 24h away; give an earlier one, or add a timeout');
+  if (limitMs > MAX_MS)
+    throw new RequestError('deadline: is more than 24h away; give an earlier one, or add a timeout');
   if (stableMs > 0 && stableMs >= Math.min(timeoutMs, MAX_MS)) {
-    throw new Refusal(`stable_for: must be shorter than timeout (${span(Math.min(timeoutMs, MAX_MS))}); raise timeout`);
+    throw new RequestError(
+      `stable_for: must be shorter than timeout (${span(Math.min(timeoutMs, MAX_MS))}); raise timeout`,
+    );
   }
   return { limitMs, stableMs, failFast: fail_fast };
 }

@@ -1,4 +1,4 @@
-import { inKey, Refusal } from '../util/errors.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { isRecord, quote } from '../util/text.js';
 import { parseLiteral } from './literal.js';
 import type { Schema } from './schemas.js';
@@ -14,16 +14,16 @@ function toBoolean(value: unknown): boolean {
   const word = typeof value === 'object' ? '' : quote(value).replaceAll('"', '').toLowerCase();
   if (['true', 'yes', 'on', '1'].includes(word)) return true;
   if (['false', 'no', 'off', '0'].includes(word)) return false;
-  throw new Refusal(`${quote(value)} is not a boolean; write true or false`);
+  throw new RequestError(`${quote(value)} is not a boolean; write true or false`);
 }
 
 function toText(value: unknown, schema: Schema): string {
   const type = schema['x-type'];
   if (typeof value === 'number' && (type === 'version' || !Number.isSafeInteger(value))) {
-    throw new Refusal(`${value} came as a number, and YAML turns 4.10 into 4.1; quote it`);
+    throw new RequestError(`${value} came as a number, and YAML turns 4.10 into 4.1; quote it`);
   }
   if (typeof value === 'number' || typeof value === 'boolean') return String(value);
-  if (typeof value !== 'string') throw new Refusal(`takes one value, not ${quote(value)}`);
+  if (typeof value !== 'string') throw new RequestError(`takes one value, not ${quote(value)}`);
   // A `+` that was not escaped in a query arrives as a space.
   return type === 'version' ? value.replaceAll(' ', '+') : value;
 }
@@ -33,18 +33,18 @@ function toList(value: unknown, schema: Schema): unknown[] {
     if (typeof item !== 'string') return [item];
     if (!LIST.test(item.trim())) return schema['x-commas'] ? item.split(',') : [item];
     const parsed = parseLiteral(item) as unknown[];
-    if (parsed.length === 0) throw new Refusal(`the list is empty; ${UNSET}`);
+    if (parsed.length === 0) throw new RequestError(`the list is empty; ${UNSET}`);
     return parsed;
   });
-  if (items.length === 0) throw new Refusal(`the list is empty; ${UNSET}`);
+  if (items.length === 0) throw new RequestError(`the list is empty; ${UNSET}`);
   if (items.length > (schema.maxItems ?? Infinity)) {
-    throw new Refusal(`${items.length} items are too many; the limit is ${schema.maxItems}`);
+    throw new RequestError(`${items.length} items are too many; the limit is ${schema.maxItems}`);
   }
   return items.map((item) => coerce(item, schema.items ?? {}));
 }
 
 function toMap(value: Record<string, unknown>, { additionalProperties: values }: Schema): Record<string, unknown> {
-  if (Object.keys(value).length === 0) throw new Refusal(`the map is empty; ${UNSET}`);
+  if (Object.keys(value).length === 0) throw new RequestError(`the map is empty; ${UNSET}`);
   if (!values) return value;
   // Only a selector's map takes null, and there "" is a label's value like any other.
   const literal = (item: unknown): boolean => allows(values, 'null') && (item === null || item === '');
@@ -56,12 +56,13 @@ function toMap(value: Record<string, unknown>, { additionalProperties: values }:
 /** Turns a value as Ansible or a shell sends it into the type that its schema names. Validation comes after. */
 export function coerce(given: unknown, schema: Schema): unknown {
   let value = typeof given === 'string' && schema['x-type'] !== 'text' ? given.trim() : given;
-  if (value === null || value === '') throw new Refusal(`is ${value === null ? 'null' : 'empty'}; ${UNSET}`);
-  if (typeof value === 'string' && /\p{Cs}/u.test(value)) throw new Refusal(`${quote(value)} is not valid Unicode`);
+  if (value === null || value === '') throw new RequestError(`is ${value === null ? 'null' : 'empty'}; ${UNSET}`);
+  if (typeof value === 'string' && /\p{Cs}/u.test(value))
+    throw new RequestError(`${quote(value)} is not valid Unicode`);
   if (allows(schema, 'object') && typeof value === 'string' && value.startsWith('{')) value = parseLiteral(value);
   if (allows(schema, 'object') && isRecord(value)) return toMap(value, schema);
   if (allows(schema, 'array')) return toList(value, schema);
-  if (allows(schema, 'object')) throw new Refusal(`takes a map, as in {"key": "value"}, not ${quote(value)}`);
+  if (allows(schema, 'object')) throw new RequestError(`takes a map, as in {"key": "value"}, not ${quote(value)}`);
   if (allows(schema, 'boolean')) return toBoolean(value);
   if (allows(schema, 'integer'))
     return typeof value === 'string' && /^-?\d+(\.0+)?$/.test(value) ? Number(value) : value;

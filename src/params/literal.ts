@@ -1,4 +1,4 @@
-import { Refusal } from '../util/errors.js';
+import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 
 const MAX_DEPTH = 16;
@@ -19,10 +19,11 @@ export function parseLiteral(text: string): unknown {
   let last = '';
   const json = text.replace(TOKEN, (token) => {
     if (token === '[' || token === '{') {
-      if (open.push(new Set()) > MAX_DEPTH) throw new Refusal(`nested more than ${MAX_DEPTH} deep`);
+      if (open.push(new Set()) > MAX_DEPTH) throw new RequestError(`nested more than ${MAX_DEPTH} deep`);
     } else if (token === ']' || token === '}') open.pop();
     else if (token === ':') {
-      if (last && open.at(-1)?.has(last)) throw new Refusal(`${quote(last.slice(1, -1))} is given twice; use one list`);
+      if (last && open.at(-1)?.has(last))
+        throw new RequestError(`${quote(last.slice(1, -1))} is given twice; use one list`);
       open.at(-1)?.add(last);
     }
     const converted = WORDS[token] ?? (/^u?'.*'$/s.test(token) ? doubleQuoted(token) : token);
@@ -33,7 +34,9 @@ export function parseLiteral(text: string): unknown {
     return JSON.parse(json);
   } catch (error) {
     const position = /position (\d+)/.exec(String(error))?.[1];
-    throw new Refusal(`not valid JSON${position ? ` near character ${position}` : ''}; check its quotes and commas`);
+    throw new RequestError(
+      `not valid JSON${position ? ` near character ${position}` : ''}; check its quotes and commas`,
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
-import { inKey, Refusal } from '../util/errors.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { own, quote, suggest } from '../util/text.js';
 import { coerce } from './coerce.js';
 import { schemas, type Schema } from './schemas.js';
@@ -21,7 +21,7 @@ const validators = new Map<string, ValidateFunction>();
 export function schemaOf(check: string): Schema {
   const schema = schemas.get(check);
   if (schema) return schema;
-  throw new Refusal(`unknown check ${quote(check)}; ${suggest(check, [...schemas.keys()])}`, 404, 'UnknownCheck');
+  throw new RequestError(`unknown check ${quote(check)}; ${suggest(check, [...schemas.keys()])}`, 404, 'UnknownCheck');
 }
 
 function complaint(error: ErrorObject, schema: Schema): string {
@@ -40,14 +40,14 @@ function complaint(error: ErrorObject, schema: Schema): string {
   return `${key}: ${quote(error.data)} ${wanted ?? error.message}`;
 }
 
-/** A check's parameters in their schema's types, with defaults filled in; or a Refusal that names the key. */
+/** A check's parameters in their schema's types, with defaults filled in; or a RequestError that names the key. */
 export function readParams(check: string, given: Record<string, unknown>): WaitParams {
   const schema = schemaOf(check);
   const params: Record<string, unknown> = {};
   for (const key of Object.keys(given).sort()) {
     const property = own(schema.properties, key);
     if (!property) {
-      throw new Refusal(
+      throw new RequestError(
         `${quote(key)} is not a parameter of ${check}; ${suggest(key, Object.keys(schema.properties!))}`,
       );
     }
@@ -56,6 +56,6 @@ export function readParams(check: string, given: Record<string, unknown>): WaitP
   }
   const validate = validators.get(check) ?? ajv.compile(schema);
   validators.set(check, validate);
-  if (!validate(params)) throw new Refusal(complaint(validate.errors![0]!, schema));
+  if (!validate(params)) throw new RequestError(complaint(validate.errors![0]!, schema));
   return params as unknown as WaitParams;
 }

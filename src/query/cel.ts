@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import type * as Cel from '@bufbuild/cel';
-import { codeOf, inKey, messageOf, Refusal } from '../util/errors.js';
+import { codeOf, inKey, messageOf, RequestError } from '../util/errors.js';
 import { isRecord, oneLine } from '../util/text.js';
 
 /** How long one evaluation may take. It gets a second try, in case the first paid for compiling or for garbage. */
@@ -64,14 +64,16 @@ function inspect(expr: Expr | undefined, scope: string[], reads: string[]): stri
   switch (node?.case) {
     case 'identExpr': {
       const { name } = node.value;
-      if (!scope.includes(name)) throw new Refusal(`"${name}" is unknown; write self.${name}, or "${name}" for text`);
+      if (!scope.includes(name))
+        throw new RequestError(`"${name}" is unknown; write self.${name}, or "${name}" for text`);
       return name === 'self' ? name : undefined;
     }
     case 'selectExpr':
       return field(visit(node.value.operand), node.value.field);
     case 'callExpr': {
       const { function: name, target, args } = node.value;
-      if (/^[a-z]/i.test(name) && !library!.env.funcs.find(name)) throw new Refusal(`there is no function "${name}"`);
+      if (/^[a-z]/i.test(name) && !library!.env.funcs.find(name))
+        throw new RequestError(`there is no function "${name}"`);
       visit(target);
       const paths = args.map((arg) => visit(arg));
       if (name === '@in') field(paths[1], constant(args[0]));
@@ -115,7 +117,7 @@ function bounded<T>(run: () => T): T {
       sandbox.run = undefined;
     }
   }
-  throw new Refusal(`takes more than ${LIMIT_MS} ms on one object; simplify it`, 400, 'ExpressionTooCostly');
+  throw new RequestError(`takes more than ${LIMIT_MS} ms on one object; simplify it`, 400, 'ExpressionTooCostly');
 }
 
 /** Compiles the CEL in parameter `key`. `loadCel` must have finished. */
@@ -128,8 +130,8 @@ export function parseCel(key: string, text: string): Expression {
       inspect(parsed.expr, ['self', ...TYPE_NAMES], reads);
       return cel.plan(env, parsed);
     } catch (error) {
-      if (error instanceof Refusal) throw error;
-      throw new Refusal(
+      if (error instanceof RequestError) throw error;
+      throw new RequestError(
         `does not parse as CEL (${oneLine(messageOf(error), 200)}); write as in self.status.phase == "Bound"`,
       );
     }

@@ -1,4 +1,4 @@
-import { Refusal } from '../util/errors.js';
+import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 
 export interface ImageRef {
@@ -27,7 +27,7 @@ function tryParse(text: string): ImageRef | undefined {
 export function parseImage(text: string): ImageRef {
   const image = /^(sha256:)?[0-9a-f]{64}$/.test(text) ? undefined : tryParse(text);
   if (image) return image;
-  throw new Refusal(
+  throw new RequestError(
     `${quote(text)} is not an image reference; write [REGISTRY/]name[:TAG][@DIGEST], the name in lower case`,
   );
 }

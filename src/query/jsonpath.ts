@@ -1,4 +1,4 @@
-import { inKey, Refusal } from '../util/errors.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { isRecord, own, quote } from '../util/text.js';
 
 /** kubectl's dialect of JSONPath. */
@@ -65,13 +65,13 @@ export function parsePath(text: string): JsonPath {
   const matches = [...path.matchAll(STEP)];
   const read = matches.map(([step]) => step).join('');
   if (read !== path || matches.length === 0) {
-    throw new Refusal(
+    throw new RequestError(
       `${quote(text)} is not JSONPath at ${quote(path.slice(read.length))}; write as in {.status.phase}`,
     );
   }
   const parts = matches.map(({ groups }) => groups!);
   // Each further `..` would multiply the cost by the object's depth.
-  if (parts.filter(({ deep }) => deep).length > 1) throw new Refusal(`${quote(text)} may have only one ".."`);
+  if (parts.filter(({ deep }) => deep).length > 1) throw new RequestError(`${quote(text)} may have only one ".."`);
   const steps = parts.map(toStep);
   return {
     text: `{${path}}`,

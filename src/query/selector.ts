@@ -1,4 +1,4 @@
-import { Refusal } from '../util/errors.js';
+import { RequestError } from '../util/errors.js';
 import { own, quote } from '../util/text.js';
 
 export interface Requirement {
@@ -22,20 +22,20 @@ const EXAMPLES = 'write as in app=web, tier!=db, env in (a,b), gpu or !gpu';
 export const isKey = (key: string): boolean => KEY.test(key);
 
 function requirement(key: string, operator: Requirement['operator'], values?: string[]): Requirement {
-  if (!isKey(key)) throw new Refusal(`${quote(key)} is not a label key; ${EXAMPLES}`);
+  if (!isKey(key)) throw new RequestError(`${quote(key)} is not a label key; ${EXAMPLES}`);
   const ordered = operator === 'Gt' || operator === 'Lt';
   const bad = values?.find((value) => !(ordered ? /^\d{1,18}$/ : VALUE).test(value));
-  if (bad !== undefined) throw new Refusal(`${quote(bad)} is not ${ordered ? 'a whole number' : 'a label value'}`);
+  if (bad !== undefined) throw new RequestError(`${quote(bad)} is not ${ordered ? 'a whole number' : 'a label value'}`);
   return { key, operator, values };
 }
 
 function parseTerm(term: string): Requirement {
   const [, not, key, sign, value, word, list] = TERM.exec(term.replace(/\s+/g, ' ').trim()) ?? [];
   const operator = (sign ?? word) as keyof typeof OPERATORS | undefined;
-  if (key === undefined || (not && operator)) throw new Refusal(`${quote(term)} is not a selector; ${EXAMPLES}`);
+  if (key === undefined || (not && operator)) throw new RequestError(`${quote(term)} is not a selector; ${EXAMPLES}`);
   if (!operator) return requirement(key, not ? 'DoesNotExist' : 'Exists');
   const values = list?.split(',').map((item) => item.trim()) ?? [value!];
-  if (word && values.includes('')) throw new Refusal(`${quote(term)} has an empty value; is a variable unset?`);
+  if (word && values.includes('')) throw new RequestError(`${quote(term)} has an empty value; is a variable unset?`);
   return requirement(key, OPERATORS[operator], values);
 }
 
@@ -63,7 +63,8 @@ export function parseSelector(given: string[] | Record<string, string | null>): 
 export function parseFieldSelector(given: string[]): string {
   const parts = given.flatMap((text) => text.split(/(?<!\\),/)).map((term) => term.trim());
   const bad = parts.find((term) => !/^[\w.]+\s*(==?|!=)/.test(term));
-  if (bad !== undefined) throw new Refusal(`${quote(bad)} is not a field selector; write as in spec.nodeName=node-1`);
+  if (bad !== undefined)
+    throw new RequestError(`${quote(bad)} is not a field selector; write as in spec.nodeName=node-1`);
   return parts.map((term) => term.replace(/\s*(==?|!=)\s*/, '$1')).join(',');
 }
 

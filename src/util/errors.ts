@@ -1,5 +1,5 @@
 /** A request that will not be served. The message says what to change. */
-export class Refusal extends Error {
+export class RequestError extends Error {
   constructor(
     message: string,
     readonly status = 400,
@@ -10,7 +10,7 @@ export class Refusal extends Error {
 }
 
 /** A source could not be seen. It says nothing about whether a check holds. */
-export class Blind extends Error {
+export class UnavailableError extends Error {
   constructor(
     message: string,
     readonly reason = 'Unreachable',
@@ -24,8 +24,8 @@ export class Blind extends Error {
   }
 }
 
-export function forbidden(message: string): Refusal {
-  return new Refusal(message, 403, 'Forbidden');
+export function forbidden(message: string): RequestError {
+  return new RequestError(message, 403, 'Forbidden');
 }
 
 export function asError(error: unknown): Error {
@@ -47,7 +47,7 @@ export function inKey<T>(key: string, parse: () => T): T {
   try {
     return parse();
   } catch (error) {
-    if (error instanceof Refusal) throw new Refusal(`${key}: ${error.message}`, error.status, error.reason);
+    if (error instanceof RequestError) throw new RequestError(`${key}: ${error.message}`, error.status, error.reason);
     throw error;
   }
 }

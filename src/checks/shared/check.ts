@@ -1,13 +1,13 @@
-import type { State, Verdict } from '../../engine/verdict.js';
+import type { State, CheckResult } from './result.js';
 import type { Matched, ObjectParams } from '../../params/types.js';
 import type { KindName, Resource } from '../../query/kinds.js';
-import type { KubeObject } from '../../sources/kube/objects.js';
-import type { Query } from '../../sources/kube/view.js';
-import type { Sources } from '../../sources/sources.js';
+import type { KubeObject } from '../../kube/objects.js';
+import type { Query } from '../../kube/view.js';
+import type { Sources } from '../../wait/sources.js';
 import type { Life, Marks } from './marks.js';
 
 /** What a check makes of one thing. */
-export interface Judgement {
+export interface ObjectResult {
   state: State;
   reason: string;
   message: string;
@@ -18,23 +18,23 @@ export interface Judgement {
   required?: boolean;
 }
 
-export const PASS: Judgement = { state: 'satisfied', reason: 'Satisfied', message: '' };
+export const PASS: ObjectResult = { state: 'satisfied', reason: 'Satisfied', message: '' };
 
 const judgement =
   (state: State) =>
-  (reason: string, message: string, since?: string): Judgement => ({ state, reason, message, since });
+  (reason: string, message: string, since?: string): ObjectResult => ({ state, reason, message, since });
 
 export const pending = judgement('pending');
 export const failed = judgement('failed');
 export const unknown = judgement('unknown');
 
-/** The related objects of one group. Throws Blind while they can't be seen. */
+/** The related objects of one group. Throws UnavailableError while they can't be seen. */
 export type Related<R> = (group: string) => R[];
 
 /** Something that should be there and is not. */
 export interface Absence {
   ref: Matched;
-  judgement: Judgement;
+  judgement: ObjectResult;
 }
 
 /** A check on a set of Kubernetes objects. Choosing, counting, deletion and stale statuses are handled for it. */
@@ -45,7 +45,7 @@ export interface ObjectCheck<O extends KubeObject = KubeObject, R extends KubeOb
   /** The words after the count, as in "nodes ready". `%` stands for the kind's plural. */
   noun: string;
   /** Undefined leaves the object out of the set. */
-  judge(object: O, related: Related<R>): Judgement | undefined;
+  judge(object: O, related: Related<R>): ObjectResult | undefined;
   /** A further chooser. */
   keeps?(this: void, object: O): boolean;
   /** Whether the judgement rests on a condition, which then must not be stale. Absent for mere existence. */
@@ -78,7 +78,7 @@ export interface ObjectCheck<O extends KubeObject = KubeObject, R extends KubeOb
 export interface PollCheck<T = unknown> {
   everyMs: number;
   observe(sources: Sources, signal: AbortSignal): Promise<T>;
-  judge(observed: T): Verdict;
+  judge(observed: T): CheckResult;
 }
 
 export type Check = ObjectCheck | PollCheck;

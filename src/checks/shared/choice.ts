@@ -3,8 +3,8 @@ import { parseCel, type Expression } from '../../query/cel.js';
 import { parseFields, type JsonPath } from '../../query/jsonpath.js';
 import type { Resource } from '../../query/kinds.js';
 import { formatSelector, parseFieldSelector, parseSelector, type Selector } from '../../query/selector.js';
-import type { Query } from '../../sources/kube/view.js';
-import { inKey, Refusal } from '../../util/errors.js';
+import type { Query } from '../../kube/view.js';
+import { inKey, RequestError } from '../../util/errors.js';
 import type { ObjectCheck } from './check.js';
 import type { Need } from './tally.js';
 
@@ -31,7 +31,7 @@ const fieldSelectorOf = ({ field_selector: given }: ObjectParams): string | unde
 /** The choosers of a check on nodes, which must be told what to expect. */
 export function expectedNodes(params: ObjectParams & NodeSetParams): ObjectParams {
   if (!params.name && !hasCount(params) && !params.registered_only) {
-    throw new Refusal(
+    throw new RequestError(
       'name: say which nodes to expect with name, min_count, exact_count or min_passing, or accept those that have joined with registered_only=true',
     );
   }
@@ -55,8 +55,9 @@ export function binding(check: string, params: ObjectParams & Pick<WaitParams, '
 
 function needOf({ choose, gone }: ObjectCheck, names?: string[]): Need {
   const [mode, other] = COUNTS.filter((key) => choose[key] !== undefined);
-  if (other) throw new Refusal(`${other}: cannot be given with ${mode}; keep one`);
-  if (gone && mode) throw new Refusal(`${mode}: cannot be given with for=delete; to wait for a count, drop for=delete`);
+  if (other) throw new RequestError(`${other}: cannot be given with ${mode}; keep one`);
+  if (gone && mode)
+    throw new RequestError(`${mode}: cannot be given with for=delete; to wait for a count, drop for=delete`);
   if (gone) return { mode: 'exact_count', count: 0 };
   if (!mode) return { mode: 'min_count', count: 1 };
   const count = choose[mode]!;
@@ -65,7 +66,7 @@ function needOf({ choose, gone }: ObjectCheck, names?: string[]): Need {
     choose.namespace !== '*' &&
     (count > names.length || (mode === 'exact_count' && count > 0 && count < names.length))
   ) {
-    throw new Refusal(`${mode}: ${count} can never hold of ${names.length} names; change one of the two`);
+    throw new RequestError(`${mode}: ${count} can never hold of ${names.length} names; change one of the two`);
   }
   return { mode, count };
 }
@@ -74,9 +75,9 @@ function needOf({ choose, gone }: ObjectCheck, names?: string[]): Need {
 function refuseDropped(resource: Resource, paths: [string, string][]): void {
   for (const [key, path] of paths) {
     if (/^(metadata|\*)\.managedFields(\.|$)/.test(path))
-      throw new Refusal(`${key}: metadata.managedFields is dropped on arrival`);
+      throw new RequestError(`${key}: metadata.managedFields is dropped on arrival`);
     if (resource.group === '' && resource.kind === 'Secret' && /^(\*\.)?(data|stringData)(\.|$)/.test(path)) {
-      throw new Refusal(
+      throw new RequestError(
         `${key}: a Secret's values are dropped on arrival; use dataKeys, as in "tls.crt" in self.dataKeys`,
       );
     }
@@ -97,7 +98,7 @@ export function readChoice(check: ObjectCheck): Choice {
   const admit = (resource: Resource): void => {
     refuseDropped(resource, paths);
     if (check.gone && resource.namespaced && !choose.namespace) {
-      throw new Refusal(
+      throw new RequestError(
         'namespace: is required with for=delete, since in the wrong namespace everything looks deleted',
       );
     }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { deflateSync, inflateSync } from 'node:zlib';
-import { Refusal } from '../../util/errors.js';
+import { RequestError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
-import { failed, pending, type Judgement } from './check.js';
+import { failed, pending, type ObjectResult } from './check.js';
 
 /**
  * Format 1: `m1.` and base64url of zlib of the JSON `[binding, [[key, ...digests], ...]]`. Callers keep marks, so
@@ -19,7 +19,7 @@ const digest = (text: string): string => createHash('sha256').update(text).diges
 
 function decode(key: string, text: string): [string, string[][]] {
   if (/^m\d+\./.test(text) && !text.startsWith(PREFIX))
-    throw new Refusal(`${key}: a newer untild made this mark; upgrade this one`);
+    throw new RequestError(`${key}: a newer untild made this mark; upgrade this one`);
   try {
     const json = inflateSync(Buffer.from(text.slice(PREFIX.length), 'base64url'), { maxOutputLength: 16 << 20 });
     const [binding, lives] = JSON.parse(json.toString()) as [string, string[][]];
@@ -29,7 +29,7 @@ function decode(key: string, text: string): [string, string[][]] {
   } catch {
     // Refused below.
   }
-  throw new Refusal(`${key}: is not a whole mark; send the "mark" field of a reply to mark=true`);
+  throw new RequestError(`${key}: is not a whole mark; send the "mark" field of a reply to mark=true`);
 }
 
 export interface MarkParams {
@@ -39,7 +39,7 @@ export interface MarkParams {
   renewed: [string, string | undefined];
   same?: [string, string | undefined];
   /** The blocker while a life goes on. */
-  waiting?: Judgement;
+  waiting?: ObjectResult;
 }
 
 /** Restarts, with no state on the server. */
@@ -50,11 +50,11 @@ export class Marks {
   /** The caller insists on those lives; otherwise it waits for their end. */
   readonly insists: boolean;
   private readonly binding?: string;
-  private readonly waiting: Judgement;
+  private readonly waiting: ObjectResult;
 
   /** `bound` is whatever decides which objects a mark is about. */
   constructor(bound: unknown[], { take, renewed, same, waiting }: MarkParams) {
-    if (renewed[1] && same?.[1]) throw new Refusal(`${renewed[0]}: cannot be given with ${same[0]}; keep one`);
+    if (renewed[1] && same?.[1]) throw new RequestError(`${renewed[0]}: cannot be given with ${same[0]}; keep one`);
     this.take = take;
     this.insists = Boolean(same?.[1]);
     this.waiting = waiting ?? NOT_RESTARTED;
@@ -66,7 +66,7 @@ export class Marks {
     if (!text) return;
     const [binding, lives] = decode(key, text);
     if (binding !== this.binding) {
-      throw new Refusal(
+      throw new RequestError(
         `${key}: the mark was taken elsewhere; use the same check, names, namespace and selectors as then`,
       );
     }
@@ -74,7 +74,7 @@ export class Marks {
   }
 
   /** What the caller's mark has against this life, if anything. `born` says when it began. */
-  judge(key: string, life: Life, born?: string): Judgement | undefined {
+  judge(key: string, life: Life, born?: string): ObjectResult | undefined {
     const before = this.recorded.get(key);
     if (!before) return undefined;
     if (life.length === 0 || before.length === 0)

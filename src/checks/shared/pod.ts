@@ -1,7 +1,7 @@
 import type { Selector } from '../../query/selector.js';
-import type { ContainerStatus, Pod, Workload } from '../../sources/kube/objects.js';
+import type { ContainerStatus, Pod, Workload } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
-import { pending, type Judgement } from './check.js';
+import { pending, type ObjectResult } from './check.js';
 import type { Life } from './marks.js';
 import { conditionOf, fromCondition } from './status.js';
 
@@ -43,10 +43,10 @@ function lastExit({ lastState }: ContainerStatus): string | undefined {
   return exit && join(' ', `last exit ${exit.exitCode}`, exit.reason && `(${exit.reason})`, exit.message);
 }
 
-function containerTrouble(container: ContainerStatus, init: boolean): Judgement {
+function containerTrouble(container: ContainerStatus, init: boolean): ObjectResult {
   const { waiting, running, terminated } = container.state ?? {};
   const who = `${init ? 'init container' : 'container'} ${container.name}`;
-  const tell = (reason: string, what: string, since?: string): Judgement =>
+  const tell = (reason: string, what: string, since?: string): ObjectResult =>
     pending(reason, join('; ', `${who} ${what}`, lastExit(container)), since);
   if (terminated) {
     return tell(
@@ -65,7 +65,7 @@ function containerTrouble(container: ContainerStatus, init: boolean): Judgement 
 }
 
 /** Why a pod is not ready, or how it ended, as its status tells it. */
-export function podTrouble(pod: Pod): Judgement {
+export function podTrouble(pod: Pod): ObjectResult {
   const { status = {}, spec } = pod;
   if (status.reason) return pending(status.reason, status.message ?? `its phase is ${status.phase}`);
   const scheduled = conditionOf(pod, 'PodScheduled');

@@ -1,10 +1,10 @@
-import type { Verdict } from '../../engine/verdict.js';
+import type { CheckResult } from './result.js';
 import type { Matched } from '../../params/types.js';
 import { readFields } from '../../query/jsonpath.js';
-import type { KubeObject } from '../../sources/kube/objects.js';
-import { Blind } from '../../util/errors.js';
+import type { KubeObject } from '../../kube/objects.js';
+import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
-import { pending, unknown, type Absence, type Judgement, type ObjectCheck, type Related } from './check.js';
+import { pending, unknown, type Absence, type ObjectResult, type ObjectCheck, type Related } from './check.js';
 import type { Choice } from './choice.js';
 import { GONE_SINCE_MARK, type Life } from './marks.js';
 import { staleness } from './status.js';
@@ -25,7 +25,7 @@ export const refOf = ({ kind, metadata: { name, namespace } }: KubeObject): Matc
 
 const markKey = ({ name, namespace }: Matched): string => `${namespace ?? ''}/${name}`;
 
-function terminating({ metadata, spec }: KubeObject): Judgement {
+function terminating({ metadata, spec }: KubeObject): ObjectResult {
   // A Namespace keeps finalizers in its spec too.
   const holders = [metadata.finalizers, (spec as { finalizers?: string[] } | undefined)?.finalizers]
     .flat()
@@ -53,7 +53,7 @@ export class ObjectSet {
   judge(chosen: KubeObject, related: Related<KubeObject>): Member | undefined {
     const { check } = this;
     let object = chosen;
-    let judgement: Judgement | undefined;
+    let judgement: ObjectResult | undefined;
     try {
       if (check.standIn) {
         if (chosen.metadata.deletionTimestamp) return undefined;
@@ -63,7 +63,7 @@ export class ObjectSet {
       }
       judgement = this.decide(object, related);
     } catch (error) {
-      if (!(error instanceof Blind)) throw error;
+      if (!(error instanceof UnavailableError)) throw error;
       judgement = unknown(error.reason, error.message);
     }
     if (!judgement) return undefined;
@@ -78,7 +78,7 @@ export class ObjectSet {
     return this.tally.set(key, member);
   }
 
-  verdict(): Verdict {
+  verdict(): CheckResult {
     const { place, choice, tally } = this;
     const where = place.namespace && `in namespace ${place.namespace}`;
     const noun = this.check.noun.replace('%', place.plural);
@@ -117,7 +117,7 @@ export class ObjectSet {
     return check.marks.encode(lives);
   }
 
-  private decide(object: KubeObject, related: Related<KubeObject>): Judgement | undefined {
+  private decide(object: KubeObject, related: Related<KubeObject>): ObjectResult | undefined {
     const { check, choice } = this;
     const { marks } = check;
     if (check.keeps?.(object) === false) return undefined;

@@ -1,6 +1,6 @@
-import type { Condition, KubeObject } from '../../sources/kube/objects.js';
+import type { Condition, KubeObject } from '../../kube/objects.js';
 import { isRecord, join } from '../../util/text.js';
-import { PASS, pending, type Judgement } from './check.js';
+import { PASS, pending, type ObjectResult } from './check.js';
 
 /** Their controllers always write `observedGeneration`, so without it they have not looked yet. */
 const WORKLOAD =
@@ -18,13 +18,13 @@ export function conditionOf(object: KubeObject, type: string): Condition | undef
 }
 
 /** A blocker in the condition's own words. */
-export function fromCondition(condition: Condition, fallback: string): Judgement {
+export function fromCondition(condition: Condition, fallback: string): ObjectResult {
   const { type, status, reason, message, lastTransitionTime } = condition;
   const text = (value: unknown): string => (typeof value === 'string' ? value : '');
   return pending(text(reason) || fallback, text(message) || `${type}=${status}`, text(lastTransitionTime) || undefined);
 }
 
-export function needCondition(object: KubeObject, type: string, status = 'True'): Judgement {
+export function needCondition(object: KubeObject, type: string, status = 'True'): ObjectResult {
   const condition = conditionOf(object, type);
   if (condition && String(condition.status).toLowerCase() === status.toLowerCase()) return PASS;
   if (condition)
@@ -37,10 +37,10 @@ export function needCondition(object: KubeObject, type: string, status = 'True')
 }
 
 /** A blocker if the status, or a condition that matters, describes an older spec. */
-export function staleness(object: KubeObject, matters: (condition: string) => boolean): Judgement | undefined {
+export function staleness(object: KubeObject, matters: (condition: string) => boolean): ObjectResult | undefined {
   const { generation } = object.metadata;
   if (generation === undefined) return undefined;
-  const behind = (what: string, observed: unknown): Judgement | undefined =>
+  const behind = (what: string, observed: unknown): ObjectResult | undefined =>
     /^\d+$/.test(String(observed)) && Number(observed) < generation
       ? pending(
           'StaleStatus',

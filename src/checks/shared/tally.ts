@@ -1,14 +1,14 @@
 import sorted from 'sorted-btree';
-import type { State, Verdict } from '../../engine/verdict.js';
+import type { State, CheckResult } from './result.js';
 import type { Blocker, Matched } from '../../params/types.js';
 import { oneLine } from '../../util/text.js';
-import type { Absence, Judgement } from './check.js';
+import type { Absence, ObjectResult } from './check.js';
 
 const LISTED = 100;
 
 export interface Item {
   ref: Matched;
-  judgement: Judgement;
+  judgement: ObjectResult;
   /** The expected places that it fills. */
   fills?: string[];
 }
@@ -91,7 +91,7 @@ export class Tally<T extends Item = Item> {
   }
 
   /** `noun` is the words after the count. `none` says why the set is empty, if it is. */
-  verdict(noun: string, { mode, count }: Need = { mode: 'min_count', count: 1 }, none = 'none match'): Verdict {
+  verdict(noun: string, { mode, count }: Need = { mode: 'min_count', count: 1 }, none = 'none match'): CheckResult {
     const { satisfied: passed, pending, failed, unknown, required, absent } = this.counts;
     const chosen = this.byKey.size;
     const blocked = this.rows.size - passed;
@@ -156,7 +156,11 @@ export function toBlocker({ ref, judgement: { reason, message, since } }: Item):
 }
 
 /** The verdict on a few things that must all pass. */
-export function verdictOn(noun: string, items: Item[], { none, mark }: { none?: string; mark?: string } = {}): Verdict {
+export function verdictOn(
+  noun: string,
+  items: Item[],
+  { none, mark }: { none?: string; mark?: string } = {},
+): CheckResult {
   const tally = new Tally();
   for (const item of items) tally.set(item.ref.name, item);
   const matched = tally.passing().map(({ ref }) => ref);

@@ -1,0 +1,77 @@
+// Writes the files that are made from schemas/. With --check it only says which are out of date.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { compile } from 'json-schema-to-typescript';
+import { format, resolveConfig } from 'prettier';
+import { ownProperties, readSchema, replySchema } from '../src/params/schemas.js';
+import { packaged } from '../src/util/files.js';
+
+const folder = (name) =>
+  readdirSync(packaged(`schemas/${name}`)).map((file) => ({
+    ...readSchema(`${name}/${file}`),
+    name: file.replace('.json', ''),
+  }));
+const common = folder('common');
+const checks = folder('checks');
+const groupsOf = (schema) => (schema.allOf ?? []).map(({ $ref }) => readSchema($ref.replace('../', '')));
+const NOTE = 'Made from schemas/ by `npm run generate`.';
+
+async function types() {
+  const bare = (schema) =>
+    JSON.parse(JSON.stringify(schema, (key, value) => (key === 'description' ? undefined : value)));
+  const options = { bannerComment: '', additionalProperties: false, ignoreMinAndMaxItems: true, format: false };
+  const parts = [`// ${NOTE}\n`, await compile(bare(replySchema), 'Reply', options)];
+  for (const schema of [...common, ...checks]) {
+    const properties = ownProperties(schema);
+    // Validation fills in defaults, so those keys are always there.
+    const required = [
+      ...(schema.required ?? []),
+      ...Object.keys(properties).filter((key) => 'default' in properties[key]),
+    ];
+    const bases = groupsOf(schema).map(({ title }) => title);
+    const code = await compile(bare({ type: 'object', properties, required }), schema.title, options);
+    if (Object.keys(properties).length === 0) parts.push(`export type ${schema.title} = ${bases.join(' & ')};\n`);
+    else parts.push(bases.length > 0 ? code.replace('{', `extends ${bases.join(', ')} {`) : code);
+  }
+  return parts.join('\n').replace(/^\s*\/\*\*[^]*?\*\/\n/gm, '');
+}
+
+function table(schema) {
+  const rows = Object.entries(ownProperties(schema)).map(([key, property]) => {
+    const words = { array: 'list', object: 'map' };
+    const plain = [property.type].flat().map((type) => words[type] ?? type);
+    const type = property.enum?.map((word) => `\`${word}\``).join(', ') ?? property['x-type'] ?? plain.join(' or ');
+    const fallback = 'default' in property ? `\`${property.default}\`` : '';
+    return `| \`${key}\` | ${type} | ${schema.required?.includes(key) ? 'required' : fallback} | ${property.description} |`;
+  });
+  return rows.length > 0 ? ['| parameter | type | default | meaning |', '|-|-|-|-|', ...rows].join('\n') : '';
+}
+
+function reference() {
+  const link = (title) => `[${title}](#${title.toLowerCase().replaceAll(' ', '-')})`;
+  const section = (check) => {
+    const groups = groupsOf(check).map(({ description }) => link(description));
+    const example = `\`\`\`json\n${JSON.stringify(check.examples[0])}\n\`\`\``;
+    return [`### ${check.name}`, check.description, table(check), `Also takes: ${groups.join('; ')}.`, example];
+  };
+  return [
+    `<!-- ${NOTE} -->`,
+    '# Checks',
+    'The [API page](api.md) has the forms that values take and the rules that all checks share.',
+    checks.map(({ name }) => link(name)).join(' · '),
+    '## Common parameters',
+    ...common.flatMap((group) => [`### ${group.description}`, table(group)]),
+    '## Each check',
+    ...checks.flatMap(section),
+  ].join('\n\n');
+}
+
+for (const [path, text] of Object.entries({ 'src/params/types.ts': await types(), 'docs/checks.md': reference() })) {
+  const filepath = fileURLToPath(packaged(path));
+  const made = await format(text, { ...(await resolveConfig(filepath)), filepath });
+  if (!process.argv.includes('--check')) writeFileSync(filepath, made);
+  else if (made !== readFileSync(filepath, 'utf8')) {
+    console.error(`${path} is out of date: run npm run generate`);
+    process.exitCode = 1;
+  }
+}

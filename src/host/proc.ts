@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
+
+/** Where systemd keeps its cgroups. Version 2 comes first: it also lists the processes of other PID namespaces. */
+const HIERARCHIES = ['/sys/fs/cgroup', '/sys/fs/cgroup/unified', '/sys/fs/cgroup/systemd'];
+
+export interface Mount {
+  id: string;
+  parent: string;
+  point: string;
+  type: string;
+  readOnly: boolean;
+}
+
+async function unlessGone<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    // EINVAL is a zombie's mountinfo, and ENODEV a cgroup that was removed midway.
+    if (['ENOENT', 'ESRCH', 'EINVAL', 'ENODEV'].includes(codeOf(error) ?? '')) return undefined;
+    throw new UnavailableError(messageOf(error));
+  }
+}
+
+export function parseMounts(mountinfo: string): Mount[] {
+  return [...mountinfo.matchAll(/^(\d+) (\d+) \S+ \S+ (\S+) (\S+) .*?- (\S+) \S* (\S+)/gm)].map((line) => ({
+    id: line[1]!,
+    parent: line[2]!,
+    point: line[3]!.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8))),
+    type: line[5]!,
+    readOnly: `${line[4]},${line[6]}`.split(',').includes('ro'),
+  }));
+}
+
+/** The mounts in a process's namespace, or undefined if there is no such process. */
+export async function readMounts(pid: number): Promise<Mount[] | undefined> {
+  if (!existsSync('/proc/self/mountinfo')) throw new UnavailableError('this host has no /proc');
+  const text = await unlessGone(readFile(`/proc/${pid}/mountinfo`, 'utf8'));
+  return text === undefined ? undefined : parseMounts(text);
+}
+
+export async function readBootId(): Promise<string> {
+  return (await unlessGone(readFile('/proc/sys/kernel/random/boot_id', 'utf8')))?.trim() ?? '';
+}
+
+async function processesUnder(folder: string): Promise<number> {
+  const entries = (await unlessGone(readdir(folder, { withFileTypes: true }))) ?? [];
+  const own = (await unlessGone(readFile(join(folder, 'cgroup.procs'), 'utf8'))) ?? '';
+  let count = own.split('\n').filter(Boolean).length;
+  for (const entry of entries) if (entry.isDirectory()) count += await processesUnder(join(folder, entry.name));
+  return count;
+}
+
+/** How many processes are in one of systemd's cgroups, or below it. `root` is the top of systemd's own tree. */
+export async function countProcesses(cgroup: string, root: string): Promise<number> {
+  // A container sees a tree of its own, where every unit's cgroup would seem to be gone.
+  const hierarchy = HIERARCHIES.find((path) =>
+    ['init.scope', 'system.slice'].some((always) => existsSync(join(path, root, always, 'cgroup.procs'))),
+  );
+  if (!hierarchy)
+    throw new UnavailableError("systemd's cgroups are not under /sys/fs/cgroup; in a container, mount the host's");
+  return processesUnder(join(hierarchy, cgroup));
+}

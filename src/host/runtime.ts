@@ -1,0 +1,72 @@
+import { statSync } from 'node:fs';
+import { get, type IncomingMessage } from 'node:http';
+import { resolve as absolute } from 'node:path';
+import { lookupName, runtimeName, type ImageRef } from '../query/image.js';
+import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
+import { readUpTo } from '../util/streams.js';
+import { oneLine, quote, span } from '../util/text.js';
+
+const TIMEOUT_MS = 5000;
+
+const USUAL_SOCKETS: Record<string, string[]> = {
+  containerd: ['/run/containerd/containerd.sock', '/run/k3s/containerd/containerd.sock'],
+  'cri-o': ['/var/run/crio/crio.sock'],
+  docker: ['/var/run/docker.sock'],
+  podman: ['/run/podman/podman.sock'],
+};
+
+/** A socket in a folder that is closed to us is not a missing one, and connecting will say so. */
+function mayExist(path: string): boolean {
+  try {
+    return Boolean(statSync(path));
+  } catch (error) {
+    return codeOf(error) === 'EACCES';
+  }
+}
+
+async function engineImageNames(socketPath: string, image: string, timeoutMs: number): Promise<string[]> {
+  // A parsed reference has only characters that are safe in a path.
+  const options = { socketPath, path: `/images/${image}/json`, agent: false, signal: AbortSignal.timeout(timeoutMs) };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => get(options, resolve).on('error', reject));
+  const text = (await readUpTo(response, 4 << 20)).bytes.toString();
+  response.destroy();
+  if (response.statusCode === 404) return [];
+  if (response.statusCode !== 200) throw new Error(`${response.statusCode} ${text}`);
+  const { RepoTags, RepoDigests } = JSON.parse(text) as Record<string, string[] | null | undefined>;
+  return [...(RepoTags ?? []), ...(RepoDigests ?? [])];
+}
+
+/** The container runtimes of this host, each asked on its own socket. */
+export class Runtimes {
+  readonly names = Object.keys(USUAL_SOCKETS);
+  private readonly sockets = { ...USUAL_SOCKETS };
+
+  /** Each override is NAME=PATH. */
+  constructor(overrides: string[]) {
+    for (const override of overrides) {
+      const [, name = '', path] = /^([^=]+)=(?:unix:\/\/)?(.+)$/.exec(override) ?? [];
+      if (!path || !this.names.includes(runtimeName(name))) {
+        throw new Error(`${quote(override)} is not NAME=PATH with one of ${this.names.join(', ')}`);
+      }
+      this.sockets[runtimeName(name)] = [absolute(path)];
+    }
+  }
+
+  /** The names under which a runtime has an image: none if it lacks it. */
+  async imageNames(runtime: string, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
+    const paths = this.sockets[runtime]!;
+    const socket = paths.find(mayExist);
+    if (!socket)
+      throw new UnavailableError(
+        `${runtime} has no socket at ${paths.join(' or ')}; name another with --runtime-socket`,
+      );
+    try {
+      const ask =
+        runtime === 'docker' || runtime === 'podman' ? engineImageNames : (await import('./cri.js')).criImageNames;
+      return await ask(socket, lookupName(image), timeoutMs);
+    } catch (error) {
+      const why = codeOf(error) === 'ABORT_ERR' ? `no answer in ${span(timeoutMs)}` : oneLine(messageOf(error), 300);
+      throw new UnavailableError(`cannot ask ${runtime} at ${socket}: ${why}`);
+    }
+  }
+}

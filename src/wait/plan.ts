@@ -1,0 +1,152 @@
+import { hostname } from 'node:os';
+import { registry } from '../checks/registry.js';
+import { readChoice } from '../checks/shared/choice.js';
+import { SharedProbes } from './shared.js';
+import type { OpenProbe, Plan } from '../checks/shared/result.js';
+import type { Request } from './waits.js';
+import { readClock } from '../params/clock.js';
+import type { AllParams, HostParams, WaitParams } from '../params/types.js';
+import { readParams, schemaOf } from '../params/validate.js';
+import { loadCel } from '../query/cel.js';
+import type { Cluster } from '../kube/cluster.js';
+import type { Network } from '../host/net.js';
+import type { Runtimes } from '../host/runtime.js';
+import { sourcesFor } from './sources.js';
+import { forbidden, inKey, RequestError } from '../util/errors.js';
+import { oneLine, quote } from '../util/text.js';
+import { ObjectProbe } from './objects.js';
+import { PollProbe } from './poll.js';
+
+const MAX_CHECKS = 50;
+const MAX_DEPTH = 3;
+/** The parameters of the wait as a whole, which the checks in a group leave to it. */
+const WHOLE_WAIT = ['timeout', 'deadline', 'stable_for', 'fail_fast', 'format'];
+const CEL = ['until', 'fail_when', 'where'];
+/** What the list of waits and the log show of a request. */
+const SHOWN = 'kind namespace name selector node_selector on_nodes image unit host port pid version url'.split(' ');
+
+type Params = WaitParams & Record<string, unknown>;
+
+interface Parsed {
+  check: string;
+  params: Params;
+  children?: Parsed[];
+}
+
+/** Validates a check and those nested in it. `budget` counts down the checks that may still come. */
+function parse(check: string, given: Record<string, unknown>, depth: number, budget: { left: number }): Parsed {
+  const params = readParams(check, given) as Params;
+  if (check !== 'all' && check !== 'any') return { check, params };
+  if (depth > MAX_DEPTH) throw new RequestError(`all and any may be nested only ${MAX_DEPTH} deep`);
+  const children = (params as WaitParams as AllParams).checks.map(({ check: name, ...own }, index) =>
+    inKey(`checks[${index}]`, () => {
+      const clock = WHOLE_WAIT.find((key) => key in own);
+      if (clock) throw new RequestError(`${clock}: the checks share one clock and one reply; give it beside "checks"`);
+      if (name !== 'all' && name !== 'any' && --budget.left < 0)
+        throw new RequestError(`there may be only ${MAX_CHECKS} checks in all`);
+      try {
+        return parse(name, params.context ? { context: params.context, ...own } : own, depth + 1, budget);
+      } catch (error) {
+        // The route exists; it is the request that is wrong.
+        throw error instanceof RequestError ? new RequestError(error.message) : error;
+      }
+    }),
+  );
+  return { check, params, children };
+}
+
+const leaves = (parsed: Parsed): Parsed[] => parsed.children?.flatMap(leaves) ?? [parsed];
+
+/** The parameter, if any, with which a request could read out whatever the kubeconfig can. */
+function revealingKey({ check, params }: Parsed): string | undefined {
+  if (check === 'http') return undefined;
+  const byPath = (params.for as string[] | undefined)?.some((form) => form.startsWith('jsonpath='));
+  return [...CEL, 'fields'].find((key) => key in params) ?? (byPath ? 'for=jsonpath' : undefined);
+}
+
+function subjectOf({ params, children }: Parsed): string {
+  if (children) return oneLine(children.map(({ check }) => check).join(', '), 200);
+  const words = SHOWN.filter((key) => key in params).map((key) => {
+    const value = params[key];
+    const text = Array.isArray(value)
+      ? value.slice(0, 20).join()
+      : typeof value === 'string'
+        ? value
+        : JSON.stringify(value);
+    return `${key}=${key === 'url' ? text.split(/[?#]/)[0] : text}`;
+  });
+  return oneLine(words.join(' '), 200);
+}
+
+/** Turns what a caller sent into a request that the engine can run, or refuses it. */
+export class Planner {
+  private readonly probes = new SharedProbes();
+
+  /** The first of `clusters` is the default. Its key is undefined if it follows the kubeconfig's current context. */
+  constructor(
+    private readonly clusters: Map<string | undefined, Cluster>,
+    private readonly network: Network,
+    private readonly runtimes: Runtimes,
+  ) {}
+
+  async prepare(
+    check: string,
+    given: Record<string, unknown>,
+    { oneLook, trusted }: { oneLook: boolean; trusted: boolean },
+  ): Promise<Request> {
+    const parsed = parse(check, given, 1, { left: MAX_CHECKS });
+    const clock = readClock(parsed.params, oneLook);
+    const revealing = leaves(parsed).map(revealingKey).find(Boolean);
+    if (revealing && !trusted) {
+      throw forbidden(
+        `${revealing}: can read the contents of objects, so it needs a token (--token-file), a Unix socket or --trust-local`,
+      );
+    }
+    if (leaves(parsed).some(({ params }) => CEL.some((key) => key in params))) await loadCel();
+    const { format } = parsed.params;
+    return {
+      plan: this.plan(parsed),
+      clock,
+      oneLook,
+      format,
+      subject: subjectOf(parsed),
+      confidential: revealing !== undefined,
+    };
+  }
+
+  private plan({ check: name, params, children }: Parsed): Plan {
+    const cluster = this.cluster(params.context);
+    if (children) {
+      return {
+        check: name as 'all' | 'any',
+        children: children.map((child, index) => inKey(`checks[${index}]`, () => this.plan(child))),
+      };
+    }
+    const host = 'expect_hostname' in schemaOf(name).properties! ? hostname() : undefined;
+    const expected = (params as HostParams).expect_hostname;
+    if (expected && expected.toLowerCase() !== host?.toLowerCase()) {
+      throw new RequestError(
+        `expect_hostname: this is ${quote(host)}, not ${quote(expected)}; ask the untild that runs there`,
+      );
+    }
+    const check = registry[name]!(params as never, host ?? '');
+    let open: OpenProbe;
+    if ('observe' in check)
+      open = (notify) => new PollProbe(check, sourcesFor(cluster, this.network, this.runtimes), notify);
+    else {
+      const choice = readChoice(check);
+      open = (notify) => new ObjectProbe(check, choice, cluster, notify);
+    }
+    const key = JSON.stringify([name, Object.entries(params).filter(([param]) => !WHOLE_WAIT.includes(param))]);
+    return { check: name, open: this.probes.share(key, open), hostname: host };
+  }
+
+  private cluster(context: string | undefined): Cluster {
+    const [first] = this.clusters.values();
+    if (context === undefined) return first!;
+    const named = this.clusters.get(context);
+    if (named) return named;
+    if (this.clusters.has(undefined) && first!.connection().context === context) return first!;
+    throw forbidden(`context: ${quote(context)} is not allowed; start untild with --context ${oneLine(context, 100)}`);
+  }
+}

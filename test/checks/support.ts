@@ -1,0 +1,72 @@
+import { afterAll, beforeAll, expect } from 'vitest';
+import { registry } from '../../src/checks/registry.js';
+import { readChoice } from '../../src/checks/shared/choice.js';
+import { ObjectSet } from '../../src/checks/shared/set.js';
+import { summary } from '../../src/checks/shared/result.js';
+import { readParams } from '../../src/params/validate.js';
+import { loadCel } from '../../src/query/cel.js';
+import { selects } from '../../src/query/selector.js';
+import { startCluster } from '../lab/cluster.js';
+import { eventually } from '../lab/eventually.js';
+import { startUntild } from '../lab/untild.js';
+
+await loadCel();
+
+/** What a check makes of these objects, with no cluster: the verdict, with `line`, `matched` and `mark`. */
+export function judge(name, params, objects, related = []) {
+  const check = registry[name](readParams(name, params), 'host');
+  const choice = readChoice(check);
+  const { names, selector } = choice.query;
+  const set = new ObjectSet(check, choice, { kind: 'Thing', plural: 'things', ...check.kind });
+  const group = (key) => related.filter((object) => check.related.groupOf(object) === key);
+  for (const object of objects) {
+    const { name, labels } = object.metadata;
+    if ((names?.includes(name) ?? true) && selects(selector, labels)) set.set(name, set.judge(object, group));
+  }
+  const verdict = set.verdict();
+  return { ...verdict, line: summary(verdict), matched: set.matched(), mark: set.mark() };
+}
+
+/** A copy of `object` with more metadata. */
+export const meta = (object, metadata) => ({ ...object, metadata: { ...object.metadata, ...metadata } });
+
+export const deleting = (object) => meta(object, { deletionTimestamp: '2026-01-05T07:45:16Z' });
+
+/** A cluster and a trusting untild for the enclosing suite. */
+export function useLab({ args = [], ...options } = {}) {
+  const lab = {
+    /** Opens a wait, and resolves once it has a verdict that matches. Gives `{ reply }`, which is still to come. */
+    async open(check, params, verdict) {
+      const from = lab.untild.logs.length;
+      const reply = lab.untild.wait(check, { timeout: 60, ...params });
+      const said = (line) => line.msg === 'verdict changed' && line.check === check && verdict.test(line.verdict);
+      const { id, state } = await eventually(() => lab.untild.logs.slice(from).find(said), { what: String(verdict) });
+      expect(state).not.toBe('satisfied');
+      /** Resolves once the wait, still open, says this. */
+      const says = (pattern) =>
+        eventually(
+          async () => (await lab.untild.get('/v1/waits')).body.open.find((w) => w.id === id && pattern.test(w.msg)),
+          {
+            what: String(pattern),
+          },
+        );
+      return { reply, says };
+    },
+    /** One look, as `[status, reason]`. */
+    async look(check, params) {
+      const { status, body } = await lab.untild.check(check, params);
+      return [status, body.reason];
+    },
+  };
+  beforeAll(async () => {
+    lab.cluster = await startCluster(options);
+    lab.untild = await startUntild({ kubeconfig: lab.cluster.kubeconfig, args: ['--trust-local', ...args] });
+  });
+  afterAll(async () => {
+    await lab.untild?.stop();
+    await lab.cluster?.stop();
+  });
+  return lab;
+}
+
+export const OK = [200, 'Satisfied'];

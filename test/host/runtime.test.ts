@@ -1,0 +1,139 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { Server, ServerCredentials, status } from '@grpc/grpc-js';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { parseImage } from '../../src/query/image.js';
+import { Runtimes } from '../../src/host/runtime.js';
+import { tempDir } from '../lab/cleanup.js';
+import { startUntild } from '../lab/untild.js';
+import { waiting } from '../playbooks/plays.js';
+
+const IMAGE = 'registry.example.com/app:1';
+const BY_DIGEST = `registry.example.com/app@sha256:${'ab'.repeat(32)}`;
+
+/** Every runtime at a socket in a directory of the test's own. */
+function sockets() {
+  const { dir, remove } = tempDir('runtimes');
+  onTestFinished(remove);
+  const path = (name) => join(dir, `${name}.sock`);
+  const overrides = ['containerd', 'crio', 'docker', 'podman'].map((name) => `${name}=${path(name)}`);
+  const runtimes = new Runtimes(overrides);
+  return {
+    path,
+    ask: (runtime, image = IMAGE, ms = 30_000) => runtimes.imageNames(runtime, parseImage(image), ms),
+    async startUntild() {
+      const untild = await startUntild({ args: overrides.flatMap((each) => ['--runtime-socket', each]) });
+      onTestFinished(() => untild.stop());
+      return untild;
+    },
+  };
+}
+
+/** A length-delimited field, written out here so that the product's encoder is not its own judge. */
+function field(number, ...parts) {
+  const value = Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const length = value.length < 128 ? [value.length] : [(value.length & 127) | 128, value.length >> 7];
+  return Buffer.concat([Buffer.from([(number << 3) | 2, ...length]), value]);
+}
+
+// The numbers are those of api.proto in kubernetes/cri-api: id, repo_tags, repo_digests, size, username and spec; info.
+const IMAGE_FIELDS = [field(1, 'id'), field(2, IMAGE), field(3, BY_DIGEST), [32, 150, 1], field(6, 'root')];
+const FOUND = Buffer.concat([field(1, ...IMAGE_FIELDS, field(7, field(1, 'spec'))), field(2, field(2, 'info'))]);
+const has = ({ request }, reply) => reply(null, request.equals(field(1, field(1, IMAGE))) ? FOUND : Buffer.alloc(0));
+
+/** Serves ImageStatus in each of `{ version: handler }`. */
+async function serveCri(path, versions) {
+  const server = new Server();
+  const raw = (bytes) => bytes;
+  for (const [version, handler] of Object.entries(versions))
+    server.register(`/runtime.${version}.ImageService/ImageStatus`, handler, raw, raw, 'unary');
+  await new Promise((resolve, reject) =>
+    server.bindAsync(`unix:${path}`, ServerCredentials.createInsecure(), (error) =>
+      error ? reject(error) : resolve(),
+    ),
+  );
+  onTestFinished(() => server.forceShutdown());
+}
+
+async function serveEngine(path, handler) {
+  const server = createServer(handler);
+  await once(server.listen(path), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+}
+
+const answer = (code, body) => (_, response) => response.writeHead(code).end(JSON.stringify(body));
+
+describe('a CRI runtime', () => {
+  it.each(['v1', 'v1alpha2'])('that serves only %s gives the names of an image, or none', async (version) => {
+    const { path, ask } = sockets();
+    await serveCri(path('crio'), { [version]: has });
+    expect(await ask('cri-o')).toEqual([IMAGE, BY_DIGEST]);
+    expect(await ask('cri-o', 'registry.example.com/app:2')).toEqual([]);
+  });
+
+  const broken = (_, reply) => reply({ code: status.INTERNAL, details: 'the store is locked' });
+  it.each([
+    ['serves no CRI', {}, /serves neither CRI v1 nor v1alpha2/],
+    ['fails in v1, whatever v1alpha2 would say', { v1: broken, v1alpha2: has }, /the store is locked/],
+    ['sends a broken message', { v1: (_, reply) => reply(null, FOUND.subarray(0, 20)) }, /cannot ask containerd/],
+    ['does not answer', { v1: () => {} }, /DEADLINE_EXCEEDED/, 300],
+  ])('that %s is unseen, and does not lack the image', async (_, versions, message, ms) => {
+    const { path, ask } = sockets();
+    await serveCri(path('containerd'), versions);
+    await expect(ask('containerd', IMAGE, ms)).rejects.toMatchObject({
+      reason: 'Unreachable',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  it('is waited for until its socket appears', async () => {
+    const { path, startUntild } = sockets();
+    const untild = await startUntild();
+    const reply = untild.wait('host-image', { runtime: 'cri-o', image: IMAGE });
+    await waiting(untild, /cri-o has no socket/);
+    await serveCri(path('crio'), { v1alpha2: has });
+    expect((await reply).status).toBe(200);
+  });
+});
+
+describe('an Engine API', () => {
+  it('is only read, and a digest wins over a tag', async () => {
+    const { path, ask } = sockets();
+    const calls = [];
+    await serveEngine(path('docker'), (request, response) => {
+      calls.push(`${request.method} ${request.url}`);
+      answer(200, { RepoTags: null, RepoDigests: [BY_DIGEST] })(request, response);
+    });
+    expect(await ask('docker', BY_DIGEST.replace('@', ':9@'))).toEqual([BY_DIGEST]);
+    expect(calls).toEqual([`GET /images/${BY_DIGEST}/json`]);
+  });
+
+  it.each([
+    ['fails', answer(500, { message: 'layer not known' }), /500 .*layer not known/],
+    ['sends no JSON', (_, response) => response.end('<html>'), /cannot ask docker/],
+    ['hangs up', (request) => request.socket.destroy(), /socket hang up/],
+    ['does not answer', () => {}, /no answer in 0\.3s/, 300],
+  ])('that %s is unseen, and does not lack the image', async (_, handler, message, ms) => {
+    const { path, ask } = sockets();
+    await serveEngine(path('docker'), handler);
+    await expect(ask('docker', IMAGE, ms)).rejects.toMatchObject({
+      reason: 'Unreachable',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  it("does not pass off an image whose ID begins like the name, and another's silence changes nothing", async () => {
+    const { path, startUntild } = sockets();
+    await serveEngine(path('docker'), answer(200, { RepoTags: [IMAGE] }));
+    await serveEngine(path('podman'), () => {});
+    const { status, body } = await (await startUntild()).check('host-image', { runtime: 'docker', image: 'db' });
+    expect([status, body.reason]).toEqual([412, 'ImageMissing']);
+  });
+});
+
+describe('--runtime-socket', () => {
+  it.each(['rkt=/a.sock', '/a.sock', 'docker='])('refuses %s', (value) => {
+    expect(() => new Runtimes([value])).toThrow('is not NAME=PATH');
+  });
+});
