@@ -8,9 +8,8 @@ RUN npm ci --ignore-scripts
 COPY . .
 # The modes let any UID run it, whatever the umask of the checkout.
 RUN npm run build \
-    && npm prune --omit=dev --ignore-scripts \
     && mkdir -p /out/lib/untild /out/bin \
-    && mv package.json node_modules dist schemas page /out/lib/untild \
+    && mv dist /out/lib/untild \
     && ln -s ../lib/untild/dist/main.js /out/bin/untild \
     && chmod +x /out/bin/untild \
     && chmod -R a+rX /out

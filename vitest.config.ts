@@ -1,12 +1,16 @@
 import { defineConfig } from 'vitest/config';
 import { LeftOutReporter } from './test/lab/reporter.js';
 
+const SLOW = 'test/**/*.slow.test.ts';
+
 export default defineConfig({
   test: {
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [SLOW] } },
+      { extends: true, test: { name: 'slow', include: [SLOW] } },
+    ],
     // Import CommonJS packages as Node does.
     deps: { interopDefault: false },
-    include: ['test/**/*.test.ts'],
-    globalSetup: ['test/lab/setup.ts'],
     reporters: ['default', new LeftOutReporter()],
     testTimeout: 90_000,
     hookTimeout: 180_000,

@@ -1,16 +1,12 @@
 // Writes the files that are made from schemas/. With --check it only says which are out of date.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { compile } from 'json-schema-to-typescript';
 import { format, resolveConfig } from 'prettier';
-import { ownProperties, readSchema, replySchema } from '../src/params/schemas.js';
-import { packaged } from '../src/util/files.js';
+import { listSchemas, ownProperties, readSchema } from '../src/params/schema-files.js';
+import { replySchema } from '../src/params/schemas.js';
 
-const folder = (name) =>
-  readdirSync(packaged(`schemas/${name}`)).map((file) => ({
-    ...readSchema(`${name}/${file}`),
-    name: file.replace('.json', ''),
-  }));
+const folder = (path) => listSchemas(path).map((name) => ({ ...readSchema(`${path}/${name}.json`), name }));
 const common = folder('common');
 const checks = folder('checks');
 const groupsOf = (schema) => (schema.allOf ?? []).map(({ $ref }) => readSchema($ref.replace('../', '')));
@@ -67,7 +63,7 @@ function reference() {
 }
 
 for (const [path, text] of Object.entries({ 'src/params/types.ts': await types(), 'docs/checks.md': reference() })) {
-  const filepath = fileURLToPath(packaged(path));
+  const filepath = fileURLToPath(new URL(`../${path}`, import.meta.url));
   const made = await format(text, { ...(await resolveConfig(filepath)), filepath });
   if (!process.argv.includes('--check')) writeFileSync(filepath, made);
   else if (made !== readFileSync(filepath, 'utf8')) {

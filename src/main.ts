@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { serveFlags, sourceFlags, UsageError, type ServeOptions, type SourceOptions } from './cli/options.js';
 import { RequestError } from './util/errors.js';
-import { version } from './util/files.js';
+import { version } from './util/version.js';
 import { quote } from './util/text.js';
 
 const EXAMPLES = `
@@ -67,9 +67,7 @@ const health = program
   });
 for (const flag of serveFlags()) if (['listen', 'tls-cert'].includes(flag.name())) health.addOption(flag);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+function reportFailure(error: unknown): void {
   const usage = error instanceof UsageError || error instanceof RequestError;
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
@@ -78,4 +76,11 @@ try {
     process.exitCode = usage ? 2 : 4;
   }
 }
-process.exit();
+
+// Stack traces then name the files and lines of src/, not those of the bundle.
+process.setSourceMapsEnabled(true);
+// There is no top-level await, which a single executable's CommonJS could not hold.
+void program
+  .parseAsync()
+  .catch(reportFailure)
+  .then(() => process.exit());

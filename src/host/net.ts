@@ -2,7 +2,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { connect, type LookupFunction } from 'node:net';
 import { codeOf, messageOf, RequestError } from '../util/errors.js';
-import { version } from '../util/files.js';
+import { version } from '../util/version.js';
 import { readUpTo } from '../util/streams.js';
 import { decode } from '../util/text.js';
 import { readLogin } from './logins.js';

@@ -1,5 +1,5 @@
 import { replySchema, schemas, type Schema } from '../params/schemas.js';
-import { version } from '../util/files.js';
+import { version } from '../util/version.js';
 
 const REPLY = { $ref: '#/components/schemas/Reply' };
 const STATUSES = {

@@ -1,14 +1,11 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { packaged } from '../util/files.js';
+import { readPageFiles } from './page-files.js';
 import { COMMON_HEADERS } from './respond.js';
 
 /** The status page as one document. It holds no data: its script asks /v1/waits, with a token if need be. */
 export function sendPage(response: ServerResponse, status: number): void {
-  const [html, style, script] = ['index.html', 'page.css', 'page.js'].map((file) =>
-    readFileSync(packaged(`page/${file}`), 'utf8'),
-  ) as [string, string, string];
+  const { html, style, script } = readPageFiles();
   const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   response.writeHead(status, {
     ...COMMON_HEADERS,

@@ -1,6 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
-import type { KubeConfig } from '@kubernetes/client-node';
+import { KubeConfig } from '@kubernetes/client-node';
 import { now, within } from '../util/async.js';
 import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
 import { readText } from '../util/files.js';
@@ -97,7 +97,7 @@ export class Credentials {
         });
         const env = [{ name: 'KUBERNETES_EXEC_INFO', value: info }, ...((exec?.env as unknown[] | null) ?? [])];
         const base64 = (pem?: string): string | undefined => pem && Buffer.from(pem).toString('base64');
-        const library = new (await import('@kubernetes/client-node')).KubeConfig();
+        const library = new KubeConfig();
         library.loadFromClusterAndUser(
           {
             name: 'cluster',

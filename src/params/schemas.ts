@@ -1,58 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { packaged } from '../util/files.js';
+// The build replaces this module with the values that it exports: see scripts/bundle.ts.
+import { flatten, listSchemas, readSchema, type Schema } from './schema-files.js';
 
-/** The part of JSON Schema that schemas/ uses. */
-export interface Schema {
-  $ref?: string;
-  $defs?: Record<string, Schema>;
-  title?: string;
-  description?: string;
-  type?: string | string[];
-  allOf?: Schema[];
-  properties?: Record<string, Schema>;
-  additionalProperties?: Schema | false;
-  required?: string[];
-  items?: Schema;
-  maxItems?: number;
-  enum?: string[];
-  default?: unknown;
-  examples?: Record<string, unknown>[];
-  /** What the value is, where `type` does not say enough. */
-  'x-type'?: string;
-  /** The list may also be written with commas. */
-  'x-commas'?: boolean;
-  /** What `pattern` asks for, in words. */
-  'x-expected'?: string;
-}
-
-export function readSchema(path: string): Schema {
-  return JSON.parse(readFileSync(packaged(`schemas/${path}`), 'utf8')) as Schema;
-}
-
-const values = readSchema('values.json').$defs!;
-
-/** A schema's own properties, with references to values.json filled in. */
-export function ownProperties(schema: Schema): Record<string, Schema> {
-  const entries = Object.entries(schema.properties ?? {}).map(([key, { $ref, ...rest }]): [string, Schema] => [
-    key,
-    { ...($ref ? values[$ref.split('/').pop()!] : {}), ...rest },
-  ]);
-  return Object.fromEntries(entries);
-}
-
-/** One self-contained schema, with the common parameters merged in. */
-function flatten({ allOf = [], ...schema }: Schema): Schema {
-  const common = allOf.map(({ $ref }) => readSchema($ref!.replace('../', '')));
-  const properties = Object.fromEntries([schema, ...common].flatMap((part) => Object.entries(ownProperties(part))));
-  return { ...schema, properties, additionalProperties: false };
-}
+export type { Schema };
 
 /** Each check's schema, by the check's name. */
 export const schemas = new Map<string, Schema>(
-  readdirSync(packaged('schemas/checks')).map((file) => [
-    file.replace('.json', ''),
-    flatten(readSchema(`checks/${file}`)),
-  ]),
+  listSchemas('checks').map((check) => [check, flatten(readSchema(`checks/${check}.json`))]),
 );
 
 export const replySchema = readSchema('reply.json');

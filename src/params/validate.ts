@@ -1,22 +1,13 @@
-import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import type { ErrorObject } from 'ajv/dist/2020.js';
 import { inKey, RequestError } from '../util/errors.js';
 import { own, quote, suggest } from '../util/text.js';
 import { coerce } from './coerce.js';
 import { schemas, type Schema } from './schemas.js';
 import type { WaitParams } from './types.js';
+import { validatorOf } from './validators.js';
 
 /** For these, null means absent, so that a playbook can pass a variable that may be unset. */
 const NULLABLE = ['timeout', 'deadline', 'stable_for'];
-
-const ajv = new Ajv2020({
-  useDefaults: true,
-  verbose: true,
-  allowUnionTypes: true,
-  validateSchema: false,
-  meta: false,
-  keywords: ['x-type', 'x-commas', 'x-expected'],
-});
-const validators = new Map<string, ValidateFunction>();
 
 export function schemaOf(check: string): Schema {
   const schema = schemas.get(check);
@@ -54,8 +45,7 @@ export function readParams(check: string, given: Record<string, unknown>): WaitP
     if (given[key] === null && NULLABLE.includes(key)) continue;
     params[key] = inKey(key, () => coerce(given[key], property));
   }
-  const validate = validators.get(check) ?? ajv.compile(schema);
-  validators.set(check, validate);
+  const validate = validatorOf(check);
   if (!validate(params)) throw new RequestError(complaint(validate.errors![0]!, schema));
   return params as unknown as WaitParams;
 }

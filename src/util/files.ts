@@ -32,9 +32,4 @@ export function parseYamlMap(text: string, path: string): Record<string, unknown
   throw new Error(`${path} is not a whole YAML map${line ? ` (line ${line})` : ''}`);
 }
 
-/** A file that ships in the package, by its path from the package's root. */
-export function packaged(path: string): URL {
-  return new URL(`../../${path}`, import.meta.url);
-}
-
-export const { version } = JSON.parse(readFileSync(packaged('package.json'), 'utf8')) as { version: string };
+export { version } from './version.js';

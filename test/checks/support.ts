@@ -8,7 +8,6 @@ import { loadCel } from '../../src/query/cel.js';
 import { selects } from '../../src/query/selector.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
-import { startUntild } from '../lab/untild.js';
 
 await loadCel();
 
@@ -60,6 +59,8 @@ export function useLab({ args = [], ...options } = {}) {
   };
   beforeAll(async () => {
     lab.cluster = await startCluster(options);
+    // Importing this builds untild, which the tests that only use `judge` have no need of.
+    const { startUntild } = await import('../lab/untild.js');
     lab.untild = await startUntild({ kubeconfig: lab.cluster.kubeconfig, args: ['--trust-local', ...args] });
   });
   afterAll(async () => {

@@ -36,7 +36,8 @@ function isAlive(pid) {
   }
 }
 
-async function lock(file) {
+/** Waits until no other process holds the lock `file`, and takes it. Resolves to a function that releases it. */
+export async function lock(file) {
   await mkdir(dirname(file), { recursive: true });
   for (;;) {
     try {

@@ -1,7 +1,8 @@
 import { describe, it } from 'vitest';
 import { which } from './cache.js';
+import { findConda } from './conda.js';
 import { LEFT_OUT } from './reporter.js';
-import { findAnsible, findKubernetes, findNodeLts } from './programs.js';
+import { ansiblePlaybook, findAnsible, findKubernetes, findNodeLts, kubernetesBin, nodeLts } from './programs.js';
 import { canUnshare, CNI_PLUGINS, findSystemd, NODE_PROGRAMS, SANDBOX_PROGRAMS } from './node/requirements.js';
 
 const unless = (present, what) => (present ? [] : [what]);
@@ -34,17 +35,43 @@ export function missing(...names) {
   return [...new Set(names.flatMap((name) => NEEDS[name]?.() ?? unless(which(name), name)))];
 }
 
+/** What the lab can install by itself, for the needs that it helps to meet. */
+const INSTALLS = {
+  'kubernetes-1.34': () => kubernetesBin(),
+  controllers: () => kubernetesBin(),
+  'whole-node': () => kubernetesBin(),
+  'kubernetes-1.20': () => findConda() && kubernetesBin('1.20'),
+  ansible: () => findConda() && ansiblePlaybook(),
+  'ansible-2.20': () => findConda() && ansiblePlaybook('2.20'),
+  'node-lts': () => findConda() && nodeLts(),
+};
+
+/** A failed install stops nothing: the need is then missing, like any other. */
+async function installFor(names) {
+  for (const name of names) {
+    try {
+      await INSTALLS[name]?.();
+    } catch (error) {
+      process.stderr.write(`lab: ${error.message}\n`);
+    }
+  }
+}
+
 /**
- * `describe` for a suite with needs: `needs('whole-node', 'curl')('title', () => { ... })`. Where one is missing the
- * suite is left out and the run says why; with CI set, it fails.
+ * `describe` for a suite with needs: `needs('whole-node', 'curl')('title', () => { ... })`. It first installs what it
+ * can. Where a need is still missing the suite is left out and the run says why; with CI set, it fails.
  */
 export function needs(...names) {
-  const lacking = missing(...names).join(', ');
-  if (!lacking) return describe;
-  return (title) =>
-    describe(title, () => {
+  return (title, ...rest) => {
+    const defineTests = rest.pop();
+    const [options = {}] = rest;
+    describe(title, options, async () => {
+      await installFor(names);
+      const lacking = missing(...names).join(', ');
+      if (!lacking) return defineTests();
       it(`${LEFT_OUT}${lacking}`, { skip: !process.env.CI }, () => {
         throw new Error(`CI has to run this suite, but lacks ${lacking}.`);
       });
     });
+  };
 }

@@ -1,12 +1,12 @@
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { freshBuild } from './build.js';
 import { tempDir } from './cleanup.js';
 import { cleanEnvironment } from './environment.js';
 import { request } from './http.js';
 import { startProcess } from './processes.js';
 
-/** The command that runs the built service. */
-export const UNTILD = [process.execPath, join(import.meta.dirname, '../../dist/main.js')];
+/** The command that runs the service, built from the source as it is now. */
+export const UNTILD = [process.execPath, await freshBuild()];
 
 function parseLine(line) {
   try {

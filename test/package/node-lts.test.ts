@@ -15,7 +15,9 @@ import { ROOT } from './checkout.js';
 const fastTests = () =>
   readdirSync(join(ROOT, 'test'), { recursive: true })
     .map((file) => join(ROOT, 'test', file))
-    .filter((file) => file.endsWith('.test.ts') && !/\b(needs|startCluster)\(/.test(readFileSync(file, 'utf8')));
+    .filter(
+      (file) => /(?<!\.slow)\.test\.ts$/.test(file) && !/\b(needs|startCluster)\(/.test(readFileSync(file, 'utf8')),
+    );
 
 needs('node-lts', 'kubernetes-1.34')('on Node LTS', () => {
   it('the fast tests pass', { timeout: 600_000 }, async () => {
