@@ -22,6 +22,7 @@ const NEEDS = {
     ...unless(which('bridge', [CNI_PLUGINS]), "CNI plugins (Debian's containernetworking-plugins)"),
   ],
   systemd: () => [...missing('namespaces', 'systemctl'), ...unless(findSystemd(), 'systemd')],
+  'docker-engine': () => missing('namespaces', 'containerd', 'apt-get', 'dpkg'),
   'kubernetes-1.34': () => unless(findKubernetes(), 'etcd, kube-apiserver and kubectl'),
   'kubernetes-1.20': () => unless(findKubernetes('1.20'), 'Kubernetes 1.20 (conda-forge)'),
   ansible: () => unless(findAnsible(), 'ansible-playbook'),
