@@ -1,13 +1,14 @@
 import type { ApiReadyParams } from '../params/types.js';
 import type { Health } from '../kube/health.js';
 import { UnavailableError } from '../util/errors.js';
-import { PASS, pending, type ObjectResult, type PollCheck } from './shared/check.js';
-import { verdictOn } from './shared/tally.js';
+import type { PollCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
+import { resultOf } from './shared/tally.js';
 
 /** The server's health with the reason why each group is not served; or why there is no answer. */
 type Observed = { health: Health; groups: (string | undefined)[] } | { unreachable: string };
 
-function judgeHealth({ ok, path, failing }: Health): ObjectResult {
+function evaluateHealth({ ok, path, failing }: Health): ObjectResult {
   if (ok) return PASS;
   return pending('NotReady', failing.length > 0 ? `${path} fails on ${failing.join(', ')}` : `${path} does not say ok`);
 }
@@ -25,18 +26,18 @@ export function apiReady({ group: groups = [] }: ApiReadyParams): PollCheck<Obse
         throw error;
       }
     },
-    judge(observed) {
+    evaluate(observed) {
       const down = 'unreachable' in observed;
-      const judgement = down ? pending('Unreachable', observed.unreachable) : judgeHealth(observed.health);
+      const result = down ? pending('Unreachable', observed.unreachable) : evaluateHealth(observed.health);
       const served = groups.map((name, index) => {
         const problem = down ? 'the API server does not answer' : observed.groups[index];
-        return { ref: { kind: 'APIGroup', name }, judgement: problem ? pending('KindNotServed', problem) : PASS };
+        return { ref: { kind: 'APIGroup', name }, result: problem ? pending('KindNotServed', problem) : PASS };
       });
       const server = {
         ref: { kind: 'APIServer', name: 'apiserver' },
-        judgement: { ...judgement, degraded: judgement !== PASS },
+        result: { ...result, degraded: result !== PASS },
       };
-      return verdictOn('API checks pass', [server, ...served]);
+      return resultOf('API checks pass', [server, ...served]);
     },
   };
 }

@@ -1,7 +1,8 @@
 import type { CgroupsWritableParams } from '../params/types.js';
 import type { Mount } from '../host/proc.js';
-import { PASS, pending, type PollCheck } from './shared/check.js';
-import { verdictOn } from './shared/tally.js';
+import type { PollCheck } from './shared/check.js';
+import { PASS, pending } from './shared/result.js';
+import { resultOf } from './shared/tally.js';
 
 const isUnder = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);
@@ -26,20 +27,20 @@ export function cgroupsWritable({ pid }: CgroupsWritableParams): PollCheck<Mount
   return {
     everyMs: 250,
     observe: (sources) => sources.readMounts(pid),
-    judge(mounts) {
+    evaluate(mounts) {
       const noun = 'cgroup mounts writable';
       if (!mounts)
-        return verdictOn(noun, [
-          { ref: { kind: 'Process', name: String(pid) }, judgement: pending('NotFound', 'there is no such process') },
+        return resultOf(noun, [
+          { ref: { kind: 'Process', name: String(pid) }, result: pending('NotFound', 'there is no such process') },
         ]);
       // Under cgroup v1 the tmpfs above them is read-only on a healthy host, so only the cgroups themselves count.
       const items = mounts
         .filter((mount) => /^cgroup2?$/.test(mount.type) && isVisible(mount, mounts))
         .map(({ point, readOnly }) => ({
           ref: { kind: 'Mount', name: point },
-          judgement: readOnly ? pending('ReadOnlyCgroup', `process ${pid} sees it read-only`) : PASS,
+          result: readOnly ? pending('ReadOnlyCgroup', `process ${pid} sees it read-only`) : PASS,
         }));
-      return verdictOn(noun, items, { none: `process ${pid} sees no cgroup mount` });
+      return resultOf(noun, items, { whyEmpty: `process ${pid} sees no cgroup mount` });
     },
   };
 }

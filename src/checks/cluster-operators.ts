@@ -2,11 +2,12 @@ import type { ClusterOperatorsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { ClusterOperator, ClusterVersion } from '../kube/objects.js';
 import { desiredRelease, isRelease } from './cluster-version.js';
-import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
-import { conditionOf, fromCondition, needCondition, only } from './shared/status.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
+import { conditionOf, fromCondition, needCondition, unlessStale } from './shared/status.js';
 
 /** An operator's health, whatever its version. */
-export function judgeOperator(operator: ClusterOperator, allowProgressing: boolean): ObjectResult {
+export function evaluateOperator(operator: ClusterOperator, allowProgressing: boolean): ObjectResult {
   const [degraded, progressing] = ['Degraded', 'Progressing'].map((type) => conditionOf(operator, type));
   if (degraded?.status === 'True') return { ...fromCondition(degraded, 'Degraded'), degraded: true };
   const available = needCondition(operator, 'Available');
@@ -36,10 +37,9 @@ export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<Cl
     kind: KINDS.clusterOperator,
     choose: params,
     noun: 'operators settled',
-    reads: only('Available', 'Degraded', 'Progressing'),
-    keeps: ({ metadata }) => !ignored.has(metadata.name),
-    judge(operator, clusterVersions) {
-      const health = judgeOperator(operator, params.allow_progressing);
+    filter: ({ metadata }) => !ignored.has(metadata.name),
+    evaluate: unlessStale(['Available', 'Degraded', 'Progressing'], (operator, clusterVersions) => {
+      const health = evaluateOperator(operator, params.allow_progressing);
       if (health !== PASS) return health;
       const wanted = params.version?.replace(/^v/, '') ?? releaseOf(clusterVersions('')[0]);
       if (typeof wanted !== 'string') return wanted;
@@ -47,7 +47,7 @@ export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<Cl
       return running === wanted
         ? PASS
         : pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`);
-    },
+    }),
     related: { query: { kind: KINDS.clusterVersion, names: ['version'], selector: [] }, groupOf: () => '' },
   };
 }

@@ -2,8 +2,9 @@ import type { ClusterVersionParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { ClusterVersion, Release } from '../kube/objects.js';
 import { join } from '../util/text.js';
-import { PASS, pending, type ObjectCheck } from './shared/check.js';
-import { conditionOf, only } from './shared/status.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending } from './shared/result.js';
+import { conditionOf, unlessStale } from './shared/status.js';
 
 export const NOT_BEGUN = 'has not begun';
 
@@ -25,8 +26,7 @@ export function clusterVersion(params: ClusterVersionParams): ObjectCheck<Cluste
     kind: KINDS.clusterVersion,
     choose: params,
     noun: 'cluster versions complete',
-    reads: only(),
-    judge(object) {
+    evaluate: unlessStale([], (object) => {
       const wanted = version ? { version } : desiredRelease(object);
       const newest = object.status?.history?.[0];
       const begun = isRelease(newest, wanted);
@@ -48,6 +48,6 @@ export function clusterVersion(params: ClusterVersionParams): ObjectCheck<Cluste
       const failing = said.find(({ type }) => type !== 'Progressing');
       const reason = failing ? failing.reason || 'Failing' : begun ? 'Progressing' : 'VersionMismatch';
       return { ...pending(reason, message, newest?.startedTime), degraded: failing !== undefined };
-    },
+    }),
   };
 }

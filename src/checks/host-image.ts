@@ -2,8 +2,9 @@ import type { HostImageParams } from '../params/types.js';
 import { isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import type { Sources } from '../wait/sources.js';
 import { inKey } from '../util/errors.js';
-import { PASS, pending, type PollCheck } from './shared/check.js';
-import { verdictOn } from './shared/tally.js';
+import type { PollCheck } from './shared/check.js';
+import { PASS, pending } from './shared/result.js';
+import { resultOf } from './shared/tally.js';
 
 const OTHERS_MS = 700;
 
@@ -24,17 +25,17 @@ export function hostImage(params: HostImageParams): PollCheck<string[][]> {
   return {
     everyMs: 500,
     observe: (sources) => Promise.all(images.map((image) => holdersOf(image, runtime, sources))),
-    judge(observed) {
+    evaluate(observed) {
       const items = observed.map((holders, index) => {
         const ref = { kind: 'Image', name: images[index]!.text };
-        if (holders.includes(runtime)) return { ref, judgement: PASS };
-        if (holders.length === 0) return { ref, judgement: pending('ImageMissing', `${runtime} does not have it`) };
+        if (holders.includes(runtime)) return { ref, result: PASS };
+        if (holders.length === 0) return { ref, result: pending('ImageMissing', `${runtime} does not have it`) };
         return {
           ref,
-          judgement: pending('ImageInOtherRuntime', `it is in ${holders.join(' and ')}, not in ${runtime}`),
+          result: pending('ImageInOtherRuntime', `it is in ${holders.join(' and ')}, not in ${runtime}`),
         };
       });
-      return verdictOn(`images in ${runtime}`, items);
+      return resultOf(`images in ${runtime}`, items);
     },
   };
 }

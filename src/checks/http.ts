@@ -4,9 +4,10 @@ import { parseFields, readFields } from '../query/jsonpath.js';
 import type { HttpAnswer } from '../host/net.js';
 import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import { PASS, pending, unknown, type ObjectResult, type PollCheck } from './shared/check.js';
-import { verdictOn } from './shared/tally.js';
-import { judgeUntil } from './shared/until.js';
+import type { PollCheck } from './shared/check.js';
+import { PASS, pending, unknown, type ObjectResult } from './shared/result.js';
+import { resultOf } from './shared/tally.js';
+import { evaluateUntil } from './shared/until.js';
 
 function parseUrl(text: string): URL {
   const url = URL.parse(text);
@@ -35,7 +36,7 @@ export function http(params: HttpParams): PollCheck<HttpAnswer> {
   const until = params.until === undefined ? undefined : parseCel('until', params.until);
   const fields = parseFields(params.fields);
   const needsJson = until !== undefined || fields.length > 0;
-  const judge = (answer: HttpAnswer, json: unknown): ObjectResult => {
+  const evaluate = (answer: HttpAnswer, json: unknown): ObjectResult => {
     if ('error' in answer) return pending(answer.refused ? 'ConnectionRefused' : 'ConnectionFailed', answer.error);
     if (!statuses.includes(answer.status))
       return pending('UnexpectedStatus', `it answers ${answer.status}, not ${statuses.join(' or ')}`);
@@ -44,22 +45,22 @@ export function http(params: HttpParams): PollCheck<HttpAnswer> {
       return unknown('BodyTooLarge', 'its body is longer than the 1 MiB that is read');
     if (lacksText) return pending('TextMissing', `its body lacks ${quote(contains)}`);
     if (needsJson && json === undefined) return pending('NotJson', 'its body is not JSON');
-    return until ? judgeUntil(until, json) : PASS;
+    return until ? evaluateUntil(until, json) : PASS;
   };
   return {
     everyMs: 500,
     observe: ({ network }, signal) =>
       network.get({ url, insecure, credential, readBody: needsJson || contains !== undefined }, signal),
-    judge(answer) {
+    evaluate(answer) {
       const json = needsJson && 'body' in answer ? parseJson(answer.body) : undefined;
-      const judgement = judge(answer, json);
+      const result = evaluate(answer, json);
       // A query may hold a token, so it stays out of replies and logs.
       const ref = {
         kind: 'URL',
         name: url.origin + url.pathname,
-        fields: judgement === PASS ? readFields(fields, json) : undefined,
+        fields: result === PASS ? readFields(fields, json) : undefined,
       };
-      return verdictOn('URLs answer', [{ ref, judgement }]);
+      return resultOf('URLs answer', [{ ref, result }]);
     },
   };
 }

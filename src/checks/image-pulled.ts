@@ -4,7 +4,8 @@ import { KINDS } from '../query/kinds.js';
 import type { Node, Pod } from '../kube/objects.js';
 import { UnavailableError, inKey } from '../util/errors.js';
 import { join } from '../util/text.js';
-import { failed, PASS, pending, unknown, type ObjectCheck } from './shared/check.js';
+import type { ObjectCheck } from './shared/check.js';
+import { failed, PASS, pending, unknown } from './shared/result.js';
 import { expectedNodes } from './shared/choice.js';
 import { containersOf } from './shared/pod.js';
 
@@ -23,7 +24,7 @@ export function imagePulled(params: ImagePulledParams): ObjectCheck<Node, Pod> {
     kind: KINDS.node,
     choose,
     noun: `nodes have the ${images.length > 1 ? 'images' : 'image'}`,
-    judge({ metadata, status }, podsOn) {
+    evaluate({ metadata, status }, podsOn) {
       const reported = status?.nodeInfo?.containerRuntimeVersion ?? '';
       const runtime = runtimeName(reported.split('://')[0]!);
       if (wanted && !runtime) return pending('RuntimeUnknown', 'it has not reported its runtime yet');

@@ -1,16 +1,16 @@
 import type { JobParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { Workload } from '../kube/objects.js';
-import { PASS, pending, type ObjectCheck } from './shared/check.js';
-import { conditionOf, fromCondition, only } from './shared/status.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending } from './shared/result.js';
+import { conditionOf, fromCondition, unlessStale } from './shared/status.js';
 
 export function job(params: JobParams): ObjectCheck<Workload> {
   return {
     kind: KINDS.job,
     choose: params,
     noun: 'jobs complete',
-    reads: only('Complete', 'Failed'),
-    judge(object) {
+    evaluate: unlessStale(['Complete', 'Failed'], (object) => {
       const failure = conditionOf(object, 'Failed');
       if (failure?.status === 'True') return { ...fromCondition(failure, 'Failed'), state: 'failed' };
       if (conditionOf(object, 'Complete')?.status === 'True') return PASS;
@@ -20,6 +20,6 @@ export function job(params: JobParams): ObjectCheck<Workload> {
         'NotComplete',
         `${active} pods active, ${succeeded} of ${object.spec?.completions ?? 1} succeeded, ${failed} failed`,
       );
-    },
+    }),
   };
 }

@@ -3,14 +3,15 @@ import { KINDS } from '../query/kinds.js';
 import type { MachineConfigPool } from '../kube/objects.js';
 import { RequestError } from '../util/errors.js';
 import { join } from '../util/text.js';
-import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
-import { conditionOf, fromCondition, only } from './shared/status.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
+import { conditionOf, fromCondition, unlessStale } from './shared/status.js';
 
 /** Rendered names are `rendered-POOL-HASH`. */
 const poolOf = (rendered: string): string | undefined => /^rendered-(.+)-[^-]+$/.exec(rendered)?.[1];
 
 /** Updated=True is not asked: a pool keeps saying it for a while after a new configuration is rendered. */
-function judgeProgress(
+function evaluateProgress(
   { spec, status }: MachineConfigPool,
   { config = [], changed_from: earlier }: MachineConfigPoolParams,
 ): ObjectResult {
@@ -48,9 +49,8 @@ export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<
     kind: KINDS.machineConfigPool,
     choose: params,
     noun: 'pools updated',
-    reads: only(),
-    judge(pool) {
-      const progress = judgeProgress(pool, params);
+    evaluate: unlessStale([], (pool) => {
+      const progress = evaluateProgress(pool, params);
       const trouble = ['NodeDegraded', 'RenderDegraded', 'Degraded']
         .map((type) => conditionOf(pool, type))
         .find((found) => found?.status === 'True');
@@ -61,6 +61,6 @@ export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<
         ...pending(trouble.type, join('; ', reason !== trouble.type && reason, message, progress.message), since),
         degraded: true,
       };
-    },
+    }),
   };
 }

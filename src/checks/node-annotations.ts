@@ -4,7 +4,8 @@ import { isKey } from '../query/selector.js';
 import type { Node } from '../kube/objects.js';
 import { RequestError } from '../util/errors.js';
 import { own, quote } from '../util/text.js';
-import { PASS, pending, type ObjectCheck } from './shared/check.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending } from './shared/result.js';
 import { binding, expectedNodes } from './shared/choice.js';
 import { Marks } from './shared/marks.js';
 
@@ -26,26 +27,29 @@ function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
 export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node> {
   const choose = expectedNodes(params);
   const wanted = wantedBy(params);
+  const agent = params.daemonset;
   const keys = [...new Set(wanted.map(([key]) => key))].sort();
   return {
     kind: KINDS.node,
     choose,
     noun: 'nodes annotated',
-    agent: params.daemonset,
-    judge({ metadata }) {
+    evaluate({ metadata }) {
       for (const [key, value] of wanted) {
         const found = own(metadata.annotations, key);
-        if (!found) return pending('AnnotationMissing', `it has no ${key}`);
-        if (value !== undefined && found !== value)
-          return pending('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`);
+        if (!found) return { ...pending('AnnotationMissing', `it has no ${key}`), agent };
+        if (value !== undefined && found !== value) {
+          return { ...pending('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`), agent };
+        }
       }
       return PASS;
     },
-    marks: new Marks([...binding('node-annotations', choose), keys], {
-      take: params.mark,
-      renewed: ['changed_since', params.changed_since],
-      waiting: pending('AnnotationUnchanged', `its ${keys.join(', ')} has not changed since the mark`),
-    }),
-    life: ({ metadata }) => [JSON.stringify(keys.map((key) => own(metadata.annotations, key) ?? ''))],
+    restarts: {
+      marks: new Marks([...binding('node-annotations', choose), keys], {
+        take: params.mark,
+        restarted: ['changed_since', params.changed_since],
+        waiting: { ...pending('AnnotationUnchanged', `its ${keys.join(', ')} has not changed since the mark`), agent },
+      }),
+      instance: ({ metadata }) => [JSON.stringify(keys.map((key) => own(metadata.annotations, key) ?? ''))],
+    },
   };
 }

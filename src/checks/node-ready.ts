@@ -3,17 +3,23 @@ import type { NodeReadyParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { Lease, Node } from '../kube/objects.js';
 import { inKey } from '../util/errors.js';
-import { PASS, pending, type ObjectResult, type ObjectCheck, type Related } from './shared/check.js';
+import type { ObjectCheck, Related } from './shared/check.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { binding, expectedNodes } from './shared/choice.js';
 import { Marks } from './shared/marks.js';
-import { conditionOf, needCondition, only } from './shared/status.js';
+import { conditionOf, needCondition, unlessStale } from './shared/status.js';
 
 /** A kubelet renews its Lease before it has posted a changed status, so a renewal counts only after this. */
 const LEASE_MARGIN_MS = 20_000;
 
 export const CORDONED = pending('Cordoned', 'it is cordoned');
 
-const components = (version: string): string[] => version.replace(/^v/, '').split(/[.+-]/);
+/** A wanted version may stop after any component: 1.34 matches v1.34.1+k3s1, and 1.3 does not. */
+function matchesVersion(running: string, wanted: string): boolean {
+  const components = (version: string): string[] => version.replace(/^v/, '').split(/[.+-]/);
+  const have = components(running);
+  return components(wanted).every((part, index) => part === have[index]);
+}
 
 function reportedAfter(node: Node, time: number, leases: Related<Lease>): ObjectResult {
   const heartbeat = conditionOf(node, 'Ready')?.lastHeartbeatTime;
@@ -34,29 +40,30 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node, Lease> {
     kind: KINDS.node,
     choose,
     noun: 'nodes ready',
-    reads: only('Ready'),
-    judge(node, leases) {
+    evaluate: unlessStale(['Ready'], (node, leases) => {
       const ready = needCondition(node, 'Ready');
       if (ready !== PASS) return ready;
       if (schedulable && node.spec?.unschedulable) return CORDONED;
       const running = node.status?.nodeInfo?.kubeletVersion ?? '';
-      if (version && components(version).some((part, index) => part !== components(running)[index])) {
+      if (version && !matchesVersion(running, version)) {
         return pending('VersionMismatch', `its kubelet is ${running || 'of no known version'}, not ${version}`);
       }
       return time === undefined ? PASS : reportedAfter(node, time, leases);
-    },
+    }),
     related: {
       query: { kind: KINDS.lease, namespace: 'kube-node-lease', names: choose.name, selector: [] },
       groupOf: ({ metadata }) => metadata.name,
       optional: true,
     },
-    marks: new Marks(binding('node-ready', choose), {
-      take: params.mark,
-      renewed: ['rebooted_since', params.rebooted_since],
-      same: ['not_rebooted_since', params.not_rebooted_since],
-      waiting: pending('NotRebooted', 'it has not rebooted since the mark'),
-    }),
-    life: ({ status }) => (status?.nodeInfo?.bootID ? [status.nodeInfo.bootID] : []),
-    born: ({ status }) => `its boot ID is now ${status?.nodeInfo?.bootID}`,
+    restarts: {
+      marks: new Marks(binding('node-ready', choose), {
+        take: params.mark,
+        restarted: ['rebooted_since', params.rebooted_since],
+        notRestarted: ['not_rebooted_since', params.not_rebooted_since],
+        waiting: pending('NotRebooted', 'it has not rebooted since the mark'),
+      }),
+      instance: ({ status }) => (status?.nodeInfo?.bootID ? [status.nodeInfo.bootID] : []),
+      startedAt: ({ status }) => `its boot ID is now ${status?.nodeInfo?.bootID}`,
+    },
   };
 }

@@ -2,9 +2,10 @@ import type { NodeSelectorParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { Node } from '../kube/objects.js';
 import { CORDONED } from './node-ready.js';
-import { PASS, pending, type ObjectCheck } from './shared/check.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending } from './shared/result.js';
 import { hasCount } from './shared/choice.js';
-import { needCondition, only } from './shared/status.js';
+import { needCondition, unlessStale } from './shared/status.js';
 
 export function nodeSelector(params: NodeSelectorParams): ObjectCheck<Node> {
   const { tolerate = [] } = params;
@@ -12,8 +13,7 @@ export function nodeSelector(params: NodeSelectorParams): ObjectCheck<Node> {
     kind: KINDS.node,
     choose: hasCount(params) ? params : { ...params, min_passing: 1 },
     noun: 'matching nodes schedulable',
-    reads: only('Ready'),
-    judge(node) {
+    evaluate: unlessStale(['Ready'], (node) => {
       const ready = needCondition(node, 'Ready');
       if (ready !== PASS) return ready;
       if (node.spec?.unschedulable) return CORDONED;
@@ -23,6 +23,6 @@ export function nodeSelector(params: NodeSelectorParams): ObjectCheck<Node> {
         )
         .map(({ key, effect }) => `${key}:${effect}`);
       return taints.length > 0 ? pending('Tainted', `it has the taint ${taints.join(', ')}`) : PASS;
-    },
+    }),
   };
 }

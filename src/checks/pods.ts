@@ -1,11 +1,12 @@
 import type { PodsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { Pod } from '../kube/objects.js';
-import { failed, PASS, pending, type Absence, type ObjectCheck } from './shared/check.js';
+import type { Absence, ObjectCheck } from './shared/check.js';
+import { failed, PASS, pending } from './shared/result.js';
 import { binding, lowerCased } from './shared/choice.js';
 import { Marks, restartParams } from './shared/marks.js';
-import { hasEnded, isMirror, isReady, podBorn, podLife, podTrouble, restartsOf } from './shared/pod.js';
-import { only } from './shared/status.js';
+import { hasEnded, isMirror, isReady, describeStart, podInstance, podTrouble, restartsOf } from './shared/pod.js';
+import { unlessStale } from './shared/status.js';
 
 /** Such a pod comes back under the same name. */
 const keepsItsName = (pod: Pod): boolean =>
@@ -14,22 +15,21 @@ const keepsItsName = (pod: Pod): boolean =>
 function noPodOn(name: string): [string, Absence] {
   return [
     name,
-    { ref: { kind: 'Node', name }, judgement: { ...pending('NoPodOnNode', 'no such pod is on it'), required: true } },
+    { ref: { kind: 'Node', name }, result: { ...pending('NoPodOnNode', 'no such pod is on it'), required: true } },
   ];
 }
 
 export function pods(params: PodsParams): ObjectCheck<Pod> {
   const { state, max_restarts: maxRestarts = Infinity } = params;
   const nodes = params.on_nodes && lowerCased(params.on_nodes);
-  const places = nodes && { wanted: new Map(nodes.map(noPodOn)), of: (pod: Pod) => pod.spec?.nodeName ?? '' };
+  const slots = nodes && { wanted: new Map(nodes.map(noPodOn)), of: (pod: Pod) => pod.spec?.nodeName ?? '' };
   return {
     kind: KINDS.pod,
     choose: params,
     noun: `pods ${state}`,
-    reads: state === 'ready' ? only('Ready') : only(),
-    places,
-    keeps: places && ((pod) => places.wanted.has(places.of(pod))),
-    judge(pod) {
+    slots,
+    filter: slots && ((pod) => slots.wanted.has(slots.of(pod))),
+    evaluate: unlessStale(state === 'ready' ? ['Ready'] : [], (pod) => {
       const phase = pod.status?.phase;
       if (hasEnded(pod) && state !== 'succeeded') {
         // Its successor is awaited; leaving it out would let the others pass without it.
@@ -37,14 +37,16 @@ export function pods(params: PodsParams): ObjectCheck<Pod> {
         return params.name && { ...podTrouble(pod), state: 'failed' };
       }
       if (restartsOf(pod) > maxRestarts)
-        return failed('TooManyRestarts', `max_restarts is ${maxRestarts}: ${podBorn(pod)}`);
+        return failed('TooManyRestarts', `max_restarts is ${maxRestarts}: ${describeStart(pod)}`);
       if (phase === 'Failed') return { ...podTrouble(pod), state: 'failed' };
       if (state === 'ready') return isReady(pod) ? PASS : podTrouble(pod);
       if (phase?.toLowerCase() === state) return PASS;
       return isReady(pod) ? pending('Running', 'it is still running') : podTrouble(pod);
+    }),
+    restarts: {
+      marks: new Marks([...binding('pods', params), nodes], restartParams(params)),
+      instance: podInstance,
+      startedAt: describeStart,
     },
-    marks: new Marks([...binding('pods', params), nodes], restartParams(params)),
-    life: podLife,
-    born: podBorn,
   };
 }

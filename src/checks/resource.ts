@@ -5,9 +5,11 @@ import { findKind, KINDS } from '../query/kinds.js';
 import type { KubeObject } from '../kube/objects.js';
 import { inKey, RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import { failed, PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
-import { conditionsOf, needCondition } from './shared/status.js';
-import { judgeUntil, valuesIn } from './shared/until.js';
+import type { ObjectCheck } from './shared/check.js';
+import { failed, PASS, pending, type ObjectResult } from './shared/result.js';
+import { refuseDropped } from './shared/dropped.js';
+import { conditionsOf, needCondition, staleness } from './shared/status.js';
+import { evaluateUntil, valuesIn } from './shared/until.js';
 
 /** No other group can take these names ahead of their own, so they need no discovery. */
 const BUILT_IN = Object.values(KINDS).filter(({ group }) => !group.includes('.'));
@@ -29,7 +31,7 @@ function parseFor(text: string): Wanted {
   throw new RequestError(`${quote(text)} must be create, delete, condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]`);
 }
 
-function judgeFor(wanted: Wanted, object: KubeObject): ObjectResult {
+function evaluateFor(wanted: Wanted, object: KubeObject): ObjectResult {
   if (typeof wanted === 'string') return PASS;
   if ('condition' in wanted) return needCondition(object, wanted.condition, wanted.status);
   const { path, value } = wanted;
@@ -74,20 +76,29 @@ export function resource(params: ResourceParams): ObjectCheck {
     kind: findKind(BUILT_IN, named) ?? named,
     choose: params,
     noun: forms.length > 0 || until ? '% as wanted' : '% exist',
-    gone,
-    missingKindOk: params.missing_kind_ok,
-    reads: forms.length > 0 || until || failWhen ? reads : undefined,
-    paths: [
-      ...paths.map(({ names }): [string, string] => ['for', names.join('.')]),
-      ...(until?.reads ?? []).map((path): [string, string] => ['until', path]),
-      ...(failWhen?.reads ?? []).map((path): [string, string] => ['fail_when', path]),
-    ],
-    judge(object) {
+    absence: { forDelete: gone, missingKindOk: params.missing_kind_ok },
+    admit(resource) {
+      refuseDropped(
+        resource,
+        'for',
+        paths.map(({ names }) => names.join('.')),
+      );
+      refuseDropped(resource, 'until', until?.reads ?? []);
+      refuseDropped(resource, 'fail_when', failWhen?.reads ?? []);
+      if (gone && resource.namespaced && !params.namespace) {
+        throw new RequestError(
+          'namespace: is required with for=delete, since in the wrong namespace everything looks deleted',
+        );
+      }
+    },
+    evaluate(object) {
+      const stale = (forms.length > 0 || until || failWhen) && staleness(object, (type) => reads(type, object));
+      if (stale) return stale;
       const fails = failWhen?.test(object) ?? false;
       if (fails === true) return failed('FailWhen', `${failWhen!.text} is true${valuesIn(failWhen!, object)}`);
       if (fails !== false && !fails.absent) return pending('ExpressionError', `${failWhen!.text}: ${fails.error}`);
-      const unmet = wanted.map((each) => judgeFor(each, object)).find((judgement) => judgement !== PASS);
-      return unmet ?? (until ? judgeUntil(until, object) : PASS);
+      const unmet = wanted.map((each) => evaluateFor(each, object)).find((result) => result !== PASS);
+      return unmet ?? (until ? evaluateUntil(until, object) : PASS);
     },
   };
 }

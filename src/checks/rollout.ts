@@ -3,74 +3,16 @@ import { findKind, KINDS } from '../query/kinds.js';
 import { selects } from '../query/selector.js';
 import type { Pod, Workload } from '../kube/objects.js';
 import { RequestError } from '../util/errors.js';
-import { join, quote } from '../util/text.js';
-import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
+import { quote } from '../util/text.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { lowerCased } from './shared/choice.js';
 import { hasEnded, isOwnedBy, isReady, podSelectorOf, podTrouble } from './shared/pod.js';
-import { conditionOf, fromCondition, only } from './shared/status.js';
+import { unlessStale } from './shared/status.js';
+import { evaluateCounts, onDelete, partitionOf } from './shared/workload.js';
 
 const WORKLOADS = [KINDS.deployment, KINDS.daemonSet, KINDS.statefulSet, KINDS.deploymentConfig];
 const REVISION = 'controller-revision-hash';
-
-const partitionOf = ({ spec }: Workload): number => spec?.updateStrategy?.rollingUpdate?.partition ?? 0;
-const onDelete = ({ spec }: Workload): boolean => spec?.updateStrategy?.type === 'OnDelete';
-
-function countsOf({
-  kind,
-  spec,
-  status = {},
-}: Workload): Record<'wanted' | 'updated' | 'available' | 'present', number> {
-  if (kind === 'DaemonSet') {
-    const wanted = status.desiredNumberScheduled ?? 0;
-    return {
-      wanted,
-      updated: status.updatedNumberScheduled ?? 0,
-      available: status.numberAvailable ?? 0,
-      present: wanted,
-    };
-  }
-  // A StatefulSet has availableReplicas only since it has minReadySeconds.
-  const ready = kind === 'StatefulSet' && !spec?.minReadySeconds ? status.readyReplicas : undefined;
-  const wanted = spec?.replicas ?? (kind === 'DeploymentConfig' ? 0 : 1);
-  return {
-    wanted,
-    updated: status.updatedReplicas ?? 0,
-    available: status.availableReplicas ?? ready ?? 0,
-    present: status.replicas ?? 0,
-  };
-}
-
-function judgeCounts(workload: Workload, minPods: number): ObjectResult {
-  const { kind, spec, status } = workload;
-  const progress = conditionOf(workload, 'Progressing');
-  if (progress?.reason === 'ProgressDeadlineExceeded' || progress?.reason === 'RolloutCancelled') {
-    return { ...fromCondition(progress, ''), state: 'failed' };
-  }
-  const { wanted, updated, available, present } = countsOf(workload);
-  if (wanted < minPods) {
-    const message = kind === 'DaemonSet' && wanted === 0 ? 'it selects no node' : `it wants ${wanted} pods`;
-    return pending('TooFew', `${message}, and min_pods is ${minPods}`);
-  }
-  const refusal = conditionOf(workload, 'ReplicaFailure');
-  const waiting = (reason: string, message: string): ObjectResult =>
-    pending(
-      reason,
-      join('; ', message, spec?.paused && 'the rollout is paused', refusal?.status === 'True' && refusal.message),
-    );
-  const toUpdate = onDelete(workload) ? 0 : Math.max(0, wanted - partitionOf(workload));
-  if (kind === 'DeploymentConfig' && !status?.latestVersion)
-    return waiting('NotStarted', 'it has never been rolled out');
-  if (updated < toUpdate) return waiting('Updating', `${updated} of ${toUpdate} pods are updated`);
-  if (present > wanted) return waiting('OldPodsRemain', `${present} pods remain, and it wants ${wanted}`);
-  if (available < wanted) return waiting('PodsUnavailable', `${available} of ${wanted} pods are available`);
-  const unpartitioned = kind === 'StatefulSet' && !onDelete(workload) && !spec?.updateStrategy?.rollingUpdate;
-  if (unpartitioned && status?.currentRevision !== status?.updateRevision)
-    return waiting('Updating', `it is not yet at ${status?.updateRevision}`);
-  // A DeploymentConfig's counts are complete while its hooks still run.
-  if (kind === 'DeploymentConfig' && progress && progress.reason !== 'NewReplicationControllerAvailable')
-    return fromCondition(progress, 'Updating');
-  return PASS;
-}
 
 /** Asked only once the counts are complete, which for a Deployment leaves no old pod running. */
 function isCurrent(pod: Pod, workload: Workload, siblings: Pod[]): boolean {
@@ -88,10 +30,11 @@ function isCurrent(pod: Pod, workload: Workload, siblings: Pod[]): boolean {
   return revision !== undefined && revision === newest.metadata.labels?.[REVISION];
 }
 
-function judgePods(workload: Workload, pods: Pod[], nodes: string[], oldPodsGone: boolean): ObjectResult {
+function evaluatePods(workload: Workload, pods: Pod[], nodes: string[], oldPodsGone: boolean): ObjectResult {
   const byNode = new Map<string | undefined, Pod[]>();
   for (const pod of pods.filter(({ metadata }) => !metadata.deletionTimestamp)) {
-    if (!byNode.get(pod.spec?.nodeName)?.push(pod)) byNode.set(pod.spec?.nodeName, [pod]);
+    const node = pod.spec?.nodeName;
+    byNode.set(node, [...(byNode.get(node) ?? []), pod]);
   }
   const bare = nodes.filter((node) => !byNode.has(node));
   if (bare.length > 0) return pending('NoPodOnNode', `it has no pod on ${bare.join(', ')}`);
@@ -119,9 +62,8 @@ export function rollout(params: RolloutParams): ObjectCheck<Workload, Pod> {
     kind,
     choose: params,
     noun: '% rolled out',
-    reads: only(),
-    judge(workload, podsIn) {
-      const counted = judgeCounts(workload, params.min_pods ?? (kind === KINDS.daemonSet ? 1 : 0));
+    evaluate: unlessStale([], (workload, podsIn) => {
+      const counted = evaluateCounts(workload, params.min_pods ?? (kind === KINDS.daemonSet ? 1 : 0));
       if (counted !== PASS || (nodes.length === 0 && !params.old_pods_gone)) return counted;
       const selector = podSelectorOf(workload);
       const pods = podsIn(workload.metadata.namespace!).filter(
@@ -130,8 +72,8 @@ export function rollout(params: RolloutParams): ObjectCheck<Workload, Pod> {
           isOwnedBy(pod, workload) &&
           (!hasEnded(pod) || pod.metadata.deletionTimestamp),
       );
-      return judgePods(workload, pods, nodes, params.old_pods_gone);
-    },
+      return evaluatePods(workload, pods, nodes, params.old_pods_gone);
+    }),
     related: {
       query: { kind: KINDS.pod, namespace: params.namespace, selector: [] },
       groupOf: ({ metadata }) => metadata.namespace!,

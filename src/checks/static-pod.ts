@@ -4,15 +4,16 @@ import { parseSelector } from '../query/selector.js';
 import type { Pod } from '../kube/objects.js';
 import { inKey, RequestError } from '../util/errors.js';
 import { join } from '../util/text.js';
-import { PASS, pending, type ObjectResult, type ObjectCheck } from './shared/check.js';
+import type { ObjectCheck } from './shared/check.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { binding, lowerCased } from './shared/choice.js';
 import { Marks, restartParams } from './shared/marks.js';
-import { isReady, podBorn, podLife, podTrouble } from './shared/pod.js';
-import { only } from './shared/status.js';
+import { isReady, describeStart, podInstance, podTrouble } from './shared/pod.js';
+import { unlessStale } from './shared/status.js';
 
 const FALLBACK = 'startup-monitor.static-pods.openshift.io/fallback-';
 
-function judgeRevision({ metadata: { labels, annotations = {} } }: Pod, wanted: number): ObjectResult | undefined {
+function evaluateRevision({ metadata: { labels, annotations = {} } }: Pod, wanted: number): ObjectResult | undefined {
   const running = labels?.revision;
   const abandoned = annotations[`${FALLBACK}for-revision`];
   if (Number(abandoned) >= wanted) {
@@ -62,12 +63,16 @@ export function staticPod(params: StaticPodParams): ObjectCheck<Pod, Pod> {
     kind: KINDS.pod,
     choose,
     noun: 'static pods ready',
-    reads: only('Ready'),
-    judge: (pod) =>
-      (revision === undefined ? undefined : judgeRevision(pod, revision)) ?? (isReady(pod) ? PASS : podTrouble(pod)),
-    marks: new Marks([...binding('static-pod', { ...choose, context }), name], restartParams(params)),
-    life: podLife,
-    born: podBorn,
+    evaluate: unlessStale(['Ready'], (pod) => {
+      const behind = revision === undefined ? undefined : evaluateRevision(pod, revision);
+      if (behind) return behind;
+      return isReady(pod) ? PASS : podTrouble(pod);
+    }),
+    restarts: {
+      marks: new Marks([...binding('static-pod', { ...choose, context }), name], restartParams(params)),
+      instance: podInstance,
+      startedAt: describeStart,
+    },
   };
   if (nodes) return check;
   return {
@@ -76,7 +81,7 @@ export function staticPod(params: StaticPodParams): ObjectCheck<Pod, Pod> {
     related: { query: { kind: KINDS.pod, namespace, selector: [] }, groupOf: ({ metadata }) => metadata.name },
     standIn({ metadata }, podsNamed) {
       const ref = { kind: 'Pod', name: mirrorOn(metadata.name), namespace };
-      return podsNamed(ref.name)[0] ?? { ref, judgement: pending('NotFound', 'no such Pod exists') };
+      return podsNamed(ref.name)[0] ?? { ref, result: pending('NotFound', 'no such Pod exists') };
     },
   };
 }

@@ -2,13 +2,14 @@ import type { TcpParams } from '../params/types.js';
 import type { TcpAnswer } from '../host/net.js';
 import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import { PASS, pending, unknown, type ObjectResult, type PollCheck } from './shared/check.js';
-import { verdictOn } from './shared/tally.js';
+import type { PollCheck } from './shared/check.js';
+import { PASS, pending, unknown, type ObjectResult } from './shared/result.js';
+import { resultOf } from './shared/tally.js';
 
 export function tcp({ host: hosts, port, state, contains }: TcpParams): PollCheck<TcpAnswer[]> {
   if (state === 'closed' && contains !== undefined)
     throw new RequestError('contains: a closed port has no greeting; drop one of the two');
-  const judge = (answer: TcpAnswer): ObjectResult => {
+  const evaluate = (answer: TcpAnswer): ObjectResult => {
     if (state === 'closed') {
       if (!('error' in answer)) return pending('PortOpen', 'it still accepts connections');
       // Silence may be a firewall, and an unknown name a typo.
@@ -24,12 +25,12 @@ export function tcp({ host: hosts, port, state, contains }: TcpParams): PollChec
       for (const host of hosts) network.admit(host, port);
       return Promise.all(hosts.map((host) => network.dial(host, port, contains)));
     },
-    judge: (answers) =>
-      verdictOn(
+    evaluate: (answers) =>
+      resultOf(
         `ports ${state}`,
         answers.map((answer, index) => ({
           ref: { kind: 'Port', name: `${hosts[index]}:${port}` },
-          judgement: judge(answer),
+          result: evaluate(answer),
         })),
       ),
   };

@@ -1,4 +1,4 @@
-import { PASS } from '../checks/shared/check.js';
+import { PASS } from '../checks/shared/result.js';
 import { hasEnded, isOwnedBy, isReady, podSelectorOf, podTrouble } from '../checks/shared/pod.js';
 import { conditionsOf, needCondition } from '../checks/shared/status.js';
 import type { Blocker } from '../params/types.js';

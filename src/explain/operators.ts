@@ -1,6 +1,6 @@
-import { judgeOperator, operatorVersion } from '../checks/cluster-operators.js';
+import { evaluateOperator, operatorVersion } from '../checks/cluster-operators.js';
 import { NOT_BEGUN } from '../checks/cluster-version.js';
-import { PASS, pending } from '../checks/shared/check.js';
+import { PASS, pending } from '../checks/shared/result.js';
 import { refOf } from '../checks/shared/set.js';
 import { toBlocker } from '../checks/shared/tally.js';
 import type { Blocker } from '../params/types.js';
@@ -20,17 +20,16 @@ export async function operatorsBehind(blocker: Blocker, lookup: Lookup): Promise
   const operators = (await lookup.list<ClusterOperator>(KINDS.clusterOperator)) ?? [];
   const names = namedIn(blocker.message);
   const judged = operators.map((operator) => {
-    const health = judgeOperator(operator, false);
-    const judgement =
+    const health = evaluateOperator(operator, false);
+    const result =
       health === PASS ? pending('Updating', `it is at ${operatorVersion(operator) ?? 'no version'}`) : health;
-    return { ref: refOf(operator), judgement, named: names.has(operator.metadata.name) };
+    return { ref: refOf(operator), result, named: names.has(operator.metadata.name) };
   });
   const holding = judged
-    .filter(({ named, judgement }) => named || judgement.degraded)
+    .filter(({ named, result }) => named || result.degraded)
     .sort(
       (a, b) =>
-        Number(b.named) - Number(a.named) ||
-        Number(b.judgement.degraded ?? false) - Number(a.judgement.degraded ?? false),
+        Number(b.named) - Number(a.named) || Number(b.result.degraded ?? false) - Number(a.result.degraded ?? false),
     )
     .map(toBlocker);
   // Until the release has begun, no operator is holding it up.

@@ -65,11 +65,12 @@ export class ObjectProbe implements Probe {
   }
 
   private ofSet(set: ObjectSet): CheckResult {
-    const verdict = set.verdict();
+    const verdict = set.result();
     const details = (): Details => {
       const objects = set.blocking().map(({ object }) => object);
+      const agent = set.blocking().find(({ result }) => result.agent)?.result.agent;
       const follow = async (): ReturnType<typeof explain> =>
-        explain(this.cluster.session().client, verdict.blockers, objects, this.check.agent);
+        explain(this.cluster.session().client, verdict.blockers, objects, agent);
       return { matched: set.matched(), mark: set.mark(), explain: verdict.blockers.length > 0 ? follow : undefined };
     };
     return Object.assign(verdict, { details, provisional: this.related !== undefined });
@@ -77,7 +78,7 @@ export class ObjectProbe implements Probe {
 
   private withoutKind({ message, certain }: Unserved): CheckResult {
     const none = { passed: 0, blockers: [], blocked: 0 };
-    if (certain && this.check.missingKindOk && this.choice.need.count === 0) {
+    if (certain && this.check.absence?.missingKindOk && this.choice.need.count === 0) {
       return { ...none, state: 'satisfied', reason: 'Satisfied', total: 0, headline: 'none left', cause: message };
     }
     const total = Math.max(this.choice.need.count, this.choice.query.names?.length ?? 0);
@@ -126,7 +127,7 @@ export class ObjectProbe implements Probe {
         }
         const began = now();
         const object = this.objects.get(key);
-        judged.push([key, object && set!.judge(object, (group) => this.relatedObjects().get(group, key))]);
+        judged.push([key, object && set!.evaluate(object, (group) => this.relatedObjects().get(group, key))]);
         this.spentMs += now() - began;
       }
       let changed =

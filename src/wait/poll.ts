@@ -41,7 +41,7 @@ export class PollProbe implements Probe {
   private async observe(): Promise<CheckResult | Error> {
     const before = this.latest;
     try {
-      this.latest = this.check.judge(await this.check.observe(this.sources, this.life.signal));
+      this.latest = this.check.evaluate(await this.check.observe(this.sources, this.life.signal));
     } catch (error) {
       this.latest = asError(error);
     }

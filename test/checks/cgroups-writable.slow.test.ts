@@ -34,7 +34,7 @@ describe('cgroups-writable', () => {
     ['no cgroup mount at all', [tmpfs('rw')], 'TooFew'],
   ])('judges %s', (_, lines, reason, ...named) => {
     const mountinfo = [mount(1, 1, '/', 'overlay'), mount(2, 1, '/sys', 'sysfs', 'ro'), ...lines, ''].join('\n');
-    const verdict = cgroupsWritable({ pid: 7 }).judge(parseMounts(mountinfo));
+    const verdict = cgroupsWritable({ pid: 7 }).evaluate(parseMounts(mountinfo));
     expect(verdict).toMatchObject({ state: reason === 'Satisfied' ? 'satisfied' : 'pending', reason });
     expect(verdict.blockers.map(({ name }) => name)).toEqual(named);
   });

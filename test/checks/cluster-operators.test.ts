@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { clusterOperator, clusterVersion, MISSING_STATIC_POD, release } from '../incidents/reports.js';
 import { needs } from '../lab/needs.js';
 import { installOpenShiftKinds } from '../lab/objects.js';
-import { judge, OK, useLab } from './support.js';
+import { evaluate, OK, useLab } from './support.js';
 
 const AT = { '4.10.3': 'Completed' };
 const dns = (options, version = '4.10.3') => clusterOperator('dns', version, options);
@@ -38,12 +38,12 @@ describe('cluster-operators', () => {
     ['once read, it gives the version', {}, [dns()], 'Satisfied', byImage('4.10.3', AT)],
   ])('%s', (_title, params, operators, reason, related = [clusterVersion(AT)]) => {
     const state = reason === 'Satisfied' ? 'satisfied' : 'pending';
-    expect(judge('cluster-operators', params, operators, related)).toMatchObject({ state, reason });
+    expect(evaluate('cluster-operators', params, operators, related)).toMatchObject({ state, reason });
   });
 
   it('lists the degraded ones first', () => {
     const operators = [dns({ progressing: true }), clusterOperator('storage', '4.10.3', { degraded: true })];
-    const { blockers } = judge('cluster-operators', { version: '4.10.3' }, operators);
+    const { blockers } = evaluate('cluster-operators', { version: '4.10.3' }, operators);
     expect(blockers.map(({ name }) => name)).toEqual(['storage', 'dns']);
   });
 });

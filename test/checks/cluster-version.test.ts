@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { clusterOperator, clusterVersion, MISSING_STATIC_POD, release } from '../incidents/reports.js';
 import { needs } from '../lab/needs.js';
 import { condition, installOpenShiftKinds } from '../lab/objects.js';
-import { judge, meta, useLab } from './support.js';
+import { evaluate, meta, useLab } from './support.js';
 
 const OLD = { '4.9.21': 'Completed' };
 const UNDER_WAY = { '4.10.3': 'Partial', ...OLD };
@@ -38,7 +38,7 @@ describe('cluster-version', () => {
     ['no ClusterVersion blocks', {}, undefined, 'TooFew'],
   ])('%s', (_title, params, object, reason) => {
     const state = reason === 'Satisfied' ? 'satisfied' : 'pending';
-    expect(judge('cluster-version', params, object ? [object] : [])).toMatchObject({ state, reason });
+    expect(evaluate('cluster-version', params, object ? [object] : [])).toMatchObject({ state, reason });
   });
 });
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { pool } from '../incidents/reports.js';
 import { needs } from '../lab/needs.js';
 import { condition, installOpenShiftKinds } from '../lab/objects.js';
-import { judge, meta, useLab } from './support.js';
+import { evaluate, meta, useLab } from './support.js';
 
 const NOW = { current: true };
 const CHRONY = { config: '99-chrony' };
@@ -41,7 +41,7 @@ describe('machine-config-pool', () => {
     ],
   ])('%s', (_title, params, pools, reason) => {
     const state = reason === 'Satisfied' ? 'satisfied' : 'pending';
-    expect(judge('machine-config-pool', params, pools)).toMatchObject({ state, reason });
+    expect(evaluate('machine-config-pool', params, pools)).toMatchObject({ state, reason });
   });
 
   it("puts a degraded pool first, in its node's own words, and keeps waiting", () => {
@@ -51,13 +51,13 @@ describe('machine-config-pool', () => {
     };
     const conditions = [condition('Degraded', true), condition('NodeDegraded', true, said)];
     const pools = [pool('master', { has: 'a' }), pool('worker', { has: 'a', conditions })];
-    const { state, line } = judge('machine-config-pool', NOW, pools);
+    const { state, line } = evaluate('machine-config-pool', NOW, pools);
     expect(state).toBe('pending');
     expect(line).toContain(`0 of 2 pools updated: worker: NodeDegraded: ${said.reason}; ${said.message}`);
   });
 
   it.each([{}, { current: false }, { ...NOW, ...CHRONY }, { ...CHRONY, ...FROM_A }])('refuses %j', (params) => {
-    expect(() => judge('machine-config-pool', params, [])).toThrow('give exactly one of');
+    expect(() => evaluate('machine-config-pool', params, [])).toThrow('give exactly one of');
   });
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { node, pod } from '../lab/objects.js';
-import { judge } from './support.js';
+import { evaluate } from './support.js';
 
 const T = Date.parse('2026-01-05T08:00:00Z');
 const DIGEST = `sha256:${'ab'.repeat(32)}`;
@@ -11,7 +11,7 @@ const others = (count) => Array.from({ length: count }, (_, index) => `registry.
 function table(check, base, rows) {
   describe(check, () => {
     it.each(rows)('%s', (_title, params, options, expected, related) => {
-      const { state, reason } = judge(check, { ...base, ...params }, [node('a', options)], related);
+      const { state, reason } = evaluate(check, { ...base, ...params }, [node('a', options)], related);
       expect(`${state} ${reason}`).toBe(expected ?? 'satisfied Satisfied');
     });
   });
@@ -110,5 +110,5 @@ describe('refusals', () => {
     ['node-annotations', { name: 'a', annotation: 'k,l' }, /annotation: "k,l" is not a key/],
     ['node-selector', {}, /selector: is required/],
     ['image-pulled', { name: 'a', image: 'nginx:' }, /image: "nginx:" is not an image reference/],
-  ])('%s %j', (check, params, message) => expect(() => judge(check, params, [])).toThrow(message));
+  ])('%s %j', (check, params, message) => expect(() => evaluate(check, params, [])).toThrow(message));
 });

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { PASS, failed, pending, unknown } from '../../src/checks/shared/check.js';
+import { PASS, failed, pending, unknown } from '../../src/checks/shared/result.js';
 import { Tally } from '../../src/checks/shared/tally.js';
 import { job, node, pod } from '../lab/objects.js';
-import { deleting, judge, meta } from './support.js';
+import { deleting, evaluate, meta } from './support.js';
 
 const up = (name, options) => node(name, options);
 const down = (name) => node(name, { ready: false });
@@ -43,18 +43,18 @@ describe('choosing and counting', () => {
       [up('a')],
       'pending WhereError 0/1',
     ],
-  ])('%s', (_title, params, nodes, expected) => expect(brief(judge('node-ready', params, nodes))).toBe(expected));
+  ])('%s', (_title, params, nodes, expected) => expect(brief(evaluate('node-ready', params, nodes))).toBe(expected));
 
   it('fails on one failed object, unless under min_passing', () => {
     const jobs = [job('x', 'a'), job('x', 'b', { state: 'failed' })];
-    expect(brief(judge('job', {}, jobs))).toBe('failed BackoffLimitExceeded 1/2');
-    expect(brief(judge('job', { min_passing: 1 }, jobs))).toBe('satisfied Satisfied 1/2');
-    expect(brief(judge('job', { min_passing: 2 }, jobs))).toBe('pending BackoffLimitExceeded 1/2');
+    expect(brief(evaluate('job', {}, jobs))).toBe('failed BackoffLimitExceeded 1/2');
+    expect(brief(evaluate('job', { min_passing: 1 }, jobs))).toBe('satisfied Satisfied 1/2');
+    expect(brief(evaluate('job', { min_passing: 2 }, jobs))).toBe('pending BackoffLimitExceeded 1/2');
   });
 
   it('lists failed ones first, then by name, 100 at most, with whole counts', () => {
     const many = (prefix, state) => Array.from({ length: 150 }, (_, i) => job('x', `${prefix}${999 - i}`, { state }));
-    const verdict = judge('job', {}, [
+    const verdict = evaluate('job', {}, [
       ...many('a', 'running'),
       job('x', 'z', { state: 'failed' }),
       ...many('b', 'complete'),
@@ -69,11 +69,11 @@ describe('choosing and counting', () => {
     [{ name: 'a,b', min_passing: 3 }, /min_passing: 3 can never hold of 2 names/],
     [{ min_count: 0 }, /min_count/],
     [{ name: 'a', fields: { owner: '.metadata.managedFields' } }, /fields: metadata.managedFields is dropped/],
-  ])('refuses %j', (params, message) => expect(() => judge('node-ready', params, [])).toThrow(message));
+  ])('refuses %j', (params, message) => expect(() => evaluate('node-ready', params, [])).toThrow(message));
 
   it('gives the same verdict after any history as on its last state alone', () => {
     const judgements = [PASS, pending('P', 'p'), pending('Q', 'q'), failed('F', 'f'), unknown('U', 'u'), undefined];
-    const expected = ['a', 'b'].map((name) => [name, { ref: { kind: 'T', name }, judgement: pending('NotFound', '') }]);
+    const expected = ['a', 'b'].map((name) => [name, { ref: { kind: 'T', name }, result: pending('NotFound', '') }]);
     const step = fc.tuple(fc.constantFrom(...'abcde'), fc.constantFrom(...judgements));
     const need = fc.record({
       mode: fc.constantFrom('min_count', 'exact_count', 'min_passing'),
@@ -81,9 +81,9 @@ describe('choosing and counting', () => {
     });
     const after = (steps, wanted) => {
       const tally = new Tally(expected);
-      for (const [name, judgement] of steps)
-        tally.set(name, judgement && { ref: { kind: 'T', name }, judgement, fills: [name] });
-      return tally.verdict('things', wanted);
+      for (const [name, result] of steps)
+        tally.set(name, result && { ref: { kind: 'T', name }, result, fills: [name] });
+      return tally.result('things', wanted);
     };
     const property = fc.property(fc.array(step, { maxLength: 40 }), need, (steps, wanted) => {
       expect(after(steps, wanted)).toEqual(after(new Map(steps), wanted));
@@ -95,8 +95,8 @@ describe('choosing and counting', () => {
 describe('marks', () => {
   const web = (name, uid, options) => meta(pod('x', name, options), { uid });
   const before = [web('a', '1'), web('b', '2')];
-  const { mark } = judge('pods', { mark: true }, before);
-  const since = (key, pods, params) => judge('pods', { [key]: mark, ...params }, pods);
+  const { mark } = evaluate('pods', { mark: true }, before);
+  const since = (key, pods, params) => evaluate('pods', { [key]: mark, ...params }, pods);
 
   it.each([
     ['nothing changed', before, 'pending NotRestarted', 'satisfied Satisfied'],
@@ -129,14 +129,14 @@ describe('marks', () => {
 
   it('is URL-safe, carries its format, and is absent for an empty set', () => {
     expect(mark).toMatch(/^m1\.[\w-]+$/);
-    expect(judge('pods', { mark: true }, []).mark).toBeUndefined();
-    expect(judge('pods', {}, before).mark).toBeUndefined();
+    expect(evaluate('pods', { mark: true }, []).mark).toBeUndefined();
+    expect(evaluate('pods', {}, before).mark).toBeUndefined();
   });
 
   it('still reads a mark of format 1', () => {
     const kept = 'm1.eJyLVqoycnUsDDDKTApKLVDSiY5WqtBPVNJRyjIzMCg1d3EyD8xJU4rVAQknKekoeXj5mpiZVngElXp4KMXGxgIAU28SLg';
-    expect(judge('pods', { not_restarted_since: kept }, before).state).toBe('satisfied');
-    expect(judge('pods', { not_restarted_since: kept }, [before[0], web('b', '3')]).blockers).toMatchObject([
+    expect(evaluate('pods', { not_restarted_since: kept }, before).state).toBe('satisfied');
+    expect(evaluate('pods', { not_restarted_since: kept }, [before[0], web('b', '3')]).blockers).toMatchObject([
       { name: 'b' },
     ]);
   });
@@ -148,22 +148,22 @@ describe('marks', () => {
     ['a cut one', { restarted_since: mark.slice(0, -4) }, /is not a whole mark/],
     ['a newer format', { restarted_since: mark.replace('m1', 'm2') }, /newer untild/],
     ['both at once', { restarted_since: mark, not_restarted_since: mark }, /keep one/],
-  ])('refuses %s', (_title, params, message) => expect(() => judge('pods', params, before)).toThrow(message));
+  ])('refuses %s', (_title, params, message) => expect(() => evaluate('pods', params, before)).toThrow(message));
 
   it('refuses another check’s mark', () => {
-    expect(() => judge('node-ready', { min_count: 1, rebooted_since: mark }, [])).toThrow(/taken elsewhere/);
+    expect(() => evaluate('node-ready', { min_count: 1, rebooted_since: mark }, [])).toThrow(/taken elsewhere/);
   });
 
   it('takes the same names and selectors in another spelling', () => {
     const nodes = ['a', 'b'].map((name) => up(name, { labels: { x: '1', y: '2' } }));
-    const taken = judge('node-ready', { name: 'a,b', selector: 'x=1,y', mark: true }, nodes).mark;
+    const taken = evaluate('node-ready', { name: 'a,b', selector: 'x=1,y', mark: true }, nodes).mark;
     const params = { name: ['B', 'a'], selector: { y: null, x: 1 }, not_rebooted_since: taken };
-    expect(judge('node-ready', params, nodes).state).toBe('satisfied');
+    expect(evaluate('node-ready', params, nodes).state).toBe('satisfied');
   });
 
   it('does not take a node with no boot ID for rebooted', () => {
-    const taken = judge('node-ready', { name: 'a', mark: true }, [up('a')]).mark;
-    expect(judge('node-ready', { name: 'a', rebooted_since: taken }, [up('a', { bootID: '' })]).reason).toBe(
+    const taken = evaluate('node-ready', { name: 'a', mark: true }, [up('a')]).mark;
+    expect(evaluate('node-ready', { name: 'a', rebooted_since: taken }, [up('a', { bootID: '' })]).reason).toBe(
       'LifeUnknown',
     );
   });

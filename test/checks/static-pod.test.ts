@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { needs } from '../lab/needs.js';
 import { node, pod } from '../lab/objects.js';
-import { deleting, judge, meta, OK, useLab } from './support.js';
+import { deleting, evaluate, meta, OK, useLab } from './support.js';
 
 const FALLBACK = 'startup-monitor.static-pods.openshift.io/fallback-';
 const STARTED = Date.parse('2026-01-05T08:00:00Z');
@@ -24,9 +24,9 @@ const nodes = ['a', 'b'].map((name) => node(name, { labels: name === 'a' ? { mas
 
 const BASE = { name: 'api', namespace: 'control' };
 const WAYS = {
-  on_nodes: (params, pods) => judge('static-pod', { ...BASE, on_nodes: 'A', ...params }, pods),
+  on_nodes: (params, pods) => evaluate('static-pod', { ...BASE, on_nodes: 'A', ...params }, pods),
   node_selector: (params, pods) =>
-    judge('static-pod', { ...BASE, node_selector: 'master', min_count: 1, ...params }, nodes, pods),
+    evaluate('static-pod', { ...BASE, node_selector: 'master', min_count: 1, ...params }, nodes, pods),
 };
 
 describe.each(Object.entries(WAYS))('static-pod with %s', (_, look) => {
@@ -99,7 +99,7 @@ describe('static-pod', () => {
     [{ on_nodes: 'a', min_count: 2 }, /^min_count: /],
     [{ on_nodes: 'a', namespace: '*' }, /^namespace: /],
   ])('refuses %j', (params, message) => {
-    expect(() => judge('static-pod', { ...BASE, ...params }, [])).toThrow(message);
+    expect(() => evaluate('static-pod', { ...BASE, ...params }, [])).toThrow(message);
   });
 });
 

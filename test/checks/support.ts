@@ -12,7 +12,7 @@ import { eventually } from '../lab/eventually.js';
 await loadCel();
 
 /** What a check makes of these objects, with no cluster: the verdict, with `line`, `matched` and `mark`. */
-export function judge(name, params, objects, related = []) {
+export function evaluate(name, params, objects, related = []) {
   const check = registry[name](readParams(name, params), 'host');
   const choice = readChoice(check);
   const { names, selector } = choice.query;
@@ -20,9 +20,9 @@ export function judge(name, params, objects, related = []) {
   const group = (key) => related.filter((object) => check.related.groupOf(object) === key);
   for (const object of objects) {
     const { name, labels } = object.metadata;
-    if ((names?.includes(name) ?? true) && selects(selector, labels)) set.set(name, set.judge(object, group));
+    if ((names?.includes(name) ?? true) && selects(selector, labels)) set.set(name, set.evaluate(object, group));
   }
-  const verdict = set.verdict();
+  const verdict = set.result();
   return { ...verdict, line: summary(verdict), matched: set.matched(), mark: set.mark() };
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { condition, daemonSet, deployment, job, pod, statefulSet } from '../lab/objects.js';
-import { deleting, judge, meta } from './support.js';
+import { deleting, evaluate, meta } from './support.js';
 
 const PASSES = 'satisfied Satisfied';
 const at1 = (object) => meta(object, { generation: 1 });
@@ -93,11 +93,11 @@ describe('rollout', () => {
       [deleting(member('p', { owner: owner('ReplicaSet', 'w-canary-5d8f') }))],
     ],
   ])('%s', (_title, workload, expected, params, pods) => {
-    expect(brief(judge('rollout', { kind: workload.kind, ...params }, [workload], pods))).toBe(expected);
+    expect(brief(evaluate('rollout', { kind: workload.kind, ...params }, [workload], pods))).toBe(expected);
   });
 
   it('refuses other kinds', () =>
-    expect(() => judge('rollout', { kind: 'job' }, [])).toThrow(/kind: "job" must be one of Deployment/));
+    expect(() => evaluate('rollout', { kind: 'job' }, [])).toThrow(/kind: "job" must be one of Deployment/));
 });
 
 describe('pods', () => {
@@ -142,7 +142,7 @@ describe('pods', () => {
       [meta(member('a', { status: { observedGeneration: 1 } }), { generation: 2 })],
       'pending StaleStatus',
     ],
-  ])('%s', (_title, params, pods, expected) => expect(brief(judge('pods', params, pods))).toBe(expected));
+  ])('%s', (_title, params, pods, expected) => expect(brief(evaluate('pods', params, pods))).toBe(expected));
 });
 
 describe('job', () => {
@@ -152,7 +152,7 @@ describe('job', () => {
     [{ state: 'running', status: { succeeded: 1, failed: 3 } }, 'pending NotComplete'],
     [{ state: 'running', spec: { suspend: true } }, 'pending Suspended'],
     [{ state: 'failed' }, 'failed BackoffLimitExceeded'],
-  ])('%j', (options, expected) => expect(brief(judge('job', {}, [job('x', 'j', options)]))).toBe(expected));
+  ])('%j', (options, expected) => expect(brief(evaluate('job', {}, [job('x', 'j', options)]))).toBe(expected));
 });
 
 describe('resource', () => {
@@ -222,11 +222,11 @@ describe('resource', () => {
     ['not deleted', { for: 'delete' }, thing(), 'pending StillExists'],
     ['being deleted', { for: 'delete' }, deleting(thing()), 'pending Terminating'],
   ])('%s', (_title, params, object, expected) =>
-    expect(brief(judge('resource', { kind: 'Thing', ...params }, [object]))).toBe(expected),
+    expect(brief(evaluate('resource', { kind: 'Thing', ...params }, [object]))).toBe(expected),
   );
 
   it('shows the values that an expression read', () => {
-    expect(judge('resource', { kind: 'Thing', until: 'self.spec.size == 5' }, [thing()]).line).toContain(
+    expect(evaluate('resource', { kind: 'Thing', until: 'self.spec.size == 5' }, [thing()]).line).toContain(
       'spec.size is 3',
     );
   });
@@ -240,6 +240,6 @@ describe('resource', () => {
     [{ for: 'delete', kind: 'pod' }, /namespace: is required with for=delete/],
     [{ kind: 'deploy/web' }, /kind: .*the name goes in "name"/],
   ])('refuses %j', (params, message) =>
-    expect(() => judge('resource', { kind: 'Thing', ...params }, [])).toThrow(message),
+    expect(() => evaluate('resource', { kind: 'Thing', ...params }, [])).toThrow(message),
   );
 });

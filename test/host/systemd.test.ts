@@ -40,7 +40,7 @@ const running = (main, entered) =>
 async function look(params, bootId) {
   const check = systemdUnit(readParams('systemd-unit', params), 'host');
   const observed = await check.observe({ readUnits }, new AbortController().signal);
-  const verdict = check.judge({ ...observed, bootId: bootId ?? observed.bootId });
+  const verdict = check.evaluate({ ...observed, bootId: bootId ?? observed.bootId });
   return { ...verdict, ...verdict.details() };
 }
 

@@ -6,6 +6,7 @@ import { formatSelector, parseFieldSelector, parseSelector, type Selector } from
 import type { Query } from '../../kube/view.js';
 import { inKey, RequestError } from '../../util/errors.js';
 import type { ObjectCheck } from './check.js';
+import { refuseDropped } from './dropped.js';
 import type { Need } from './tally.js';
 
 const COUNTS = ['min_count', 'exact_count', 'min_passing'] as const;
@@ -53,35 +54,23 @@ export function binding(check: string, params: ObjectParams & Pick<WaitParams, '
   ];
 }
 
-function needOf({ choose, gone }: ObjectCheck, names?: string[]): Need {
+function needOf({ choose, absence }: ObjectCheck, names?: string[]): Need {
   const [mode, other] = COUNTS.filter((key) => choose[key] !== undefined);
   if (other) throw new RequestError(`${other}: cannot be given with ${mode}; keep one`);
-  if (gone && mode)
+  if (absence?.forDelete && mode)
     throw new RequestError(`${mode}: cannot be given with for=delete; to wait for a count, drop for=delete`);
-  if (gone) return { mode: 'exact_count', count: 0 };
+  if (absence?.forDelete) return { mode: 'exact_count', count: 0 };
   if (!mode) return { mode: 'min_count', count: 1 };
   const count = choose[mode]!;
-  if (
-    names &&
-    choose.namespace !== '*' &&
-    (count > names.length || (mode === 'exact_count' && count > 0 && count < names.length))
-  ) {
-    throw new RequestError(`${mode}: ${count} can never hold of ${names.length} names; change one of the two`);
-  }
-  return { mode, count };
-}
-
-/** Refuses paths into what is dropped on arrival, where "it is not there" would be a false answer. */
-function refuseDropped(resource: Resource, paths: [string, string][]): void {
-  for (const [key, path] of paths) {
-    if (/^(metadata|\*)\.managedFields(\.|$)/.test(path))
-      throw new RequestError(`${key}: metadata.managedFields is dropped on arrival`);
-    if (resource.group === '' && resource.kind === 'Secret' && /^(\*\.)?(data|stringData)(\.|$)/.test(path)) {
-      throw new RequestError(
-        `${key}: a Secret's values are dropped on arrival; use dataKeys, as in "tls.crt" in self.dataKeys`,
-      );
+  // Across namespaces, one name can match any number of objects.
+  if (names && choose.namespace !== '*') {
+    const tooHigh = count > names.length;
+    const tooLow = mode === 'exact_count' && count > 0 && count < names.length;
+    if (tooHigh || tooLow) {
+      throw new RequestError(`${mode}: ${count} can never hold of ${names.length} names; change one of the two`);
     }
   }
+  return { mode, count };
 }
 
 export function readChoice(check: ObjectCheck): Choice {
@@ -90,18 +79,11 @@ export function readChoice(check: ObjectCheck): Choice {
   const names = choose.name && (isNode ? lowerCased(choose.name) : [...new Set(choose.name)]);
   const where = choose.where === undefined ? undefined : parseCel('where', choose.where);
   const fields = parseFields(choose.fields);
-  const paths = [
-    ...(check.paths ?? []),
-    ...(where?.reads ?? []).map((path): [string, string] => ['where', path]),
-    ...fields.map(([, path]): [string, string] => ['fields', path.names.join('.')]),
-  ];
+  const fieldPaths = fields.map(([, path]) => path.names.join('.'));
   const admit = (resource: Resource): void => {
-    refuseDropped(resource, paths);
-    if (check.gone && resource.namespaced && !choose.namespace) {
-      throw new RequestError(
-        'namespace: is required with for=delete, since in the wrong namespace everything looks deleted',
-      );
-    }
+    check.admit?.(resource);
+    refuseDropped(resource, 'where', where?.reads ?? []);
+    refuseDropped(resource, 'fields', fieldPaths);
   };
   if ('plural' in kind) admit(kind);
   const query = {

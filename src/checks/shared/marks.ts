@@ -2,99 +2,126 @@ import { createHash } from 'node:crypto';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { RequestError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
-import { failed, pending, type ObjectResult } from './check.js';
+import { failed, pending, type ObjectResult } from './result.js';
 
 /**
- * Format 1: `m1.` and base64url of zlib of the JSON `[binding, [[key, ...digests], ...]]`. Callers keep marks, so
- * a change to this, to `digest`, or to what a check binds or calls a life, needs a new number and a reader for this one.
+ * Format 1: `m1.` and base64url of zlib of the JSON `[binding, [[key, ...digests], ...]]`. Callers keep marks, so a
+ * change to this, to `digest`, or to what a check binds or calls an instance, needs a new number and a reader for
+ * this one.
  */
 const PREFIX = 'm1.';
+const MAX_INFLATED_BYTES = 16 * 1024 * 1024;
+const DIGEST_LENGTH = 12;
 
-/** Signs of one life of an object; a match on any of them is the same life. None means that it can't be told. */
-export type Life = string[];
+/**
+ * The IDs of one run of a pod, node or unit, such as a boot ID. Two instances that share any ID are the same run.
+ * An empty list means that the object reports nothing to tell its runs apart.
+ */
+export type Instance = string[];
+
+/** How a check on objects notices restarts. */
+export interface Restarts<O> {
+  marks: Marks;
+  instance(object: O): Instance;
+  /** When the current instance started, in words. */
+  startedAt?(object: O): string;
+}
+
+type Parameter = [key: string, value: string | undefined];
+
+export interface MarkParams {
+  /** Whether the reply is to carry a mark. */
+  take: boolean;
+  /** The parameter that waits for a restart. */
+  restarted: Parameter;
+  /** The parameter that forbids one. */
+  notRestarted?: Parameter;
+  /** The blocker until the restart has happened. */
+  waiting?: ObjectResult;
+}
 
 const NOT_RESTARTED = pending('NotRestarted', 'it has not restarted since the mark');
+export const GONE_SINCE_MARK = failed('Restarted', 'it has gone since the mark');
 
-const digest = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12);
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, DIGEST_LENGTH);
+}
 
-function decode(key: string, text: string): [string, string[][]] {
-  if (/^m\d+\./.test(text) && !text.startsWith(PREFIX))
+/** The order of names and selectors does not matter to a binding, and neither do repeats. */
+function digestBinding(bound: unknown[]): string {
+  const parts = bound.map((part) => (Array.isArray(part) ? [...new Set(part)].sort() : part));
+  return digest(JSON.stringify(parts));
+}
+
+function decode(key: string, text: string): { binding: string; entries: string[][] } {
+  if (/^m\d+\./.test(text) && !text.startsWith(PREFIX)) {
     throw new RequestError(`${key}: a newer untild made this mark; upgrade this one`);
+  }
   try {
-    const json = inflateSync(Buffer.from(text.slice(PREFIX.length), 'base64url'), { maxOutputLength: 16 << 20 });
-    const [binding, lives] = JSON.parse(json.toString()) as [string, string[][]];
-    const sound =
-      lives.length > 0 && lives.every((life) => life.length > 0 && life.every((part) => typeof part === 'string'));
-    if (text.startsWith(PREFIX) && sound) return [binding, lives];
+    const compressed = Buffer.from(text.slice(PREFIX.length), 'base64url');
+    const json = inflateSync(compressed, { maxOutputLength: MAX_INFLATED_BYTES }).toString();
+    const [binding, entries] = JSON.parse(json) as [string, string[][]];
+    const isEntry = (entry: string[]): boolean => entry.length > 0 && entry.every((part) => typeof part === 'string');
+    if (text.startsWith(PREFIX) && entries.length > 0 && entries.every(isEntry)) return { binding, entries };
   } catch {
     // Refused below.
   }
   throw new RequestError(`${key}: is not a whole mark; send the "mark" field of a reply to mark=true`);
 }
 
-export interface MarkParams {
-  /** Whether the reply is to carry a mark. */
-  take: boolean;
-  /** The key and value of the parameter that waits for a new life, and of the one that insists on the same. */
-  renewed: [string, string | undefined];
-  same?: [string, string | undefined];
-  /** The blocker while a life goes on. */
-  waiting?: ObjectResult;
-}
-
-/** Restarts, with no state on the server. */
+/** Notices restarts with no state on the server: the caller keeps a mark of the instances, and sends it back. */
 export class Marks {
   readonly take: boolean;
-  /** The lives in the caller's mark, by key. */
+  /** The digests of each instance in the caller's mark, by key. */
   readonly recorded = new Map<string, string[]>();
-  /** The caller insists on those lives; otherwise it waits for their end. */
-  readonly insists: boolean;
+  /** True if a restart fails the wait, and false if the wait is for a restart. */
+  readonly forbidsRestart: boolean;
   private readonly binding?: string;
   private readonly waiting: ObjectResult;
 
   /** `bound` is whatever decides which objects a mark is about. */
-  constructor(bound: unknown[], { take, renewed, same, waiting }: MarkParams) {
-    if (renewed[1] && same?.[1]) throw new RequestError(`${renewed[0]}: cannot be given with ${same[0]}; keep one`);
+  constructor(bound: unknown[], { take, restarted, notRestarted, waiting }: MarkParams) {
+    const forbidding = notRestarted?.[1] ? notRestarted : undefined;
+    if (forbidding && restarted[1]) {
+      throw new RequestError(`${restarted[0]}: cannot be given with ${forbidding[0]}; keep one`);
+    }
     this.take = take;
-    this.insists = Boolean(same?.[1]);
+    this.forbidsRestart = forbidding !== undefined;
     this.waiting = waiting ?? NOT_RESTARTED;
-    const [key, text] = same?.[1] ? same : renewed;
-    if (!take && !text) return;
-    this.binding = digest(
-      JSON.stringify(bound.map((part) => (Array.isArray(part) ? [...new Set(part)].sort() : part))),
-    );
+
+    const [key, text] = forbidding ?? restarted;
+    if (take || text) this.binding = digestBinding(bound);
     if (!text) return;
-    const [binding, lives] = decode(key, text);
+    const { binding, entries } = decode(key, text);
     if (binding !== this.binding) {
       throw new RequestError(
         `${key}: the mark was taken elsewhere; use the same check, names, namespace and selectors as then`,
       );
     }
-    for (const [name, ...digests] of lives) this.recorded.set(name!, digests);
+    for (const [name, ...digests] of entries) this.recorded.set(name!, digests);
   }
 
-  /** What the caller's mark has against this life, if anything. `born` says when it began. */
-  judge(key: string, life: Life, born?: string): ObjectResult | undefined {
+  /** Compares an instance with the one in the caller's mark. Undefined means that the mark has no objection. */
+  evaluate(key: string, instance: Instance, startedAt?: string): ObjectResult | undefined {
     const before = this.recorded.get(key);
     if (!before) return undefined;
-    if (life.length === 0 || before.length === 0)
+    if (instance.length === 0 || before.length === 0) {
       return pending('LifeUnknown', 'it reports nothing that would show a restart');
-    const same = life.some((sign) => before.includes(digest(sign)));
-    if (this.insists)
-      return same
-        ? undefined
-        : failed('Restarted', join(': ', 'it has restarted or been replaced since the mark', born));
-    return same ? { ...this.waiting, required: true } : undefined;
+    }
+    const restarted = !instance.some((id) => before.includes(digest(id)));
+    if (restarted && this.forbidsRestart) {
+      return failed('Restarted', join(': ', 'it has restarted or been replaced since the mark', startedAt));
+    }
+    if (!restarted && !this.forbidsRestart) return { ...this.waiting, required: true };
+    return undefined;
   }
 
-  encode(lives: [string, Life][]): string | undefined {
-    if (!this.take || lives.length === 0) return undefined;
-    const json = JSON.stringify([this.binding, lives.map(([key, life]) => [key, ...life.map(digest)])]);
-    return PREFIX + deflateSync(json).toString('base64url');
+  encode(instances: [key: string, Instance][]): string | undefined {
+    if (!this.take || instances.length === 0) return undefined;
+    const entries = instances.map(([key, instance]) => [key, ...instance.map(digest)]);
+    return PREFIX + deflateSync(JSON.stringify([this.binding, entries])).toString('base64url');
   }
 }
-
-export const GONE_SINCE_MARK = failed('Restarted', 'it has gone since the mark');
 
 export function restartParams(params: {
   mark: boolean;
@@ -103,7 +130,7 @@ export function restartParams(params: {
 }): MarkParams {
   return {
     take: params.mark,
-    renewed: ['restarted_since', params.restarted_since],
-    same: ['not_restarted_since', params.not_restarted_since],
+    restarted: ['restarted_since', params.restarted_since],
+    notRestarted: ['not_restarted_since', params.not_restarted_since],
   };
 }

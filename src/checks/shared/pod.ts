@@ -1,8 +1,8 @@
 import type { Selector } from '../../query/selector.js';
 import type { ContainerStatus, Pod, Workload } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
-import { pending, type ObjectResult } from './check.js';
-import type { Life } from './marks.js';
+import { pending, type ObjectResult } from './result.js';
+import type { Instance } from './marks.js';
 import { conditionOf, fromCondition } from './status.js';
 
 export const containersOf = ({ status }: Pod): ContainerStatus[] => [
@@ -22,7 +22,7 @@ export const isMirror = ({ metadata }: Pod): boolean =>
   (metadata.ownerReferences ?? []).some(({ kind }) => kind === 'Node');
 
 /** UID and restart counts. A mirror pod can be made anew around containers that never stopped, so those count too. */
-export function podLife(pod: Pod): Life {
+export function podInstance(pod: Pod): Instance {
   const running = (pod.status?.containerStatuses ?? []).filter(({ containerID }) => containerID);
   const containers = running.map(
     ({ containerID, restartCount, state }) => `${containerID} ${restartCount} ${state?.running?.startedAt}`,
@@ -31,7 +31,7 @@ export function podLife(pod: Pod): Life {
   return isMirror(pod) && running.length > 0 ? [own, `${containers.join()} ${restartsOf(pod)}`] : [own];
 }
 
-export function podBorn(pod: Pod): string {
+export function describeStart(pod: Pod): string {
   const starts = containersOf(pod).map(({ state }) => state?.running?.startedAt ?? '');
   const started = starts.sort().at(-1) || pod.metadata.creationTimestamp;
   const exit = containersOf(pod).map(lastExit).find(Boolean);

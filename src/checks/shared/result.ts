@@ -4,7 +4,38 @@ import { join, oneLine } from '../../util/text.js';
 
 export type State = 'satisfied' | 'pending' | 'failed' | 'unknown';
 
-/** What a check makes of one observation. */
+/** What a check finds about one object, unit, image or port. */
+export interface ObjectResult {
+  state: State;
+  reason: string;
+  message: string;
+  since?: string;
+  /** It is listed with the failed ones, ahead of the rest. */
+  degraded?: boolean;
+  /** It blocks even under `min_passing`. */
+  required?: boolean;
+  /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
+  agent?: string;
+}
+
+export const PASS: ObjectResult = { state: 'satisfied', reason: 'Satisfied', message: '' };
+
+/** It does not hold yet. */
+export function pending(reason: string, message: string, since?: string): ObjectResult {
+  return { state: 'pending', reason, message, since };
+}
+
+/** It will not hold, however long the caller waits. */
+export function failed(reason: string, message: string, since?: string): ObjectResult {
+  return { state: 'failed', reason, message, since };
+}
+
+/** What can be seen does not tell whether it holds. */
+export function unknown(reason: string, message: string, since?: string): ObjectResult {
+  return { state: 'unknown', reason, message, since };
+}
+
+/** What a check finds about everything that it was asked about. */
 export interface CheckResult {
   state: State;
   reason: string;
@@ -62,9 +93,9 @@ export function causeOf({ cause, blockers, blocked }: CheckResult): string {
 
 const lines = new WeakMap<CheckResult, string>();
 
-/** A verdict on one line. Waits that share a verdict share the work. */
-export function summary(verdict: CheckResult): string {
-  const line = lines.get(verdict) ?? oneLine(join(': ', verdict.headline, causeOf(verdict)));
-  lines.set(verdict, line);
+/** A result on one line. Waits that share a result share the work. */
+export function summary(result: CheckResult): string {
+  const line = lines.get(result) ?? oneLine(join(': ', result.headline, causeOf(result)));
+  lines.set(result, line);
   return line;
 }

@@ -1,13 +1,12 @@
-import type { CheckResult } from './result.js';
+import type { KubeObject } from '../../kube/objects.js';
 import type { Matched } from '../../params/types.js';
 import { readFields } from '../../query/jsonpath.js';
-import type { KubeObject } from '../../kube/objects.js';
 import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
-import { pending, unknown, type Absence, type ObjectResult, type ObjectCheck, type Related } from './check.js';
+import type { Absence, ObjectCheck, Related } from './check.js';
 import type { Choice } from './choice.js';
-import { GONE_SINCE_MARK, type Life } from './marks.js';
-import { staleness } from './status.js';
+import { GONE_SINCE_MARK, type Instance } from './marks.js';
+import { pending, unknown, type CheckResult, type ObjectResult } from './result.js';
 import { Tally, type Item } from './tally.js';
 
 export interface Member extends Item {
@@ -21,23 +20,25 @@ export interface Place {
   namespace?: string;
 }
 
+const STILL_EXISTS = pending('StillExists', 'it is not being deleted');
+const NOT_IN_MARK = pending('NotInMark', 'it was created after the mark, so it does not count');
+
 export const refOf = ({ kind, metadata: { name, namespace } }: KubeObject): Matched => ({ kind, name, namespace });
 
-const markKey = ({ name, namespace }: Matched): string => `${namespace ?? ''}/${name}`;
+const markKey = ({ name, namespace }: { name: string; namespace?: string }): string => `${namespace ?? ''}/${name}`;
 
 function terminating({ metadata, spec }: KubeObject): ObjectResult {
   // A Namespace keeps finalizers in its spec too.
-  const holders = [metadata.finalizers, (spec as { finalizers?: string[] } | undefined)?.finalizers]
-    .flat()
-    .filter(Boolean);
-  const message = join('; ', 'it is being deleted', holders.length > 0 && `its finalizers are ${holders.join(', ')}`);
-  return pending('Terminating', message, metadata.deletionTimestamp);
+  const inSpec = (spec as { finalizers?: string[] } | undefined)?.finalizers;
+  const finalizers = [metadata.finalizers, inSpec].flat().filter(Boolean);
+  const held = finalizers.length > 0 && `its finalizers are ${finalizers.join(', ')}`;
+  return pending('Terminating', join('; ', 'it is being deleted', held), metadata.deletionTimestamp);
 }
 
 /** The rules that every check of objects shares, over a set that changes one object at a time. */
 export class ObjectSet {
   private readonly tally: Tally<Member>;
-  private readonly empty: boolean;
+  private readonly mustBeEmpty: boolean;
   private everSeen = false;
 
   constructor(
@@ -45,61 +46,61 @@ export class ObjectSet {
     private readonly choice: Choice,
     private readonly place: Place,
   ) {
-    this.empty = choice.need.count === 0;
-    this.tally = new Tally(this.empty ? [] : this.expected());
+    this.mustBeEmpty = choice.need.count === 0;
+    this.tally = new Tally(this.mustBeEmpty ? [] : this.expectedSlots());
   }
 
-  /** The object as a member of the set, or undefined if it is none. */
-  judge(chosen: KubeObject, related: Related<KubeObject>): Member | undefined {
+  /** The object as a member of the set, or undefined if it is none. The set changes only through `set`. */
+  evaluate(chosen: KubeObject, related: Related<KubeObject>): Member | undefined {
     const { check } = this;
     let object = chosen;
-    let judgement: ObjectResult | undefined;
+    let result: ObjectResult | undefined;
     try {
       if (check.standIn) {
         if (chosen.metadata.deletionTimestamp) return undefined;
         const found = check.standIn(chosen, related);
-        if ('judgement' in found) return found;
+        if ('ref' in found) return found;
         object = found;
       }
-      judgement = this.decide(object, related);
+      result = this.decide(object, related);
     } catch (error) {
       if (!(error instanceof UnavailableError)) throw error;
-      judgement = unknown(error.reason, error.message);
+      result = unknown(error.reason, error.message);
     }
-    if (!judgement) return undefined;
+    if (!result) return undefined;
     const ref = refOf(object);
-    const fills = [`name ${ref.name}`, `mark ${markKey(ref)}`, `place ${check.places?.of(object)}`];
-    return { ref, judgement, object, fills };
+    const fills = [`name ${ref.name}`, `mark ${markKey(ref)}`, `slot ${check.slots?.of(object)}`];
+    return { ref, result, object, fills };
   }
 
-  /** Returns whether the verdict may have changed. */
+  /** Returns whether the result may have changed. */
   set(key: string, member: Member | undefined): boolean {
-    this.everSeen ||= member !== undefined;
+    if (member) this.everSeen = true;
     return this.tally.set(key, member);
   }
 
-  verdict(): CheckResult {
+  result(): CheckResult {
     const { place, choice, tally } = this;
     const where = place.namespace && `in namespace ${place.namespace}`;
     const noun = this.check.noun.replace('%', place.plural);
-    const verdict = tally.verdict(noun, choice.need, join(' ', 'none match', where));
-    if (!this.empty) return verdict;
+    const result = tally.result(noun, choice.need, join(' ', 'none match', where));
+    if (!this.mustBeEmpty) return result;
+
     const left = tally.size;
-    const total = Math.max(left, choice.query.names?.length ?? 0);
-    const headline = join(' ', `${left || 'no'} ${place.plural} left`, where);
-    if (left === 0)
-      return {
-        ...verdict,
-        headline,
-        total,
-        passed: total,
-        cause: this.everSeen ? 'they were seen to go' : 'none was ever seen',
-      };
-    const own = this.check.gone && { reason: verdict.blockers[0]!.reason, cause: undefined };
-    return { ...verdict, headline, total, passed: total - left, ...own };
+    result.headline = join(' ', `${left || 'no'} ${place.plural} left`, where);
+    result.total = Math.max(left, choice.query.names?.length ?? 0);
+    result.passed = result.total - left;
+    if (left === 0) {
+      result.cause = this.everSeen ? 'they were seen to go' : 'none was ever seen';
+    } else if (this.check.absence?.forDelete) {
+      // The caller gave no count, so the object's own reason says more than TooMany.
+      result.reason = result.blockers[0]!.reason;
+      result.cause = undefined;
+    }
+    return result;
   }
 
-  /** The verdict's blockers with their objects, in the same order. */
+  /** The result's blockers with their objects, in the same order. */
   blocking(): Member[] {
     return this.tally.blocking();
   }
@@ -109,61 +110,75 @@ export class ObjectSet {
   }
 
   mark(): string | undefined {
-    const { check } = this;
-    if (!check.marks?.take) return undefined;
-    const lives = this.tally
-      .items()
-      .flatMap(({ ref, object }): [string, Life][] => (object ? [[markKey(ref), check.life!(object)]] : []));
-    return check.marks.encode(lives);
+    const { restarts } = this.check;
+    if (!restarts?.marks.take) return undefined;
+    const instances: [string, Instance][] = [];
+    for (const { ref, object } of this.tally.items()) {
+      if (object) instances.push([markKey(ref), restarts.instance(object)]);
+    }
+    return restarts.marks.encode(instances);
   }
 
   private decide(object: KubeObject, related: Related<KubeObject>): ObjectResult | undefined {
     const { check, choice } = this;
-    const { marks } = check;
-    if (check.keeps?.(object) === false) return undefined;
-    const kept = choice.where?.test(object) ?? true;
-    if (kept === false) return undefined;
-    const key = markKey(refOf(object));
-    const marked = marks?.recorded.has(key) ? marks.judge(key, check.life!(object), check.born?.(object)) : undefined;
-    if (object.metadata.deletionTimestamp) {
-      if (marks?.insists && marks.recorded.has(key)) return GONE_SINCE_MARK;
-      // One that is still in its recorded life holds up a wait for a restart until it has gone.
-      const blocks = choice.need.mode === 'exact_count' || choice.query.names || check.standIn || marked;
-      return blocks ? { ...terminating(object), required: marked?.required } : undefined;
-    }
-    if (kept !== true) return pending('WhereError', `"where" cannot be evaluated on it: ${kept.error}`);
-    const judgement = check.judge(object, related);
-    if (!judgement) return undefined;
-    const current = (check.reads && staleness(object, (type) => check.reads!(type, object))) ?? judgement;
-    if (this.empty) return current.state === 'failed' ? current : pending('StillExists', 'it is not being deleted');
-    if (marks?.insists && !marks.recorded.has(key) && choice.need.mode === 'min_passing') {
-      return pending('NotInMark', 'it has come since the mark, so it does not count');
-    }
-    return current.state === 'failed' && marked?.state !== 'failed'
-      ? { ...current, required: marked?.required }
-      : (marked ?? current);
+    if (check.filter && !check.filter(object)) return undefined;
+    const where = choice.where?.test(object) ?? true;
+    if (where === false) return undefined;
+    if (object.metadata.deletionTimestamp) return this.decideTerminating(object);
+    if (where !== true) return pending('WhereError', `"where" cannot be evaluated on it: ${where.error}`);
+
+    const result = check.evaluate(object, related);
+    if (!result) return undefined;
+    if (this.mustBeEmpty) return result.state === 'failed' ? result : STILL_EXISTS;
+
+    // Under min_passing, a replacement must not make up for the object that restarted.
+    const countsOnlyMarked = check.restarts?.marks.forbidsRestart && choice.need.mode === 'min_passing';
+    if (countsOnlyMarked && !this.isInMark(object)) return NOT_IN_MARK;
+    const objection = this.compareWithMark(object);
+    if (result.state === 'failed' && objection?.state !== 'failed') return { ...result, required: objection?.required };
+    return objection ?? result;
   }
 
-  private *expected(): Iterable<[string, Absence]> {
-    const { check, choice, place } = this;
-    const { kind, namespace } = place;
-    const inMark = new Set<string>();
-    for (const key of check.marks?.insists ? check.marks.recorded.keys() : []) {
-      const [space, name = ''] = key.split('/');
-      inMark.add(name);
-      yield [
-        `mark ${key}`,
-        {
-          ref: { kind: check.standIn ? 'Pod' : kind, name, namespace: space || undefined },
-          judgement: GONE_SINCE_MARK,
-        },
-      ];
+  /** An object that is being deleted never passes. It blocks if the caller asked for it, and is left out otherwise. */
+  private decideTerminating(object: KubeObject): ObjectResult | undefined {
+    const { check, choice } = this;
+    if (check.restarts?.marks.forbidsRestart && this.isInMark(object)) return GONE_SINCE_MARK;
+    // An instance from before the mark holds up a wait for a restart until it has gone.
+    const objection = this.compareWithMark(object);
+    const blocks = choice.need.mode === 'exact_count' || choice.query.names || check.standIn || objection;
+    return blocks ? { ...terminating(object), required: objection?.required } : undefined;
+  }
+
+  private isInMark({ metadata }: KubeObject): boolean {
+    return this.check.restarts?.marks.recorded.has(markKey(metadata)) ?? false;
+  }
+
+  private compareWithMark(object: KubeObject): ObjectResult | undefined {
+    const { restarts } = this.check;
+    if (!restarts || !this.isInMark(object)) return undefined;
+    return restarts.marks.evaluate(markKey(object.metadata), restarts.instance(object), restarts.startedAt?.(object));
+  }
+
+  /** What must be there: the objects of a mark that forbids restarts, the named objects, and the check's own slots. */
+  private *expectedSlots(): Iterable<[string, Absence]> {
+    const { check, choice } = this;
+    const { kind, namespace } = this.place;
+    const marks = check.restarts?.marks;
+    const namesInMark = new Set<string>();
+    for (const key of marks?.forbidsRestart ? marks.recorded.keys() : []) {
+      const [markedNamespace, name = ''] = key.split('/');
+      namesInMark.add(name);
+      const ref = { kind: check.standIn ? 'Pod' : kind, name, namespace: markedNamespace || undefined };
+      yield [`mark ${key}`, { ref, result: GONE_SINCE_MARK }];
     }
+
     const { names = [], selector, fieldSelector } = choice.query;
-    const narrowed = selector.length > 0 || fieldSelector !== undefined || choice.where || check.keeps;
-    const judgement = pending('NotFound', `no such ${kind}${narrowed ? ' matches' : ' exists'}`);
-    for (const name of names)
-      if (!inMark.has(name)) yield [`name ${name}`, { ref: { kind, name, namespace }, judgement }];
-    for (const [name, absence] of check.places?.wanted ?? []) yield [`place ${name}`, absence];
+    const narrowed = selector.length > 0 || fieldSelector !== undefined || choice.where || check.filter;
+    const result = pending('NotFound', `no such ${kind} ${narrowed ? 'matches' : 'exists'}`);
+    for (const name of names) {
+      if (!namesInMark.has(name)) yield [`name ${name}`, { ref: { kind, name, namespace }, result }];
+    }
+
+    for (const [name, absence] of check.slots?.wanted ?? []) yield [`slot ${name}`, absence];
   }
 }

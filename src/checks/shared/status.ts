@@ -1,6 +1,6 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
 import { isRecord, join } from '../../util/text.js';
-import { PASS, pending, type ObjectResult } from './check.js';
+import { PASS, pending, type ObjectResult } from './result.js';
 
 /** Their controllers always write `observedGeneration`, so without it they have not looked yet. */
 const WORKLOAD =
@@ -57,8 +57,16 @@ export function staleness(object: KubeObject, matters: (condition: string) => bo
   );
 }
 
-/** For `reads`: the check rests on these conditions. */
-export const only =
-  (...types: string[]) =>
-  (type: string): boolean =>
-    types.includes(type);
+/**
+ * Wraps a check's `evaluate`, so that its result counts only if the status describes the current spec. So must the
+ * conditions of the given types.
+ */
+export function unlessStale<O extends KubeObject, Related>(
+  types: string[],
+  evaluate: (object: O, related: Related) => ObjectResult | undefined,
+): (object: O, related: Related) => ObjectResult | undefined {
+  return (object, related) => {
+    const result = evaluate(object, related);
+    return result && (staleness(object, (type) => types.includes(type)) ?? result);
+  };
+}

@@ -1,6 +1,6 @@
 import type { Expression } from '../../query/cel.js';
 import { own, isRecord, quote } from '../../util/text.js';
-import { PASS, pending, type ObjectResult } from './check.js';
+import { PASS, pending, type ObjectResult } from './result.js';
 
 /** The plain values that an expression reads, which is what its author would look up next. */
 export function valuesIn({ reads }: Expression, self: unknown): string {
@@ -11,7 +11,7 @@ export function valuesIn({ reads }: Expression, self: unknown): string {
   return values.length > 0 ? ` (${values.slice(0, 5).join(', ')})` : '';
 }
 
-export function judgeUntil(until: Expression, self: unknown): ObjectResult {
+export function evaluateUntil(until: Expression, self: unknown): ObjectResult {
   const result = until.test(self);
   if (result === true) return PASS;
   if (result === false) return pending('UntilFalse', `${until.text} is false${valuesIn(until, self)}`);
