@@ -99,6 +99,7 @@ export function startCluster({ version, controllers = false, flags = [], env, sa
       },
       userWith: (rules, options) => userWith(client, rules, options),
       clientCertificate: (cn = 'admin') => issue({ cn, organization: 'system:masters' }),
+      etcdUrl: etcd.url,
       snapshotEtcd: etcd.snapshot,
       async restoreEtcd(snapshot) {
         await stopApiServer();

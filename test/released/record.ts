@@ -1,0 +1,36 @@
+// Writes release.json from a built checkout of the release: npx tsx test/released/record.ts CHECKOUT
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { startCluster } from '../lab/cluster.js';
+import { startUntild } from '../lab/untild.js';
+import { presentCredentials } from './credentials.js';
+import { judgeUnit, MARKED_CALLS, MARKED_UNITS, markedObjects, store } from './marks.js';
+import { NODES, readSurface } from './surface.js';
+
+const root = resolve(process.argv[2]);
+const command = [process.execPath, join(root, 'dist/main.js')];
+const cluster = await startCluster();
+for (const node of NODES) await cluster.create(node);
+const surface = await readSurface(root, cluster);
+
+const marks = {};
+for (const object of markedObjects({ restarted: false })) await store(cluster, object);
+const untild = await startUntild({ command, kubeconfig: cluster.kubeconfig, args: ['--trust-local'] });
+for (const [name, [check, params]] of Object.entries(MARKED_CALLS)) {
+  const { body } = await untild.wait(check, { ...params, mark: true, timeout: 30 });
+  if (!body.ok) throw new Error(`${name}: ${body.msg}`);
+  marks[name] = body.mark;
+}
+await untild.stop();
+await cluster.stop();
+
+const code = {
+  ...(await import(join(root, 'dist/checks/systemd-unit.js'))),
+  ...(await import(join(root, 'dist/params/validate.js'))),
+};
+for (const [name, unit] of Object.entries(MARKED_UNITS)) {
+  marks[name] = judgeUnit(code, unit(1), { mark: true }).details().mark;
+}
+
+const release = { surface, marks, credentials: await presentCredentials(command) };
+writeFileSync(join(import.meta.dirname, 'release.json'), `${JSON.stringify(release)}\n`);
