@@ -76,6 +76,7 @@ export interface WaitParams {
   stable_for?: number | string;
   fail_fast: boolean;
   context?: string;
+  title?: string;
   format: 'json' | 'text' | 'progress';
 }
 
