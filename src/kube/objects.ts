@@ -44,7 +44,7 @@ export type Lease = KubeObject<{ renewTime?: string }>;
 interface ContainerState {
   waiting?: { reason?: string; message?: string };
   running?: { startedAt?: string };
-  terminated?: { exitCode: number; reason?: string; message?: string; finishedAt?: string };
+  terminated?: { exitCode: number; reason?: string; message?: string; startedAt?: string; finishedAt?: string };
 }
 
 export interface ContainerStatus {
@@ -88,6 +88,7 @@ export type Workload = KubeObject<
     updatedReplicas?: number;
     readyReplicas?: number;
     availableReplicas?: number;
+    currentReplicas?: number;
     currentRevision?: string;
     updateRevision?: string;
     desiredNumberScheduled?: number;

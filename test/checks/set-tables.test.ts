@@ -54,14 +54,14 @@ describe('choosing and counting', () => {
 
   it('lists failed ones first, then by name, 100 at most, with whole counts', () => {
     const many = (prefix, state) => Array.from({ length: 150 }, (_, i) => job('x', `${prefix}${999 - i}`, { state }));
-    const verdict = evaluate('job', {}, [
+    const result = evaluate('job', {}, [
       ...many('a', 'running'),
       job('x', 'z', { state: 'failed' }),
       ...many('b', 'complete'),
     ]);
-    expect(verdict).toMatchObject({ passed: 150, total: 301, blocked: 151 });
-    expect(verdict.blockers.slice(0, 3).map(({ name }) => name)).toEqual(['z', 'a850', 'a851']);
-    expect([verdict.blockers.length, verdict.matched.length, verdict.matched[0].name]).toEqual([100, 100, 'b850']);
+    expect(result).toMatchObject({ passed: 150, total: 301, blocked: 151 });
+    expect(result.blockers.slice(0, 3).map(({ name }) => name)).toEqual(['z', 'a850', 'a851']);
+    expect([result.blockers.length, result.matched.length, result.matched[0].name]).toEqual([100, 100, 'b850']);
   });
 
   it.each([
@@ -71,10 +71,10 @@ describe('choosing and counting', () => {
     [{ name: 'a', fields: { owner: '.metadata.managedFields' } }, /fields: metadata.managedFields is dropped/],
   ])('refuses %j', (params, message) => expect(() => evaluate('node-ready', params, [])).toThrow(message));
 
-  it('gives the same verdict after any history as on its last state alone', () => {
-    const judgements = [PASS, pending('P', 'p'), pending('Q', 'q'), failed('F', 'f'), unknown('U', 'u'), undefined];
+  it('gives the same result after any history as on its last state alone', () => {
+    const choices = [PASS, pending('P', 'p'), pending('Q', 'q'), failed('F', 'f'), unknown('U', 'u'), undefined];
     const expected = ['a', 'b'].map((name) => [name, { ref: { kind: 'T', name }, result: pending('NotFound', '') }]);
-    const step = fc.tuple(fc.constantFrom(...'abcde'), fc.constantFrom(...judgements));
+    const step = fc.tuple(fc.constantFrom(...'abcde'), fc.constantFrom(...choices));
     const need = fc.record({
       mode: fc.constantFrom('min_count', 'exact_count', 'min_passing'),
       count: fc.integer({ min: 1, max: 4 }),
@@ -118,8 +118,26 @@ describe('marks', () => {
     ['all gone', [], 'pending TooFew', 'failed Restarted'],
     ['one more joined', [...before, web('c', '3')], 'pending NotRestarted', 'satisfied Satisfied'],
   ])('%s', (_title, pods, renewed, same) => {
-    const verdicts = ['restarted_since', 'not_restarted_since'].map((key) => since(key, pods));
-    expect(verdicts.map(({ state, reason }) => `${state} ${reason}`)).toEqual([renewed, same]);
+    const results = ['restarted_since', 'not_restarted_since'].map((key) => since(key, pods));
+    expect(results.map(({ state, reason }) => `${state} ${reason}`)).toEqual([renewed, same]);
+  });
+
+  it('takes a new container for a restart in any pod, but not the first start of one', () => {
+    const withContainer = (id, options) => {
+      const made = web('a', '1', { startedAt: 0, ...options });
+      made.status.containerStatuses[0].containerID = id;
+      return [made];
+    };
+    const states = (taken, now) => {
+      const { mark } = evaluate('pods', { mark: true }, taken);
+      return ['restarted_since', 'not_restarted_since'].map((key) => evaluate('pods', { [key]: mark }, now).state);
+    };
+    expect(states(withContainer('c1'), withContainer('c2'))).toEqual(['satisfied', 'failed']);
+    expect(states(withContainer('c1'), withContainer('c1'))).toEqual(['pending', 'satisfied']);
+    expect(states(withContainer(undefined, { phase: 'Pending' }), withContainer('c1'))).toEqual([
+      'pending',
+      'satisfied',
+    ]);
   });
 
   it('does not let newcomers stand in under min_passing', () => {

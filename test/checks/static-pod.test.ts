@@ -71,15 +71,27 @@ describe.each(Object.entries(WAYS))('static-pod with %s', (_, look) => {
     ['it turned unready without a restart', { ...before, ready: false }, 'pending NotRestarted', 'pending NotReady'],
     ['only the mirror was made anew', { uid: 'u2' }, 'pending NotRestarted', 'satisfied Satisfied'],
     ['a container restarted', { ...before, restarts: 1, container: 'c2' }, 'satisfied Satisfied', 'failed Restarted'],
+    [
+      'its manifest went and came back unseen, which keeps the UID and the count',
+      { ...before, container: 'c2' },
+      'satisfied Satisfied',
+      'failed Restarted',
+    ],
+    [
+      'its container exited and has not started again',
+      { ...before, phase: 'Failed' },
+      'pending NotRestarted',
+      'pending Error',
+    ],
     ['it was replaced', { uid: 'u2', container: 'c2' }, 'satisfied Satisfied', 'failed Restarted'],
     ['the new one is not ready', { uid: 'u2', container: 'c2', ready: false }, 'pending NotReady', 'failed Restarted'],
     ['it has gone', undefined, 'pending NotFound', 'failed Restarted'],
-  ])('judges a mark when %s', (_title, after, ...expected) => {
+  ])('compares with a mark when %s', (_title, after, ...expected) => {
     const { mark } = look({ mark: true }, [mirror(before)]);
-    const verdicts = ['restarted_since', 'not_restarted_since'].map((key) =>
+    const results = ['restarted_since', 'not_restarted_since'].map((key) =>
       look({ [key]: mark }, after ? [mirror(after)] : []),
     );
-    expect(verdicts.map(({ state, reason }) => `${state} ${reason}`)).toEqual(expected);
+    expect(results.map(({ state, reason }) => `${state} ${reason}`)).toEqual(expected);
   });
 
   it('gives no mark of no pod, and refuses the mark of another', () => {

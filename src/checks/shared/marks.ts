@@ -6,16 +6,16 @@ import { failed, pending, type ObjectResult } from './result.js';
 
 /**
  * Format 1: `m1.` and base64url of zlib of the JSON `[binding, [[key, ...digests], ...]]`. Callers keep marks, so a
- * change to this, to `digest`, or to what a check binds or calls an instance, needs a new number and a reader for
- * this one.
+ * change to this, to `digest`, to what a check binds or to an existing ID of an instance needs a new number, and a
+ * reader for this one.
  */
 const PREFIX = 'm1.';
 const MAX_INFLATED_BYTES = 16 * 1024 * 1024;
 const DIGEST_LENGTH = 12;
 
 /**
- * The IDs of one run of a pod, node or unit, such as a boot ID. Two instances that share any ID are the same run.
- * An empty list means that the object reports nothing to tell its runs apart.
+ * The IDs of one run of a pod, node or unit, such as a boot ID. The first is the basic one. Any others are more exact,
+ * and decide where both instances have them. An empty list means that the object reports nothing to tell runs apart.
  */
 export type Instance = string[];
 
@@ -51,6 +51,11 @@ function digest(text: string): string {
 function digestBinding(bound: unknown[]): string {
   const parts = bound.map((part) => (Array.isArray(part) ? [...new Set(part)].sort() : part));
   return digest(JSON.stringify(parts));
+}
+
+function isSameRun([basicBefore, ...exactBefore]: Instance, [basicNow, ...exactNow]: Instance): boolean {
+  if (exactBefore.length === 0 || exactNow.length === 0) return basicBefore === basicNow;
+  return exactNow.some((id) => exactBefore.includes(id));
 }
 
 function decode(key: string, text: string): { binding: string; entries: string[][] } {
@@ -108,7 +113,7 @@ export class Marks {
     if (instance.length === 0 || before.length === 0) {
       return pending('LifeUnknown', 'it reports nothing that would show a restart');
     }
-    const restarted = !instance.some((id) => before.includes(digest(id)));
+    const restarted = !isSameRun(before, instance.map(digest));
     if (restarted && this.forbidsRestart) {
       return failed('Restarted', join(': ', 'it has restarted or been replaced since the mark', startedAt));
     }

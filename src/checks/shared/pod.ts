@@ -21,14 +21,29 @@ export const isMirror = ({ metadata }: Pod): boolean =>
   metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined ||
   (metadata.ownerReferences ?? []).some(({ kind }) => kind === 'Node');
 
-/** UID and restart counts. A mirror pod can be made anew around containers that never stopped, so those count too. */
+/**
+ * A pod's UID and restart count, and then its containers, once all of them have started. The containers decide: a
+ * mirror pod can be made anew around containers that never stopped, and can keep its UID and count while they are
+ * replaced.
+ */
 export function podInstance(pod: Pod): Instance {
-  const running = (pod.status?.containerStatuses ?? []).filter(({ containerID }) => containerID);
-  const containers = running.map(
-    ({ containerID, restartCount, state }) => `${containerID} ${restartCount} ${state?.running?.startedAt}`,
-  );
-  const own = `${pod.metadata.uid} ${restartsOf(pod)}`;
-  return isMirror(pod) && running.length > 0 ? [own, `${containers.join()} ${restartsOf(pod)}`] : [own];
+  const { uid } = pod.metadata;
+  const restarts = restartsOf(pod);
+  const containers = pod.status?.containerStatuses ?? [];
+  const ids = [`${uid} ${restarts}`];
+  if (containers.length === 0 || !containers.every((each) => each.containerID && startOf(each))) return ids;
+
+  const idBy = (start: (container: ContainerStatus) => string | undefined): string => {
+    const runs = containers.map((each) => `${each.containerID} ${each.restartCount} ${start(each)}`);
+    return join(' ', !isMirror(pod) && uid, `${runs.join()} ${restarts}`);
+  };
+  // Marks from version 0.1.0 have a start time only for the containers that were running.
+  return [...ids, ...new Set([idBy(startOf), idBy(({ state }) => state?.running?.startedAt)])];
+}
+
+/** When the container that `containerID` names started, whether or not it still runs. */
+function startOf({ state, lastState }: ContainerStatus): string | undefined {
+  return (state?.running ?? state?.terminated ?? lastState?.terminated)?.startedAt;
 }
 
 export function describeStart(pod: Pod): string {
