@@ -1,11 +1,17 @@
 import { createContext, Script } from 'node:vm';
 import type * as Cel from '@bufbuild/cel';
 import { codeOf, inKey, messageOf, RequestError } from '../util/errors.js';
-import { isRecord, oneLine } from '../util/text.js';
+import { isRecord, oneLine, own } from '../util/text.js';
 
-/** How long one evaluation may take. It gets a second try, in case the first paid for compiling or for garbage. */
+/** How long one evaluation may take. */
 const LIMIT_MS = 50;
+/** The first try may have paid for compiling, or for collecting garbage. */
+const TRIES = 2;
+/** A try that had less than this share of the limit on a CPU was held up by other processes, and is not counted. */
+const BUSY_SHARE = 0.8;
 const MAX_LENGTH = 65_536;
+const MAX_PATTERNS = 100;
+const MAX_ERROR_LENGTH = 200;
 const TYPE_NAMES = ['bool', 'bytes', 'double', 'int', 'list', 'map', 'null_type', 'string', 'type', 'uint'];
 
 /** `absent` is a field that isn't there, which may be only a matter of time. */
@@ -20,12 +26,35 @@ export interface Expression {
 
 type Expr = ReturnType<typeof Cel.parse>['expr'];
 
+interface Matcher {
+  test(text: string): boolean;
+}
+
+/** What `inspect` finds in an expression. */
+interface Findings {
+  reads: string[];
+  /** The field that each `all`, `exists` and the like walks, by the ID that its errors carry. */
+  walked: Map<bigint, string>;
+}
+
+/** Compiled regular expressions. By itself the library compiles a pattern again for each call of `matches`. */
+const patterns = new Map<string, Matcher>();
+
 let library: { cel: typeof Cel; env: Cel.CelEnv } | undefined;
 
 /** The library takes as long to load as the rest of the service, so it waits for the first expression. */
 export async function loadCel(): Promise<void> {
   if (library) return;
-  const [cel, { strings }] = await Promise.all([import('@bufbuild/cel'), import('@bufbuild/cel/ext')]);
+  const [cel, { strings }, { RE2JS }] = await Promise.all([
+    import('@bufbuild/cel'),
+    import('@bufbuild/cel/ext'),
+    import('@bufbuild/re2'),
+  ]);
+  const compile = (pattern: string): Matcher => {
+    if (patterns.size >= MAX_PATTERNS) patterns.clear();
+    if (!patterns.has(pattern)) patterns.set(pattern, RE2JS.compile(pattern));
+    return patterns.get(pattern)!;
+  };
   // The time limit can't stop a single allocation, so nothing may build a huge value in one step.
   const { STRING, BYTES } = cel.CelScalar;
   const fits = (left: { length: number }, right: { length: number }): true => {
@@ -37,7 +66,7 @@ export async function loadCel(): Promise<void> {
     cel.celFunc('_+_', [STRING, STRING], STRING, (left, right) => fits(left, right) && left + right),
     cel.celFunc('_+_', [BYTES, BYTES], BYTES, (left, right) => fits(left, right) && Buffer.concat([left, right])),
   ];
-  library = { cel, env: cel.celEnv({ funcs }) };
+  library = { cel, env: cel.celEnv({ funcs, re2: { compile } }) };
 }
 
 /** Whole numbers become ints, or `self.spec.replicas + 1` would find no overload. */
@@ -47,17 +76,22 @@ function toInput(value: unknown): Cel.CelInput {
   return Number.isSafeInteger(value) ? BigInt(value as number) : (value as Cel.CelInput);
 }
 
+/** The value at one of an expression's `reads`. */
+export function valueAt(self: unknown, path: string): unknown {
+  return path.split('.').reduce((parent, key) => (isRecord(parent) ? own(parent, key) : undefined), self);
+}
+
 function constant(expr?: Expr): string | undefined {
   const kind = expr?.exprKind.case === 'constExpr' ? expr.exprKind.value.constantKind : undefined;
   return kind?.case === 'stringValue' ? kind.value : undefined;
 }
 
 /** Refuses unknown names and functions, and notes what is read. Returns the path that `expr` stands for, if any. */
-function inspect(expr: Expr | undefined, scope: string[], reads: string[]): string | undefined {
-  const visit = (child?: Expr, names = scope): string | undefined => inspect(child, names, reads);
+function inspect(expr: Expr | undefined, scope: string[], findings: Findings): string | undefined {
+  const visit = (child?: Expr, names = scope): string | undefined => inspect(child, names, findings);
   const field = (parent?: string, name?: string): string | undefined => {
     if (parent === undefined || name === undefined) return undefined;
-    reads.push(`${parent}.${name}`.slice('self.'.length));
+    findings.reads.push(`${parent}.${name}`.slice('self.'.length));
     return `${parent}.${name}`;
   };
   const node = expr?.exprKind;
@@ -91,6 +125,7 @@ function inspect(expr: Expr | undefined, scope: string[], reads: string[]): stri
     case 'comprehensionExpr': {
       const { iterRange, iterVar, accuVar, loopStep } = node.value;
       visit(iterRange);
+      if (iterRange?.exprKind.case === 'selectExpr') findings.walked.set(expr!.id, iterRange.exprKind.value.field);
       visit(loopStep, [...scope, iterVar, accuVar]);
     }
   }
@@ -101,17 +136,22 @@ function inspect(expr: Expr | undefined, scope: string[], reads: string[]): stri
 const sandbox = createContext({ run: undefined });
 const call = new Script('run()');
 
+/** Runs CEL within the time limit. Only time on a CPU counts against it, so a busy machine fails no expression. */
 function bounded<T>(run: () => T): T {
-  // The timeout runs on the clock, but only time on a CPU is held against the expression: a busy machine is not its fault.
-  for (let strikes = 0, timeout = LIMIT_MS; strikes < 2;) {
+  let timeout = LIMIT_MS;
+  let overruns = 0;
+  while (overruns < TRIES) {
     const before = process.cpuUsage();
     try {
       sandbox.run = run;
       return call.runInContext(sandbox, { timeout }) as T;
     } catch (error) {
       if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      // A matcher that was stopped midway may be left inconsistent.
+      patterns.clear();
       const { user, system } = process.cpuUsage(before);
-      if ((user + system) / 1000 >= LIMIT_MS * 0.8) strikes++;
+      const cpuMs = (user + system) / 1000;
+      if (cpuMs >= LIMIT_MS * BUSY_SHARE) overruns += 1;
       else timeout *= 2;
     } finally {
       sandbox.run = undefined;
@@ -120,28 +160,37 @@ function bounded<T>(run: () => T): T {
   throw new RequestError(`takes more than ${LIMIT_MS} ms on one object; simplify it`, 400, 'ExpressionTooCostly');
 }
 
+function describeError({ message, exprId }: Cel.CelError, self: unknown, { reads, walked }: Findings): Result {
+  const error = oneLine(message, MAX_ERROR_LENGTH);
+  // The library has no error codes, so its words are all that tells one error from another.
+  if (!message.includes('null_type')) {
+    return { error, absent: /^field not found|^index -?\d+ out of bounds/.test(message) };
+  }
+  const name = reads.find((path) => valueAt(self, path) === null) ?? walked.get(exprId ?? -1n);
+  return { error: name ? `${name} is null` : error, absent: true };
+}
+
 /** Compiles the CEL in parameter `key`. `loadCel` must have finished. */
 export function parseCel(key: string, text: string): Expression {
   const { cel, env } = library!;
-  const reads: string[] = [];
+  const findings: Findings = { reads: [], walked: new Map() };
   const program = inKey(key, () => {
     try {
       const parsed = bounded(() => cel.parse(text));
-      inspect(parsed.expr, ['self', ...TYPE_NAMES], reads);
+      inspect(parsed.expr, ['self', ...TYPE_NAMES], findings);
       return cel.plan(env, parsed);
     } catch (error) {
       if (error instanceof RequestError) throw error;
-      throw new RequestError(
-        `does not parse as CEL (${oneLine(messageOf(error), 200)}); write as in self.status.phase == "Bound"`,
-      );
+      const why = oneLine(messageOf(error), MAX_ERROR_LENGTH);
+      throw new RequestError(`does not parse as CEL (${why}); write as in self.status.phase == "Bound"`);
     }
   });
   const test = (self: unknown): Result => {
     const input = { self: toInput(self) };
     const value = inKey(key, () => bounded(() => program(input)));
     if (typeof value === 'boolean') return value;
-    const error = cel.isCelError(value) ? oneLine(value.message, 200) : 'its value is neither true nor false';
-    return { error, absent: /^field not found|^index -?\d+ out of bounds|null_type/.test(error) };
+    if (cel.isCelError(value)) return describeError(value, self, findings);
+    return { error: 'its value is neither true nor false', absent: false };
   };
-  return { text, reads, test };
+  return { text, reads: findings.reads, test };
 }

@@ -54,6 +54,17 @@ describe('CEL', () => {
     expect(run('self.name + "x" == "Web-1x" && b"a" + b"b" == b"ab"')).toBe(true);
   });
 
+  it('matches a pattern on each of 1,000 rows', () => {
+    const rows = Array.from({ length: 1000 }, (_, index) => ({ name: `r${index}` }));
+    expect(run('self.rows.all(r, r.name.matches("^r[0-9]+$"))', { rows })).toBe(true);
+  });
+
+  it.each([
+    ['self.none.all(x, x > 0)', 'none is null'],
+    ['size(self.none) == 0', 'none is null'],
+    ['[self].all(each, each.none.exists(x, x > 0))', 'none is null'],
+  ])('names what is null in %s', (text, error) => expect(run(text)).toEqual({ error, absent: true }));
+
   it('matches in linear time', () => {
     expect(run('self.name.matches("^(a+)+$")', { name: `${'a'.repeat(200)}!` })).toBe(false);
   });

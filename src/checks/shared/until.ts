@@ -1,14 +1,16 @@
-import type { Expression } from '../../query/cel.js';
-import { own, isRecord, quote } from '../../util/text.js';
+import { valueAt, type Expression } from '../../query/cel.js';
+import { quote } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from './result.js';
+
+const VALUES_SHOWN = 5;
 
 /** The plain values that an expression reads, which is what its author would look up next. */
 export function valuesIn({ reads }: Expression, self: unknown): string {
   const values = [...new Set(reads)].flatMap((path) => {
-    const value = path.split('.').reduce((parent, key) => (isRecord(parent) ? own(parent, key) : undefined), self);
+    const value = valueAt(self, path);
     return value === undefined || typeof value === 'object' ? [] : [`${path} is ${quote(value)}`];
   });
-  return values.length > 0 ? ` (${values.slice(0, 5).join(', ')})` : '';
+  return values.length > 0 ? ` (${values.slice(0, VALUES_SHOWN).join(', ')})` : '';
 }
 
 export function evaluateUntil(until: Expression, self: unknown): ObjectResult {
