@@ -7,9 +7,19 @@ import { readUpTo } from '../util/streams.js';
 import { oneLine, quote, span } from '../util/text.js';
 
 const TIMEOUT_MS = 5000;
+const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
+/**
+ * The first that exists is asked. k3s, RKE2, k0s and MicroK8s bring a containerd of their own for the kubelet, so
+ * theirs come before the system's, which on such a host is Docker's.
+ */
 const USUAL_SOCKETS: Record<string, string[]> = {
-  containerd: ['/run/containerd/containerd.sock', '/run/k3s/containerd/containerd.sock'],
+  containerd: [
+    '/run/k3s/containerd/containerd.sock',
+    '/run/k0s/containerd.sock',
+    '/var/snap/microk8s/common/run/containerd.sock',
+    '/run/containerd/containerd.sock',
+  ],
   'cri-o': ['/var/run/crio/crio.sock'],
   docker: ['/var/run/docker.sock'],
   podman: ['/run/podman/podman.sock'],
@@ -28,7 +38,7 @@ async function engineImageNames(socketPath: string, image: string, timeoutMs: nu
   // A parsed reference has only characters that are safe in a path.
   const options = { socketPath, path: `/images/${image}/json`, agent: false, signal: AbortSignal.timeout(timeoutMs) };
   const response = await new Promise<IncomingMessage>((resolve, reject) => get(options, resolve).on('error', reject));
-  const text = (await readUpTo(response, 4 << 20)).bytes.toString();
+  const text = (await readUpTo(response, MAX_REPLY_BYTES)).bytes.toString();
   response.destroy();
   if (response.statusCode === 404) return [];
   if (response.statusCode !== 200) throw new Error(`${response.statusCode} ${text}`);
@@ -61,9 +71,11 @@ export class Runtimes {
         `${runtime} has no socket at ${paths.join(' or ')}; name another with --runtime-socket`,
       );
     try {
-      const ask =
-        runtime === 'docker' || runtime === 'podman' ? engineImageNames : (await import('./cri.js')).criImageNames;
-      return await ask(socket, lookupName(image), timeoutMs);
+      if (runtime === 'docker' || runtime === 'podman')
+        return await engineImageNames(socket, lookupName(image), timeoutMs);
+      // gRPC is slow to load, and most hosts never need it.
+      const { criImageNames } = await import('./cri.js');
+      return await criImageNames(socket, lookupName(image), timeoutMs);
     } catch (error) {
       const why = codeOf(error) === 'ABORT_ERR' ? `no answer in ${span(timeoutMs)}` : oneLine(messageOf(error), 300);
       throw new UnavailableError(`cannot ask ${runtime} at ${socket}: ${why}`);

@@ -76,6 +76,14 @@ needs('whole-node')('host-image on real containerd and Podman', () => {
     expect(reply).toMatchObject({ passed: 1, total: 2, blockers: [{ name: 'absent:1', reason: 'ImageMissing' }] });
   });
 
+  it('asks the containerd of k3s, and not Docker’s beside it', async () => {
+    const k3s = '/run/k3s/containerd/containerd.sock';
+    const asKubelets = `mkdir -p /run/k3s/containerd && mv ${CONTAINERD_SOCKET} ${k3s} && touch ${CONTAINERD_SOCKET}`;
+    expect((await sandbox.run(['sh', '-c', asKubelets])).code).toBe(0);
+    expect(await look('containerd', APP)).toMatchObject({ outcome: 'satisfied' });
+    await sandbox.run(['mv', k3s, CONTAINERD_SOCKET]);
+  });
+
   it('is unknown for a runtime that is absent or has stopped, though another has the image', async () => {
     expect(await look('crio', APP)).toMatchObject({ outcome: 'unknown', msg: expect.stringContaining('no socket') });
     await containerd.stop();
