@@ -7,12 +7,11 @@ import type { ObjectCheck, Related } from './shared/check.js';
 import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { binding, expectedNodes } from './shared/choice.js';
 import { Marks } from './shared/marks.js';
+import { evaluateSchedulable, meansUnfit } from './shared/schedulable.js';
 import { conditionOf, needCondition, unlessStale } from './shared/status.js';
 
 /** A kubelet renews its Lease before it has posted a changed status, so a renewal counts only after this. */
 const LEASE_MARGIN_MS = 20_000;
-
-export const CORDONED = pending('Cordoned', 'it is cordoned');
 
 /** A wanted version may stop after any component: 1.34 matches v1.34.1+k3s1, and 1.3 does not. */
 function matchesVersion(running: string, wanted: string): boolean {
@@ -43,7 +42,8 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node, Lease> {
     evaluate: unlessStale(['Ready'], (node, leases) => {
       const ready = needCondition(node, 'Ready');
       if (ready !== PASS) return ready;
-      if (schedulable && node.spec?.unschedulable) return CORDONED;
+      const fit = schedulable ? evaluateSchedulable(node, params.tolerate, meansUnfit) : PASS;
+      if (fit !== PASS) return fit;
       const running = node.status?.nodeInfo?.kubeletVersion ?? '';
       if (version && !matchesVersion(running, version)) {
         return pending('VersionMismatch', `its kubelet is ${running || 'of no known version'}, not ${version}`);

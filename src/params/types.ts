@@ -153,6 +153,7 @@ export interface NodeAnnotationsParams extends WaitParams, ObjectParams, NodeSet
 
 export interface NodeReadyParams extends WaitParams, ObjectParams, NodeSetParams {
   schedulable: boolean;
+  tolerate?: string[];
   kubelet_version?: string;
   reported_after?: number | string;
   mark: boolean;

@@ -1,11 +1,14 @@
 import { describe, expect, it } from 'vitest';
-import { node, pod } from '../lab/objects.js';
+import { condition, node, pod } from '../lab/objects.js';
 import { evaluate } from './support.js';
 
 const T = Date.parse('2026-01-05T08:00:00Z');
 const DIGEST = `sha256:${'ab'.repeat(32)}`;
 const lease = (renewed) => ({ metadata: { name: 'a' }, spec: { renewTime: new Date(renewed).toISOString() } });
 const taint = (effect) => ({ taints: [{ key: 'dedicated', effect }] });
+const tainted = (key, effect = 'NoSchedule') => ({ taints: [{ key, effect }] });
+const reporting = (type, status = true) => ({ conditions: [condition(type, status)] });
+const SCHEDULABLE = { schedulable: true };
 const others = (count) => Array.from({ length: count }, (_, index) => `registry.example.com/other-${index}:1`);
 
 function table(check, base, rows) {
@@ -24,6 +27,14 @@ table('node-ready', { name: 'A' }, [
   ['no Ready condition blocks', {}, { ready: null }, 'pending ConditionMissing'],
   ['a cordoned node passes', {}, { unschedulable: true }],
   ['but not if it must be schedulable', { schedulable: 'yes' }, { unschedulable: true }, 'pending Cordoned'],
+  ['no network yet', SCHEDULABLE, tainted('node.kubernetes.io/network-unavailable'), 'pending Tainted'],
+  ['no cloud provider yet', SCHEDULABLE, tainted('node.cloudprovider.kubernetes.io/uninitialized'), 'pending Tainted'],
+  ['an agent’s startup taint', SCHEDULABLE, tainted('node.cilium.io/agent-not-ready', 'NoExecute'), 'pending Tainted'],
+  ['a role’s taint', SCHEDULABLE, tainted('node-role.kubernetes.io/control-plane')],
+  ['a dedicated node', SCHEDULABLE, taint('NoSchedule')],
+  ['pressure with no taint', SCHEDULABLE, reporting('DiskPressure'), 'pending DiskPressure'],
+  ['tolerated pressure', { ...SCHEDULABLE, tolerate: 'node.kubernetes.io/disk-pressure' }, reporting('DiskPressure')],
+  ['taints matter only if it must be schedulable', {}, tainted('node.kubernetes.io/network-unavailable')],
   ['1.34 is v1.34.3', { kubelet_version: '1.34' }, {}],
   ['1.3 is not v1.34.3', { kubelet_version: '1.3' }, {}, 'pending VersionMismatch'],
   ['a build suffix may be left out', { kubelet_version: 'v1.11.0' }, { kubeletVersion: 'v1.11.0+d4cacc0' }],
@@ -69,6 +80,13 @@ table('node-selector', { selector: '!nothing' }, [
   ['PreferNoSchedule', {}, taint('PreferNoSchedule')],
   ['a tolerated key', { tolerate: 'other,dedicated' }, taint('NoSchedule')],
   ['all tolerated', { tolerate: '*' }, taint('NoExecute')],
+  ...['DiskPressure', 'OutOfDisk', 'NetworkUnavailable', 'MemoryPressure', 'PIDPressure'].flatMap((type) => [
+    [`${type} with no taint`, {}, reporting(type), `pending ${type}`],
+    [`${type}=False`, {}, reporting(type, false)],
+    [`${type} tolerated by its own name`, { tolerate: type }, reporting(type)],
+  ]),
+  ['a condition tolerated by its taint', { tolerate: 'node.kubernetes.io/out-of-disk' }, reporting('OutOfDisk')],
+  ['a condition under *', { tolerate: '*' }, reporting('DiskPressure')],
   ['two needed', { min_passing: 2 }, {}, 'pending TooFew'],
 ]);
 

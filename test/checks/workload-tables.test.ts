@@ -42,6 +42,27 @@ describe('rollout', () => {
       meta(deploy({ conditions: progressing('ProgressDeadlineExceeded') }), { generation: 2 }),
       'pending StaleStatus',
     ],
+    [
+      'complete counts beside Available=False',
+      deploy({ conditions: [condition('Available', false, { reason: 'MinimumReplicasUnavailable' })] }),
+      'pending MinimumReplicasUnavailable',
+    ],
+    [
+      'Available=False with no pods wanted',
+      deploy({ replicas: 0, conditions: [condition('Available', false)] }),
+      PASSES,
+    ],
+    ['settled on Kubernetes 1.10', sts({ replicas: 3, status: { updatedReplicas: undefined } }), PASSES],
+    [
+      'rolling back on Kubernetes 1.10',
+      sts({ replicas: 3, status: { updatedReplicas: undefined, currentReplicas: 2 } }),
+      'pending Updating',
+    ],
+    [
+      'about to update on any version',
+      sts({ replicas: 3, updated: 0, status: { updatedReplicas: undefined } }),
+      'pending Updating',
+    ],
     ['a complete DaemonSet', ds({ desired: 2 }), PASSES],
     ['a DaemonSet half updated', ds({ desired: 2, updated: 1 }), 'pending Updating'],
     ['OnDelete leaves old pods be', ds({ desired: 2, updated: 0, spec: ON_DELETE }), PASSES],
@@ -223,6 +244,73 @@ describe('resource', () => {
     ['being deleted', { for: 'delete' }, deleting(thing()), 'pending Terminating'],
   ])('%s', (_title, params, object, expected) =>
     expect(brief(evaluate('resource', { kind: 'Thing', ...params }, [object]))).toBe(expected),
+  );
+
+  describe('with conditions further down in the status', () => {
+    const parent = (observedGeneration) => ({ conditions: [condition('Accepted', true, { observedGeneration })] });
+    const route = (...generations) => thing({ parents: generations.map(parent), phase: 'Up' });
+    const path = (parents) => `jsonpath={${parents}.conditions[?(@.type=="Accepted")].status}=True`;
+    const ALL_ACCEPT = 'self.status.parents.all(p, p.conditions.exists(c, c.type == "Accepted" && c.status == "True"))';
+    it.each([
+      [{ for: path('.status.parents[0]') }, route(1), 'pending StaleStatus'],
+      [{ for: path('.status.parents[0]') }, route(2), PASSES],
+      [{ for: path('.status.parents[0]') }, route(2, 1), PASSES],
+      [{ for: path('.status.parents[-1]') }, route(2, 1), 'pending StaleStatus'],
+      [{ for: path('.status.parents[*]') }, route(1), 'pending StaleStatus'],
+      [{ for: path('.') }, route(1), 'pending StaleStatus'],
+      [{ for: 'jsonpath={.status.phase}=Up' }, route(1), PASSES],
+      [{ until: ALL_ACCEPT }, route(2, 1), 'pending StaleStatus'],
+      [{ until: ALL_ACCEPT }, route(2, 2), PASSES],
+      [{ fail_when: ALL_ACCEPT }, route(1), 'pending StaleStatus'],
+      [{ until: 'self.status.sync.status == "True"' }, thing({ sync: parent(1).conditions[0] }), 'pending StaleStatus'],
+    ])('%j %#', (params, object, expected) =>
+      expect(brief(evaluate('resource', { kind: 'Thing', ...params }, [object]))).toBe(expected),
+    );
+
+    it('says where they are', () => {
+      const { reason, line } = evaluate('resource', { kind: 'Thing', for: 'condition=Accepted' }, [route(2)]);
+      expect(reason).toBe('ConditionMissing');
+      const suggested = /for=(\S+)/.exec(line)[1];
+      expect(suggested).toBe(path('.status.parents[0]'));
+    });
+  });
+
+  it.each([
+    [
+      'a failing condition beside a missing field',
+      { for: 'jsonpath={.status.installedCSV}' },
+      thing({
+        conditions: [
+          condition('CatalogSourcesUnhealthy', false, { message: 'all healthy' }),
+          condition('ResolutionFailed', true, { message: 'no operators found' }),
+        ],
+      }),
+      /installedCSV} is not there; ResolutionFailed=True: no operators found$/,
+    ],
+    [
+      'a current failure beside a stale status',
+      { for: 'condition=Ready' },
+      thing({
+        observedGeneration: 1,
+        conditions: [condition('Ready', false, { observedGeneration: 2, message: 'bad path' })],
+      }),
+      /StaleStatus: .*generation 2; Ready=False: bad path$/,
+    ],
+    [
+      'no failure of an older generation',
+      { for: 'condition=Ready' },
+      ready(false, { observedGeneration: 1, message: 'bad path' }),
+      /StaleStatus: .*generation 2$/,
+    ],
+    ['a failure only once', { for: 'condition=Ready' }, ready(false, { message: 'bad path' }), /NotReady: bad path$/],
+    [
+      'a list that is null',
+      { until: 'self.status.endpoints.exists(e, e.ready)' },
+      thing({ endpoints: null }),
+      /FieldMissing: .*: status.endpoints is null$/,
+    ],
+  ])('names %s', (_title, params, object, line) =>
+    expect(evaluate('resource', { kind: 'Thing', ...params }, [object]).line).toMatch(line),
   );
 
   it('shows the values that an expression read', () => {

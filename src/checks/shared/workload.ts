@@ -3,62 +3,79 @@ import { join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { conditionOf, fromCondition } from './status.js';
 
+interface Counts {
+  wanted: number;
+  updated: number;
+  available: number;
+  /** Old and new pods together. */
+  present: number;
+}
+
+const FAILED_ROLLOUT = ['ProgressDeadlineExceeded', 'RolloutCancelled'];
+
 export const partitionOf = ({ spec }: Workload): number => spec?.updateStrategy?.rollingUpdate?.partition ?? 0;
 export const onDelete = ({ spec }: Workload): boolean => spec?.updateStrategy?.type === 'OnDelete';
 
-function countsOf({
-  kind,
-  spec,
-  status = {},
-}: Workload): Record<'wanted' | 'updated' | 'available' | 'present', number> {
+export function countsOf({ kind, spec, status = {} }: Workload): Counts {
   if (kind === 'DaemonSet') {
     const wanted = status.desiredNumberScheduled ?? 0;
-    return {
-      wanted,
-      updated: status.updatedNumberScheduled ?? 0,
-      available: status.numberAvailable ?? 0,
-      present: wanted,
-    };
+    const updated = status.updatedNumberScheduled ?? 0;
+    return { wanted, updated, available: status.numberAvailable ?? 0, present: wanted };
   }
-  // A StatefulSet has availableReplicas only since it has minReadySeconds.
-  const ready = kind === 'StatefulSet' && !spec?.minReadySeconds ? status.readyReplicas : undefined;
+  let updated = status.updatedReplicas;
+  let available = status.availableReplicas;
+  if (kind === 'StatefulSet') {
+    // Kubernetes 1.10 counts the pods of a settled StatefulSet only as current, and not as updated.
+    if (status.currentRevision === status.updateRevision) updated ??= status.currentReplicas;
+    // availableReplicas came with minReadySeconds, in 1.22.
+    if (!spec?.minReadySeconds) available ??= status.readyReplicas;
+  }
   const wanted = spec?.replicas ?? (kind === 'DeploymentConfig' ? 0 : 1);
-  return {
-    wanted,
-    updated: status.updatedReplicas ?? 0,
-    available: status.availableReplicas ?? ready ?? 0,
-    present: status.replicas ?? 0,
-  };
+  return { wanted, updated: updated ?? 0, available: available ?? 0, present: status.replicas ?? 0 };
 }
 
-export function evaluateCounts(workload: Workload, minPods: number): ObjectResult {
+/** What a rollout still lacks, by the workload's own counts. */
+function shortfall(workload: Workload, { wanted, updated, available, present }: Counts): ObjectResult | undefined {
   const { kind, spec, status } = workload;
+  if (kind === 'DeploymentConfig' && !status?.latestVersion) {
+    return pending('NotStarted', 'it has never been rolled out');
+  }
+  const toUpdate = onDelete(workload) ? 0 : Math.max(0, wanted - partitionOf(workload));
+  if (updated < toUpdate) return pending('Updating', `${updated} of ${toUpdate} pods are updated`);
+  if (present > wanted) return pending('OldPodsRemain', `${present} pods remain, and it wants ${wanted}`);
+  if (available < wanted) return pending('PodsUnavailable', `${available} of ${wanted} pods are available`);
+  const unpartitioned = kind === 'StatefulSet' && !onDelete(workload) && !spec?.updateStrategy?.rollingUpdate;
+  if (unpartitioned && status?.currentRevision !== status?.updateRevision) {
+    return pending('Updating', `it is not yet at ${status?.updateRevision}`);
+  }
+  return undefined;
+}
+
+/** Whether a workload has rolled out, by its status alone. */
+export function evaluateCounts(workload: Workload, minPods: number): ObjectResult {
+  const { kind, spec } = workload;
   const progress = conditionOf(workload, 'Progressing');
-  if (progress?.reason === 'ProgressDeadlineExceeded' || progress?.reason === 'RolloutCancelled') {
+  if (progress && FAILED_ROLLOUT.includes(progress.reason ?? '')) {
     return { ...fromCondition(progress, ''), state: 'failed' };
   }
-  const { wanted, updated, available, present } = countsOf(workload);
-  if (wanted < minPods) {
-    const message = kind === 'DaemonSet' && wanted === 0 ? 'it selects no node' : `it wants ${wanted} pods`;
-    return pending('TooFew', `${message}, and min_pods is ${minPods}`);
+  const counts = countsOf(workload);
+  if (counts.wanted < minPods) {
+    const wants = kind === 'DaemonSet' && counts.wanted === 0 ? 'it selects no node' : `it wants ${counts.wanted} pods`;
+    return pending('TooFew', `${wants}, and min_pods is ${minPods}`);
   }
-  const refusal = conditionOf(workload, 'ReplicaFailure');
-  const waiting = (reason: string, message: string): ObjectResult =>
-    pending(
-      reason,
-      join('; ', message, spec?.paused && 'the rollout is paused', refusal?.status === 'True' && refusal.message),
-    );
-  const toUpdate = onDelete(workload) ? 0 : Math.max(0, wanted - partitionOf(workload));
-  if (kind === 'DeploymentConfig' && !status?.latestVersion)
-    return waiting('NotStarted', 'it has never been rolled out');
-  if (updated < toUpdate) return waiting('Updating', `${updated} of ${toUpdate} pods are updated`);
-  if (present > wanted) return waiting('OldPodsRemain', `${present} pods remain, and it wants ${wanted}`);
-  if (available < wanted) return waiting('PodsUnavailable', `${available} of ${wanted} pods are available`);
-  const unpartitioned = kind === 'StatefulSet' && !onDelete(workload) && !spec?.updateStrategy?.rollingUpdate;
-  if (unpartitioned && status?.currentRevision !== status?.updateRevision)
-    return waiting('Updating', `it is not yet at ${status?.updateRevision}`);
+
+  const short = shortfall(workload, counts);
+  if (short) {
+    const refusal = conditionOf(workload, 'ReplicaFailure');
+    const paused = spec?.paused && 'the rollout is paused';
+    return { ...short, message: join('; ', short.message, paused, refusal?.status === 'True' && refusal.message) };
+  }
   // A DeploymentConfig's counts are complete while its hooks still run.
-  if (kind === 'DeploymentConfig' && progress && progress.reason !== 'NewReplicationControllerAvailable')
+  if (kind === 'DeploymentConfig' && progress && progress.reason !== 'NewReplicationControllerAvailable') {
     return fromCondition(progress, 'Updating');
+  }
+  // A DeploymentConfig that is scaled to zero says Available=False for good.
+  const available = conditionOf(workload, 'Available');
+  if (available?.status === 'False' && counts.wanted > 0) return fromCondition(available, 'NotAvailable');
   return PASS;
 }
