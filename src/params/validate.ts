@@ -3,6 +3,7 @@ import { inKey, RequestError } from '../util/errors.js';
 import { own, quote, suggest } from '../util/text.js';
 import { coerce } from './coerce.js';
 import { schemas, type Schema } from './schemas.js';
+import { suggestParameter } from './synonyms.js';
 import type { WaitParams } from './types.js';
 import { validatorOf } from './validators.js';
 
@@ -39,7 +40,7 @@ export function readParams(check: string, given: Record<string, unknown>): WaitP
     const property = own(schema.properties, key);
     if (!property) {
       throw new RequestError(
-        `${quote(key)} is not a parameter of ${check}; ${suggest(key, Object.keys(schema.properties!))}`,
+        `${quote(key)} is not a parameter of ${check}; ${suggestParameter(key, Object.keys(schema.properties!))}`,
       );
     }
     if (given[key] === null && NULLABLE.includes(key)) continue;

@@ -1,12 +1,30 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { closest, distance } from 'fastest-levenshtein';
+
+const ELLIPSIS = '...';
+/** Runs of white space shrink to one, so `oneLine` reads this many times its limit, and no more of a huge text. */
+const READ_AHEAD = 4;
+/** A word this many edits from a known one is a typo of it. */
+const TYPO_EDITS = 2;
+const MAX_COMPARED_LENGTH = 64;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The start of `text`, at most `length` long. It never ends inside a character, such as an emoji or an accent. */
+export function startOf(text: string, length: number): string {
+  if (text.length <= length) return text;
+  segmenter ??= new Intl.Segmenter();
+  // Two code units past the cut are enough to show whether a character goes on there.
+  const straddling = segmenter.segment(text.slice(0, length + 2)).containing(length);
+  return text.slice(0, straddling?.index ?? 0);
+}
 
 /** Text from a caller or the cluster, made safe for one line of a terminal and cut to length. */
 export function oneLine(text: string, limit = 1000): string {
-  const line = text
-    .slice(0, limit * 4)
+  const line = startOf(text, limit * READ_AHEAD)
     .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
     .trim();
-  return line.length > limit ? `${line.slice(0, limit - 3)}...` : line;
+  return line.length > limit ? startOf(line, limit - ELLIPSIS.length) + ELLIPSIS : line;
 }
 
 /** A value as it is shown inside a message. */
@@ -19,11 +37,15 @@ export function join(separator: string, ...parts: (string | false | undefined)[]
   return parts.filter(Boolean).join(separator);
 }
 
-/** Names the nearest known word, and lists them all unless it is a plain typo. */
+/** Names the known word that was probably meant, and lists them all unless it is a plain typo. */
 export function suggest(word: string, known: string[]): string {
-  const typed = word.slice(0, 64).toLowerCase();
+  const typed = word.slice(0, MAX_COMPARED_LENGTH).toLowerCase();
   const nearest = closest(typed, known);
-  return `did you mean "${nearest}"?${distance(typed, nearest) > 2 ? ` Known: ${known.join(', ')}` : ''}`;
+  const edits = distance(typed, nearest);
+  if (edits <= TYPO_EDITS) return `did you mean "${nearest}"?`;
+  // A guess that shares less than half of the word would only mislead.
+  const guess = edits < typed.length / 2 ? `did you mean "${nearest}"? ` : '';
+  return `${guess}Known: ${known.join(', ')}`;
 }
 
 /** `0.3s`, `120s`, `29m`, `7h5m`. */
@@ -37,8 +59,7 @@ export function span(ms: number): string {
 
 /** A file or a body as text, whichever byte order mark an editor gave it. */
 export function decode(bytes: Buffer): string {
-  const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
-  return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
+  return legacyHookDecode(bytes);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
