@@ -1,18 +1,21 @@
+import type { LookupAddress } from 'node:dns';
+import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { connect, type LookupFunction } from 'node:net';
-import { codeOf, messageOf, RequestError } from '../util/errors.js';
-import { version } from '../util/version.js';
+import { connect, type LookupFunction, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import { codeOf, messageOf, RequestError, UnavailableError } from '../util/errors.js';
 import { readUpTo } from '../util/streams.js';
 import { decode } from '../util/text.js';
+import { version } from '../util/version.js';
 import { readLogin } from './logins.js';
-import type { Address, Targets } from './targets.js';
+import { portOf, type Targets } from './targets.js';
 
-const MAX_BODY = 1 << 20;
-const MAX_GREETING = 8192;
-const CONNECT_MS = 3000;
-const GREETING_MS = 1500;
-const HTTP_MS = 8000;
+const MAX_BODY_BYTES = 2 ** 20;
+const MAX_GREETING_LENGTH = 8192;
+const CONNECT_TIMEOUT_MS = 3000;
+const GREETING_TIMEOUT_MS = 1500;
+const HTTP_TIMEOUT_MS = 8000;
 
 export interface NoConnection {
   error: string;
@@ -30,18 +33,37 @@ export interface HttpRequest {
   credential?: string;
 }
 
-function pinned(addresses: Address[]): LookupFunction {
-  return (_name, { all }, done) =>
-    process.nextTick(() => (all ? done(null, addresses) : done(null, addresses[0]!.address, addresses[0]!.family)));
+/** A DNS lookup that always gives these addresses, which have been checked against the allowed targets. */
+function lookupOf(addresses: LookupAddress[]): LookupFunction {
+  const { address, family } = addresses[0]!;
+  return (_name, { all }, done) => process.nextTick(() => (all ? done(null, addresses) : done(null, address, family)));
 }
 
 function noConnection(error: unknown): NoConnection {
   if (error instanceof RequestError) throw error;
   const causes: unknown[] = error instanceof AggregateError ? error.errors : [error];
+  // This is our own failure, and says nothing about the target.
+  if (causes.some((cause) => codeOf(cause) === 'EMFILE' || codeOf(cause) === 'ENFILE')) {
+    throw new UnavailableError('untild has no file descriptor left to connect with; raise its ulimit -n');
+  }
   return {
     error: causes.map(messageOf).join('; '),
     refused: causes.every((cause) => codeOf(cause) === 'ECONNREFUSED'),
   };
+}
+
+/** What a server says first, up to where it has said `wanted`. */
+async function readGreeting(socket: Socket, wanted: string): Promise<string> {
+  let greeting = '';
+  try {
+    for await (const text of addAbortSignal(AbortSignal.timeout(GREETING_TIMEOUT_MS), socket.setEncoding('utf8'))) {
+      greeting += text as string;
+      if (greeting.includes(wanted) || greeting.length > MAX_GREETING_LENGTH) break;
+    }
+  } catch {
+    // The server fell silent or hung up. The port was open all the same.
+  }
+  return greeting;
 }
 
 /** Single attempts at URLs and ports, within what the operator has allowed. */
@@ -52,37 +74,33 @@ export class Network {
   ) {}
 
   async get({ url, readBody, insecure, credential }: HttpRequest, signal: AbortSignal): Promise<HttpAnswer> {
-    const secure = url.protocol === 'https:';
-    const port = Number(url.port || (secure ? 443 : 80));
+    const port = portOf(url);
     this.targets.admit(url.hostname, port);
-    const { authorization, ...tls } = credential ? readLogin(this.credentialsFile, credential, url.hostname, port) : {};
-    if (authorization && insecure)
+    const { authorization, ...tls } = credential ? readLogin(this.credentialsFile, credential, url) : {};
+    if (authorization && insecure) {
       throw new RequestError(
         'insecure: a password or token goes only to a verified server; give the credential a ca_file',
       );
-    let timer: NodeJS.Timeout | undefined;
+    }
+    let timeout: AbortSignal | undefined;
     let request: http.ClientRequest | undefined;
     try {
-      const lookup = pinned(await this.targets.resolve(url.hostname, port));
+      const lookup = lookupOf(await this.targets.resolve(url.hostname, port));
       const headers = { 'user-agent': `untild/${version}`, accept: '*/*', ...(authorization && { authorization }) };
       const options = { ...tls, agent: false, lookup, headers, signal, rejectUnauthorized: !insecure };
-      const sent = (request = (secure ? https : http).get(url, options));
-      const late = new Error(`no whole answer in ${HTTP_MS / 1000}s`);
-      return await new Promise((resolve, reject) => {
-        timer = setTimeout(reject, HTTP_MS, late);
-        sent.on('error', reject).on('response', (response: IncomingMessage) => {
-          const status = response.statusCode!;
-          if (!readBody) return resolve({ status, body: '', whole: false });
-          readUpTo(response, MAX_BODY).then(
-            ({ bytes, whole }) => resolve({ status, body: decode(bytes), whole }),
-            reject,
-          );
-        });
-      });
+      request = (url.protocol === 'https:' ? https : http).get(url, options);
+      // An error after the response has begun also reaches the reader of the body.
+      request.on('error', () => {});
+      timeout = AbortSignal.timeout(HTTP_TIMEOUT_MS);
+      const [response] = (await once(request, 'response', { signal: timeout })) as [IncomingMessage];
+      const status = response.statusCode!;
+      if (!readBody) return { status, body: '', whole: false };
+      const { bytes, whole } = await readUpTo(addAbortSignal(timeout, response), MAX_BODY_BYTES);
+      return { status, body: decode(bytes), whole };
     } catch (error) {
+      if (timeout?.aborted) return { error: `no whole answer in ${HTTP_TIMEOUT_MS / 1000}s`, refused: false };
       return noConnection(error);
     } finally {
-      clearTimeout(timer);
       request?.destroy();
     }
   }
@@ -94,27 +112,20 @@ export class Network {
 
   /** Connects, and reads the greeting only until it has `wanted` in it. */
   async dial(host: string, port: number, wanted: string | undefined): Promise<TcpAnswer> {
+    let timeout: AbortSignal | undefined;
+    let socket: Socket | undefined;
     try {
-      const lookup = pinned(await this.targets.resolve(host, port));
+      const lookup = lookupOf(await this.targets.resolve(host, port));
       // The name is only a label here: `lookup` decides where the connection goes.
-      const socket = connect({ host: 'target', port, lookup, autoSelectFamily: true }).setEncoding('utf8');
-      let timer = setTimeout(() => socket.destroy(new Error(`no answer in ${CONNECT_MS / 1000}s`)), CONNECT_MS);
-      return await new Promise<TcpAnswer>((resolve, reject) => {
-        let greeting: string | undefined;
-        const take = (text: string): void => {
-          greeting = (greeting ?? '') + text;
-          if (greeting.includes(wanted ?? '') || greeting.length > MAX_GREETING) socket.destroy();
-        };
-        socket.on('data', take).on('error', (error) => greeting === undefined && reject(error));
-        socket.on('close', () => resolve({ greeting: greeting ?? '' }));
-        socket.on('connect', () => {
-          clearTimeout(timer);
-          timer = setTimeout(() => socket.destroy(), GREETING_MS);
-          take('');
-        });
-      }).finally(() => clearTimeout(timer));
+      socket = connect({ host: 'target', port, lookup, autoSelectFamily: true });
+      timeout = AbortSignal.timeout(CONNECT_TIMEOUT_MS);
+      await once(socket, 'connect', { signal: timeout });
+      return { greeting: wanted ? await readGreeting(socket, wanted) : '' };
     } catch (error) {
+      if (timeout?.aborted) return { error: `no answer in ${CONNECT_TIMEOUT_MS / 1000}s`, refused: false };
       return noConnection(error);
+    } finally {
+      socket?.destroy();
     }
   }
 }

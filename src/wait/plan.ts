@@ -59,7 +59,8 @@ const leaves = (parsed: Parsed): Parsed[] => parsed.children?.flatMap(leaves) ??
 
 /** The parameter, if any, with which a request could read out whatever the kubeconfig can. */
 function revealingKey({ check, params }: Parsed): string | undefined {
-  if (check === 'http') return undefined;
+  // Without a credential, `http` reads only what anyone on this host could fetch.
+  if (check === 'http' && !params.credential) return undefined;
   const byPath = (params.for as string[] | undefined)?.some((form) => form.startsWith('jsonpath='));
   return [...CEL, 'fields'].find((key) => key in params) ?? (byPath ? 'for=jsonpath' : undefined);
 }

@@ -118,7 +118,7 @@ describe('http', () => {
     const entries = {
       etcd: { ...shared, cert_file: certFile, key_file: keyFile },
       bearer: { ...shared, token_file: 'token' },
-      basic: { ...shared, username: 'admin', password: 'pw' },
+      basic: { ...shared, target: url, username: 'admin', password: 'pw' },
     };
     writeFileSync(credentials, JSON.stringify(entries));
     for (const [credential, token] of [
@@ -142,6 +142,28 @@ describe('http', () => {
       ['Bearer first', false],
       ['Bearer second', false],
     ]);
+  });
+
+  it('never sends a credential that is meant for TLS over plain HTTP', async () => {
+    const seen = [];
+    const url = await site((request, response) => response.end(String(seen.push(request.headers.authorization))));
+    const { host } = new URL(url);
+    const { certFile, keyFile } = authority.issue();
+    const entries = {
+      ca: { target: host, token: 'ca', ca_file: authority.caFile },
+      certificate: { target: host, token: 'certificate', cert_file: certFile, key_file: keyFile },
+      scheme: { target: `https://${host}`, token: 'scheme' },
+      plain: { target: `http://${host}/`, token: 'plain' },
+      path: { target: `http://${host}/only/here`, token: 'path' },
+    };
+    writeFileSync(credentials, JSON.stringify(entries));
+    for (const credential of ['ca', 'certificate', 'scheme']) {
+      const { status, body } = await untild.check('http', { url, credential });
+      expect([status, body.msg]).toEqual([403, expect.stringContaining('never sent over plain HTTP')]);
+    }
+    expect(await look('http', { url, credential: 'path' })).toBe('502 NoCredential');
+    expect(await look('http', { url, credential: 'plain' })).toBe('200 Satisfied');
+    expect(seen).toEqual(['Bearer plain']);
   });
 
   it.each(['localhost:80', 'file:///etc/hostname', 'http://admin:pw@127.0.0.1:1/'])(
