@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { parseAddress } from '../http/server.js';
+import { parseAddress } from '../http/address.js';
 import { messageOf } from '../util/errors.js';
 import { inFlag, type ServeOptions } from './options.js';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 /** Asks /healthz of the untild that these options would start. Returns the exit code. */
 export async function health({ listen, tlsCert }: ServeOptions): Promise<number> {
@@ -15,7 +15,7 @@ export async function health({ listen, tlsCert }: ServeOptions): Promise<number>
     path: '/healthz',
     // Nothing secret is sent, and a certificate seldom names the address that is listened on.
     rejectUnauthorized: false,
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   try {
     const [{ statusCode }] = (await once(request, 'response')) as [IncomingMessage];

@@ -1,22 +1,32 @@
+import { once } from 'node:events';
 import { destination, pino, type Logger } from 'pino';
+import { within } from '../util/async.js';
 
-const BATCH_MS = 20;
+/** A log that nobody reads must not stop the waits. Past this backlog, new lines are dropped. */
+const MAX_BACKLOG_BYTES = 16 * 2 ** 20;
 
-/** JSON lines on stderr. They go out in batches, so that no write stands between a change and its answer. */
-export function createLog(level: string): Logger {
-  // A log that nobody reads must not stop the waits: past 16 MiB of backlog, lines are dropped.
-  const stderr = destination({ dest: 2, sync: false, maxLength: 16 << 20 });
-  let batch = '';
-  const flush = (): void => {
-    if (batch) stderr.write(batch);
-    batch = '';
-  };
-  const write = (line: string): void => {
-    if (!batch) setTimeout(flush, BATCH_MS).unref();
-    batch += line;
-    if (batch.length > 65_536) flush();
-  };
-  process.prependListener('exit', flush);
+export interface Log {
+  log: Logger;
+  /** Gives the reader this long to take the backlog, and drops what is left then. */
+  closeLog: (timeoutMs: number) => Promise<void>;
+}
+
+/** JSON lines on stderr. They are written off the main thread, and those that come during a write go out together. */
+export function createLog(level: string): Log {
+  // Using process.stderr makes a pipe non-blocking. A write that blocked on a full pipe would keep us from exiting.
+  const stream = destination({ dest: process.stderr.fd, sync: false, maxLength: MAX_BACKLOG_BYTES });
+  // A full disk is no reason to end the waits.
+  stream.on('error', () => {});
   const formatters = { level: (label: string) => ({ level: label }) };
-  return pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters }, { write });
+  const log = pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters }, stream);
+
+  async function closeLog(timeoutMs: number): Promise<void> {
+    const drained = once(stream, 'drain').catch(() => {});
+    // An empty write ends in a 'drain' even if there was no backlog.
+    stream.write('');
+    await within(timeoutMs, drained);
+    // Otherwise pino would try to write the rest at exit, for as long as that takes.
+    stream.destroy();
+  }
+  return { log, closeLog };
 }

@@ -1,4 +1,4 @@
-import { pino } from 'pino';
+import type { Logger } from 'pino';
 import { errorReply, toText } from '../wait/reply.js';
 import { collect } from '../params/literal.js';
 import type { Moment, Reply } from '../params/types.js';
@@ -9,6 +9,12 @@ import type { SourceOptions } from './options.js';
 import { createService } from './service.js';
 
 const EXIT = { satisfied: 0, timeout: 1, pending: 1, error: 2, failed: 3, unknown: 4 };
+
+const ignore = (): void => {};
+/** Stands in for a silent pino, which takes a while to load. */
+const NO_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore } as unknown as Logger;
+/** After a signal, the reply has this long to be written. Nobody may be reading it. */
+const LAST_REPLY_MS = 2500;
 
 function pair(argument: string): [string, string] {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(argument) ?? [];
@@ -42,12 +48,17 @@ function showProgress(limitMs: number): { change: (moment: Moment) => void; stop
 
 /** One wait with no server. Whoever runs it holds the kubeconfig, so it is trusted. Returns the exit code. */
 export async function wait(check: string, args: string[], options: SourceOptions): Promise<number> {
-  const service = createService(options, 1, pino({ level: 'silent' }));
+  const service = createService(options, 1, NO_LOG);
   let reply: Reply;
   let interrupted = false;
   try {
     const request = await service.prepare(check, collect(args.map(pair)), { oneLook: false, trusted: true });
-    for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => service.waits.close());
+    for (const signal of ['SIGTERM', 'SIGINT']) {
+      process.once(signal, () => {
+        service.waits.close();
+        setTimeout(() => process.exit(EXIT.unknown), LAST_REPLY_MS);
+      });
+    }
     process.once('SIGINT', () => (interrupted = true));
     const progress = showProgress(request.clock.limitMs);
     reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);

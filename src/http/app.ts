@@ -6,10 +6,11 @@ import { schemaOf } from '../params/validate.js';
 import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 import { authorize, type Policy } from './auth.js';
+import type { DescriptorGuard } from './descriptors.js';
 import { createMetrics, type Gauges } from './metrics.js';
 import { listChecks, openApi } from './openapi.js';
 import { sendPage } from './page.js';
-import { readRequest } from './request.js';
+import { mergeParams, readBody, readQuery } from './request.js';
 import { COMMON_HEADERS, endProgress, keepAnsibleWaiting, onClose, send, sendProgress, statusOf } from './respond.js';
 
 /** What the routes need of the rest of the service. */
@@ -30,12 +31,14 @@ interface Locals {
 
 type Answer = Response<unknown, Locals>;
 
+const wantsText = ({ format }: Record<string, unknown>): boolean => format === 'text' || format === 'progress';
+
 function refuseMethod(request: HttpRequest, response: Response, allowed: string): never {
   response.setHeader('allow', allowed);
   throw new RequestError(`${request.method} is not allowed here; use ${allowed}`, 405, 'MethodNotAllowed');
 }
 
-export function createApp(service: Service, policy: Policy): Express {
+export function createApp(service: Service, policy: Policy, descriptors?: DescriptorGuard): Express {
   const { waits, log } = service;
   const metrics = createMetrics(waits, service);
   const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
@@ -58,17 +61,19 @@ export function createApp(service: Service, policy: Policy): Express {
     (oneLook: boolean) =>
     async (request: HttpRequest<{ check: string }>, response: Answer): Promise<void> => {
       if (request.method !== 'GET' && request.method !== 'POST') refuseMethod(request, response, 'GET, POST');
-      schemaOf(request.params.check);
-      const given = await readRequest(request);
-      response.locals.asText = given.format === 'text' || given.format === 'progress';
-      const prepared = await service.prepare(request.params.check, given, {
-        oneLook,
-        trusted: response.locals.trusted,
-      });
+      const { check } = request.params;
+      const query = readQuery(request);
+      // Set before the body is read, so that the refusal of a body comes in the format that the query asks for.
+      response.locals.asText = wantsText(query);
+      schemaOf(check);
+      const given = mergeParams(query, await readBody(check, request, response));
+      response.locals.asText = wantsText(given);
+      const prepared = await service.prepare(check, given, { oneLook, trusted: response.locals.trusted });
       const progress = prepared.format === 'progress';
       if (progress && request.httpVersion !== '1.1')
         throw new RequestError('format: progress needs HTTP/1.1, or a failure would look like success');
       if (request.socket.destroyed) return;
+      descriptors?.admitWait(waits.size);
       const { reply, hangUp } = waits.start(
         prepared,
         progress ? (moment) => sendProgress(response, moment) : undefined,

@@ -1,6 +1,8 @@
 import * as prom from 'prom-client';
 import type { Waits } from '../wait/waits.js';
 
+/** The event loop's delay is not published, so it is sampled as seldom as makes no difference. */
+const EVENT_LOOP_SAMPLE_MS = 60_000;
 const BUCKETS = [0.01, 0.1, 1, 5, 15, 60, 300, 900, 3600];
 
 export interface Gauges {
@@ -9,12 +11,21 @@ export interface Gauges {
   apiRequests: Map<string, number>;
 }
 
+/** The standard `process_*` metrics. The library's `nodejs_*` ones are dropped: promtool rejects some of their names. */
+function addProcessMetrics(register: prom.Registry): void {
+  prom.collectDefaultMetrics({ register, eventLoopMonitoringPrecision: EVENT_LOOP_SAMPLE_MS });
+  for (const { name } of register.getMetricsAsArray()) {
+    if (!name.startsWith('process_')) register.removeSingleMetric(name);
+  }
+}
+
 /** Every label has a small, fixed set of values: none comes from a caller or the cluster. */
 export function createMetrics(
   waits: Waits,
   gauges: Gauges,
 ): { registry: prom.Registry; refused(status: number): void } {
   const registry = new prom.Registry();
+  addProcessMetrics(registry);
   const registers = [registry];
   const gauge = (name: string, help: string, read: () => number): unknown =>
     new prom.Gauge({
@@ -39,7 +50,6 @@ export function createMetrics(
     'Contexts whose cluster cannot be seen.',
     sum(({ state }) => Number(state === 'blind')),
   );
-  gauge('process_resident_memory_bytes', 'Resident memory size in bytes.', () => process.memoryUsage.rss());
   const resources = (type: RegExp) => (): number =>
     process.getActiveResourcesInfo().filter((name) => type.test(name)).length;
   gauge('untild_timers', 'Timers that are set.', resources(/^Timeout$/));

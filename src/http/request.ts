@@ -1,48 +1,67 @@
-import type { IncomingMessage } from 'node:http';
-import { collect, parseLiteral } from '../params/literal.js';
+import { promisify } from 'node:util';
+import express, { type Request, type Response } from 'express';
+import { collect } from '../params/literal.js';
 import { inKey, RequestError } from '../util/errors.js';
-import { readUpTo } from '../util/streams.js';
-import { decode, isRecord, quote } from '../util/text.js';
+import { decode, quote } from '../util/text.js';
+import { MAX_BODY_MIB, MAX_MANIFESTS_MIB, MIB, parseManifestsBody, parseParamsBody } from './body.js';
 
-const MAX_BODY = 1 << 20;
-
-async function readBody(request: IncomingMessage): Promise<string> {
-  const {
-    'content-length': length = '0',
-    'transfer-encoding': chunked,
-    'content-encoding': encoding = 'identity',
-  } = request.headers;
-  if (length === '0' && !chunked) return '';
-  if (encoding !== 'identity') throw new RequestError('the body is compressed; send it plain');
-  const body =
-    Number(length) > MAX_BODY
-      ? undefined
-      : await readUpTo(request, MAX_BODY).catch(() => {
-          throw new RequestError('the body was cut short');
-        });
-  if (!body?.whole)
-    throw new RequestError('the body is over the limit of 1 MiB; split the wait into several', 413, 'BodyTooLarge');
-  return decode(body.bytes).trim();
+/** How one kind of body is read. */
+interface BodyKind {
+  limitMib: number;
+  read(request: Request, response: Response): Promise<void>;
+  parse(text: string, contentType: string): Record<string, unknown>;
 }
 
-/** JSON is known by its first character, because `curl -d` labels it a form. */
-function parseBody(text: string, contentType = ''): Record<string, unknown> {
-  if (/^multipart\//i.test(contentType))
-    throw new RequestError('is multipart; send JSON or a plain form (curl -d, not -F)');
-  const json = /^[[{"]/.test(text) || (/json/i.test(contentType) && text !== '' && !/^\w+=/.test(text));
-  if (!json && /^[^=&]*\s/.test(text))
-    throw new RequestError('is neither JSON, which starts with "{", nor a form such as name=node-1');
-  if (!json) return collect(new URLSearchParams(text));
-  const value = parseLiteral(text);
-  if (!isRecord(value)) throw new RequestError('must be a JSON object, as in {"name": "node-1"}');
-  return value;
+/** Every body is read as bytes, because its content type is often wrong: `curl -d` calls everything a form. */
+function bodyKind(limitMib: number, parse: BodyKind['parse']): BodyKind {
+  const read = promisify(express.raw({ type: () => true, limit: limitMib * MIB, inflate: false }));
+  return { limitMib, read, parse };
 }
 
-/** The parameters of the query and the body, merged. */
-export async function readRequest(request: IncomingMessage): Promise<Record<string, unknown>> {
-  const query = collect(new URLSearchParams(/\?(.*)/s.exec(request.url ?? '')?.[1]));
-  const text = await readBody(request);
-  const body = inKey('body', () => parseBody(text, request.headers['content-type']));
+const PARAMS = bodyKind(MAX_BODY_MIB, parseParamsBody);
+const MANIFESTS = bodyKind(MAX_MANIFESTS_MIB, parseManifestsBody);
+
+function tooLarge({ limitMib }: BodyKind): RequestError {
+  const message = `the body is over the limit of ${limitMib} MiB; split the wait into several`;
+  return new RequestError(message, 413, 'BodyTooLarge');
+}
+
+/** Our words for an error of express's body reader. */
+function explainUnread(error: unknown, kind: BodyKind): RequestError {
+  const { type } = error as { type?: string };
+  if (type === 'entity.too.large') return tooLarge(kind);
+  if (type === 'encoding.unsupported') return new RequestError('the body is compressed; send it plain');
+  return new RequestError('the body was cut short');
+}
+
+async function readBodyText(request: Request, response: Response, kind: BodyKind): Promise<string> {
+  // express would let the caller send the whole of an oversized body before it refused.
+  if (Number(request.headers['content-length']) > kind.limitMib * MIB) throw tooLarge(kind);
+  try {
+    await kind.read(request, response);
+  } catch (error) {
+    throw explainUnread(error, kind);
+  }
+  const bytes = request.body as Buffer | undefined;
+  // The request lives as long as its wait, and its body may be large or hold Secrets.
+  request.body = undefined;
+  return bytes ? decode(bytes) : '';
+}
+
+/** The parameters in the URL. A repeated key gives a list. */
+export function readQuery(request: Request): Record<string, unknown> {
+  const query = /\?(.*)/s.exec(request.url)?.[1];
+  return collect(new URLSearchParams(query));
+}
+
+/** The parameters in the body. Only the check `ready` takes manifests there. */
+export async function readBody(check: string, request: Request, response: Response): Promise<Record<string, unknown>> {
+  const kind = check === 'ready' ? MANIFESTS : PARAMS;
+  const text = await readBodyText(request, response, kind);
+  return inKey('body', () => kind.parse(text, request.headers['content-type'] ?? ''));
+}
+
+export function mergeParams(query: Record<string, unknown>, body: Record<string, unknown>): Record<string, unknown> {
   const twice = Object.keys(body).find((key) => Object.hasOwn(query, key));
   if (twice !== undefined) throw new RequestError(`${quote(twice)} is in both the query and the body; give it once`);
   return { ...query, ...body };

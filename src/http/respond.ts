@@ -1,13 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished } from 'node:stream/promises';
-import { toText } from '../wait/reply.js';
+import { errorReply, toText } from '../wait/reply.js';
 import type { Moment, Reply } from '../params/types.js';
-import { within } from '../util/async.js';
+import type { RequestError } from '../util/errors.js';
+import { oneLine } from '../util/text.js';
 
+const MAX_REASON_PHRASE = 400;
+const MAX_UNREAD_PROGRESS_BYTES = 65_536;
+/** How long a caller may go on sending a body that has been refused. */
 const DRAIN_MS = 5000;
 const HEARTBEAT_MS = 25_000;
 /** Python's HTTP client gives up after 100 of them. */
-const HEARTBEATS = 95;
+const MAX_HEARTBEATS = 95;
 
 /** Not 408 or 504 for a timeout: curl and proxies repeat those. */
 const STATUS = { satisfied: 200, timeout: 412, pending: 412, failed: 424, unknown: 502, error: 500 };
@@ -20,8 +24,27 @@ export function statusOf(reply: Reply): number {
 
 /** Ansible shows the reason phrase as the task's own `msg`. */
 function reasonPhrase(msg: string): string {
-  const ascii = msg.replace(/[^\x20-\x7e]/gu, '?');
-  return ascii.length > 400 ? `${ascii.slice(0, 397)}...` : ascii;
+  return oneLine(msg.replace(/[^\x20-\x7e]/gu, '?'), MAX_REASON_PHRASE);
+}
+
+function headersFor(status: number): Record<string, string> {
+  if (status === 401) return { 'www-authenticate': 'Bearer' };
+  if (status === 413) return { connection: 'close' };
+  if (status === 429 || status === 503) return { 'retry-after': '1', connection: 'close' };
+  return {};
+}
+
+/** A whole HTTP response, for a connection on which Node has made no response object. */
+export function rawRefusal(refusal: RequestError): string {
+  const body = `${JSON.stringify(errorReply('', refusal))}\n`;
+  const headers = {
+    ...headersFor(refusal.status),
+    'content-type': 'application/json',
+    'content-length': Buffer.byteLength(body),
+    connection: 'close',
+  };
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+  return `HTTP/1.1 ${refusal.status} ${refusal.message}\r\n${lines.join('')}\r\n${body}`;
 }
 
 export function send(response: ServerResponse, status: number, reply: Reply, asText: boolean): void {
@@ -30,14 +53,16 @@ export function send(response: ServerResponse, status: number, reply: Reply, asT
     ...COMMON_HEADERS,
     'content-type': `${asText ? 'text/plain' : 'application/json'}; charset=utf-8`,
     'content-length': Buffer.byteLength(body),
-    ...(status === 401 && { 'www-authenticate': 'Bearer' }),
-    ...((status === 429 || status === 503) && { 'retry-after': '1' }),
-    ...((status === 413 || status === 503) && { connection: 'close' }),
+    ...headersFor(status),
   });
-  if (status !== 413) return void response.end(body);
+  if (status !== 413) {
+    response.end(body);
+    return;
+  }
   // Closing while the caller is still sending would reset the connection and lose the answer.
   response.write(body);
-  void within(DRAIN_MS, Promise.allSettled([finished(response.req.resume())])).then(() => response.end());
+  const end = (): void => void response.end();
+  finished(response.req.resume(), { signal: AbortSignal.timeout(DRAIN_MS) }).then(end, end);
 }
 
 /** Calls `listener` once the response is over. One that is pipelined behind another hears nothing of a hang-up itself. */
@@ -51,7 +76,7 @@ export function onClose(response: ServerResponse, listener: () => void): void {
 /** Resets the 30 s read timeout of Ansible's `uri`. Other clients fail on a 100 that they did not ask for. */
 export function keepAnsibleWaiting(request: IncomingMessage, response: ServerResponse): void {
   if (request.headers['user-agent'] !== 'ansible-httpget' || request.httpVersion !== '1.1') return;
-  let left = HEARTBEATS;
+  let left = MAX_HEARTBEATS;
   const timer = setInterval(() => {
     if (response.headersSent || left-- === 0) clearInterval(timer);
     else response.writeContinue();
@@ -67,7 +92,7 @@ export function sendProgress(response: ServerResponse, { at, msg }: Moment): voi
       'content-type': 'text/plain; charset=utf-8',
       'x-accel-buffering': 'no',
     });
-  if (response.writableLength < 65_536) response.write(`${at.toFixed(1).padStart(6)}s ${msg}\n`);
+  if (response.writableLength < MAX_UNREAD_PROGRESS_BYTES) response.write(`${at.toFixed(1).padStart(6)}s ${msg}\n`);
 }
 
 /** The 200 has gone out already, so a failure is told by leaving the stream unfinished: curl then exits 18. */

@@ -2,12 +2,71 @@ import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 
 const MAX_DEPTH = 16;
-const TOKEN = /"(?:[^"\\]|\\.)*"|u?'(?:[^'\\]|\\.)*'|u(?=")|[[\]{}:]|\b(?:True|False|None)\b|["'][^]*/g;
-const WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', u: '' };
+/** The value of this key holds whole manifests. They nest deeper than parameters do, and must never be quoted. */
+const MANIFESTS_KEY = '"objects"';
+const MAX_MANIFEST_DEPTH = 200;
 
-function doubleQuoted(token: string): string {
-  const inner = token.slice(token.indexOf("'") + 1, -1);
-  return `"${inner.replace(/\\.|"/g, (part) => (part === "\\'" ? "'" : part === '"' ? '\\"' : part))}"`;
+/** The parts of a literal that differ between Python and JSON, or that show its structure. */
+const TOKEN = new RegExp(
+  [
+    /"(?:[^"\\]|\\.)*"/, // a string in double quotes
+    /u?'(?:[^'\\]|\\.)*'/, // a string in single quotes, perhaps with Python 2's prefix
+    /u(?=")/, // that prefix before double quotes
+    /[[\]{}:]/,
+    /\b(?:True|False|None)\b/,
+    /["'][^]*/, // a string that never ends: taking all the rest keeps the search linear
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+const PYTHON_WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', u: '' };
+
+function toJsonToken(token: string): string {
+  if (!/^u?'.*'$/s.test(token)) return PYTHON_WORDS[token] ?? token;
+  const content = token.slice(token.indexOf("'") + 1, -1);
+  const escaped = content.replace(/\\.|"/g, (part) => {
+    if (part === "\\'") return "'";
+    return part === '"' ? '\\"' : part;
+  });
+  return `"${escaped}"`;
+}
+
+/** Follows a literal's tokens, and refuses deep nesting and repeated keys. */
+class StructureCheck {
+  /** For each list or map that is open, the keys seen in it. The keys of manifests are not looked at. */
+  private readonly open: (Set<string> | 'manifest')[] = [];
+  private previous = '';
+  private key = '';
+
+  take(token: string): void {
+    if (token === '[' || token === '{') this.enter();
+    else if (token === ']' || token === '}') this.open.pop();
+    else if (token === ':' && this.previous.startsWith('"')) this.addKey(this.previous);
+    this.previous = token;
+  }
+
+  private enter(): void {
+    const inManifest = this.open.at(-1) === 'manifest' || (this.previous === ':' && this.key === MANIFESTS_KEY);
+    const limit = inManifest ? MAX_MANIFEST_DEPTH : MAX_DEPTH;
+    if (this.open.length >= limit) throw new RequestError(`nested more than ${limit} deep`);
+    this.open.push(inManifest ? 'manifest' : new Set());
+  }
+
+  private addKey(key: string): void {
+    this.key = key;
+    const keys = this.open.at(-1);
+    if (!(keys instanceof Set)) return;
+    if (keys.has(key)) throw new RequestError(`${quote(key.slice(1, -1))} is given twice; use one list`);
+    keys.add(key);
+  }
+}
+
+/** The refusal for an error of JSON.parse, whose own message may quote the text. */
+export function notJson(error: unknown): RequestError {
+  const position = /position (\d+)/.exec(String(error))?.[1];
+  const place = position ? ` near character ${position}` : '';
+  return new RequestError(`not valid JSON${place}; check its quotes and commas`);
 }
 
 /**
@@ -15,28 +74,16 @@ function doubleQuoted(token: string): string {
  * would keep the last value, and the request would mean less than its author wrote.
  */
 export function parseLiteral(text: string): unknown {
-  const open: Set<string>[] = [];
-  let last = '';
+  const structure = new StructureCheck();
   const json = text.replace(TOKEN, (token) => {
-    if (token === '[' || token === '{') {
-      if (open.push(new Set()) > MAX_DEPTH) throw new RequestError(`nested more than ${MAX_DEPTH} deep`);
-    } else if (token === ']' || token === '}') open.pop();
-    else if (token === ':') {
-      if (last && open.at(-1)?.has(last))
-        throw new RequestError(`${quote(last.slice(1, -1))} is given twice; use one list`);
-      open.at(-1)?.add(last);
-    }
-    const converted = WORDS[token] ?? (/^u?'.*'$/s.test(token) ? doubleQuoted(token) : token);
-    last = converted.startsWith('"') ? converted : '';
+    const converted = toJsonToken(token);
+    structure.take(converted);
     return converted;
   });
   try {
     return JSON.parse(json);
   } catch (error) {
-    const position = /position (\d+)/.exec(String(error))?.[1];
-    throw new RequestError(
-      `not valid JSON${position ? ` near character ${position}` : ''}; check its quotes and commas`,
-    );
+    throw notJson(error);
   }
 }
 
@@ -44,7 +91,9 @@ export function parseLiteral(text: string): unknown {
 export function collect(pairs: Iterable<[string, string]>): Record<string, unknown> {
   const values = new Map<string, string[]>();
   for (const [key, value] of pairs) {
-    if (!values.get(key)?.push(value)) values.set(key, [value]);
+    const earlier = values.get(key);
+    if (earlier) earlier.push(value);
+    else values.set(key, [value]);
   }
   return Object.fromEntries([...values].map(([key, list]) => [key, list.length === 1 ? list[0] : list]));
 }

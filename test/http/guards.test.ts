@@ -1,8 +1,5 @@
-import { once } from 'node:events';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
-import { connect } from 'node:net';
 import { join } from 'node:path';
-import { text as readText } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { authorize } from '../../src/http/auth.js';
 import { untildFor } from '../faults/rig.js';
@@ -12,6 +9,7 @@ import { cleanEnvironment } from '../lab/environment.js';
 import { showing } from '../lab/observe.js';
 import { run } from '../lab/processes.js';
 import { startUntild, UNTILD } from '../lab/untild.js';
+import { raw } from './raw.js';
 
 const TOKEN = 'correct-horse-battery';
 const { dir } = tempDir('guards');
@@ -37,15 +35,6 @@ const REVEALING = [
 ];
 const statusOf = async (untild, params, options) =>
   (await untild.check('resource', { ...PLAIN, ...params }, options)).status;
-
-/** Sends bytes, leaves the connection open, and gives all that comes back. */
-async function raw(untild, bytes) {
-  const socket = connect(new URL(untild.url).port, '127.0.0.1');
-  await once(socket, 'connect');
-  socket.write(bytes);
-  const [head, body] = (await readText(socket)).split('\r\n\r\n');
-  return { status: Number(head.split(' ')[1]), body: JSON.parse(body) };
-}
 
 describe('with no token', () => {
   let untild;
@@ -80,6 +69,15 @@ describe('with no token', () => {
     const checks = [{ check: 'any', checks: [{ check: 'resource', ...PLAIN, ...params }] }];
     expect((await untild.check('all', { checks })).status).toBe(403);
   });
+
+  it.each([{ until: 'true' }, { fields: { key: '.key' } }])(
+    'refuses %j on a URL that takes a credential',
+    async (params) => {
+      const call = { check: 'http', url: 'https://127.0.0.1:1', credential: 'etcd', ...params };
+      const { status, body } = await untild.check('all', { checks: [call] });
+      expect([status, body.msg]).toEqual([403, expect.stringContaining('--trust-local')]);
+    },
+  );
 
   describe('a limit', () => {
     const names = (count) => Array.from({ length: count }, (_, index) => `node-${index}`);
@@ -131,17 +129,6 @@ describe('with no token', () => {
     it('is 16 KiB on the URL and headers, and the 431 says what to do', async () => {
       const { status, body } = await untild.get(`/v1/wait/node-ready?name=${names(5000).join()}`);
       expect([status, body.outcome, body.msg]).toEqual([431, 'error', expect.stringContaining('POST body')]);
-    });
-
-    it.concurrent.each([
-      ['10 s on headers', 'GET /healthz HTTP/1.1\r\nHost: loc'],
-      ['30 s on a whole request', 'POST /v1/wait/pods HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{'],
-    ])('is %s', async (_, start) => {
-      expect(await raw(untild, start)).toMatchObject({ status: 408, body: { reason: 'RequestTimeout' } });
-    });
-
-    it.concurrent('on a request does not cut short its wait', async () => {
-      expect((await untild.wait('node-ready', { name: 'a', timeout: 33 })).body.reason).toBe('NoKubeconfig');
     });
   });
 

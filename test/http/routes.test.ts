@@ -71,5 +71,7 @@ describe('the routes, with no cluster', () => {
     expect([reply.status, reply.type]).toEqual([502, 'text/plain']);
     expect(reply.text).toMatch(/^unknown: state unknown.*NoKubeconfig/);
     expect((await api.get('/v1/wait/node-ready?name=&format=text')).text).toMatch(/^error: name: is empty/);
+    const broken = await api.post('/v1/wait/node-ready?format=text').type('json').send('{"name"');
+    expect([broken.status, broken.text]).toEqual([400, expect.stringMatching(/^error: body: not valid JSON/)]);
   });
 });
