@@ -16,7 +16,7 @@ export function createService(options: SourceOptions, maxWaits: number, log: Log
   const count = (verb: string): void => void apiRequests.set(verb, (apiRequests.get(verb) ?? 0) + 1);
   const contexts = options.context ?? [undefined];
   const clusters = new Map(
-    contexts.map((name) => [name, new Cluster(new Kubeconfig(options.kubeconfig, name), name, count)]),
+    contexts.map((name) => [name, new Cluster(new Kubeconfig(options.kubeconfig), name, count)]),
   );
   const targets = inFlag('--allow-target', () => new Targets(options.allowTarget ?? []));
   const runtimes = inFlag('--runtime-socket', () => new Runtimes(options.runtimeSocket ?? []));

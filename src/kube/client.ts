@@ -1,15 +1,13 @@
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
+import { STATUS_CODES } from 'node:http';
+import type { Readable } from 'node:stream';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
-import { version } from '../util/files.js';
+import { UnavailableError, messageOf } from '../util/errors.js';
 import { readUpTo } from '../util/streams.js';
 import { isRecord, oneLine } from '../util/text.js';
-import { Credentials } from './credentials.js';
+import { connect, type ApiResponse, type Transport } from './transport.js';
 import { ApiError, Gate, hasStatus } from './gate.js';
-import type { Target } from './config.js';
+import type { KubeContext } from './config.js';
 
-const CONNECT_MS = 5000;
 const IDLE_MS = 10_000;
 /** Reads of one resource that may be under way at once. Watches don't count. */
 const READS_AT_ONCE = 8;
@@ -31,21 +29,21 @@ export interface Call {
   signal?: AbortSignal;
 }
 
-function retryAfter({ headers }: IncomingMessage): number {
+function retryAfter({ headers }: ApiResponse): number {
   const value = headers['retry-after'] ?? '';
   return (/^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0;
 }
 
-async function refusal(response: IncomingMessage, action: string): Promise<ApiError> {
-  const text = (await readUpTo(response, 16_384)).bytes.toString();
-  if (!response.complete) response.destroy();
-  let message = response.statusMessage;
+async function refusal(response: ApiResponse, action: string): Promise<ApiError> {
+  const text = (await readUpTo(response.body, 16_384)).bytes.toString();
+  response.body.destroy();
+  let message = STATUS_CODES[response.status];
   try {
     message = (JSON.parse(text) as { message?: string }).message ?? message;
   } catch {
     // A proxy's page says no more than its status line.
   }
-  const status = response.statusCode!;
+  const status = response.status;
   return new ApiError(`cannot ${action}: ${status} ${oneLine(String(message), 400)}`, status, retryAfter(response));
 }
 
@@ -62,30 +60,29 @@ export function parseObject(text: string, action: string): Record<string, unknow
 
 /** GET requests to one API server. Every failure is an UnavailableError that names the verb and the resource. */
 export class Client {
-  private readonly credentials: Credentials;
+  private readonly transport: Transport;
   private readonly lanes = new Map<string, { gate: Gate; queue: LimitFunction; users: number }>();
-  private closed = false;
   /** What the last request met, unless it was an answer. */
   problem?: string;
 
   constructor(
-    private readonly target: Target,
+    target: KubeContext,
     private readonly onRequest: (verb: string) => void,
   ) {
-    this.credentials = new Credentials(target);
+    this.transport = connect(target);
   }
 
   /** The response, once its headers have come. */
-  stream(call: Call): Promise<IncomingMessage> {
-    return this.inLane({ ...call, urgent: true }, () => this.open(call));
+  stream(call: Call): Promise<Readable> {
+    return this.inLane({ ...call, urgent: true }, async () => (await this.open(call)).body);
   }
 
   text(call: Call): Promise<{ status: number; text: string }> {
     return this.inLane(call, async () => {
       const response = await this.open(call);
-      const { bytes, whole } = await readUpTo(response, MAX_BODY);
-      if (whole) return { status: response.statusCode!, text: bytes.toString() };
-      response.destroy();
+      const { bytes, whole } = await readUpTo(response.body, MAX_BODY);
+      if (whole) return { status: response.status, text: bytes.toString() };
+      response.body.destroy();
       throw new Error('the answer is too large');
     });
   }
@@ -94,13 +91,8 @@ export class Client {
     return parseObject((await this.text(call)).text, call.action) as T;
   }
 
-  dropIdle(): void {
-    this.credentials.dropIdle();
-  }
-
   close(): void {
-    this.closed = true;
-    this.credentials.close();
+    this.transport.close();
   }
 
   private async inLane<T>(call: Call, work: () => Promise<T>): Promise<T> {
@@ -133,46 +125,14 @@ export class Client {
     }
   }
 
-  private async open(call: Call): Promise<IncomingMessage> {
-    let response = await this.send(call);
-    if (response.statusCode === 401 && this.credentials.renew()) {
-      response.resume();
-      response = await this.send(call);
-    }
-    if (response.statusCode === 200 || call.tolerate?.includes(response.statusCode!)) return response;
+  private async open(call: Call): Promise<ApiResponse> {
+    const response = await this.send(call);
+    if (response.status === 200 || call.tolerate?.includes(response.status)) return response;
     throw await refusal(response, call.action);
   }
 
-  private async send(call: Call): Promise<IncomingMessage> {
-    const { agent, headers } = await this.credentials.access();
-    if (this.closed) throw new Error('the kubeconfig has changed');
-    const { server } = this.target;
-    this.onRequest(call.action.split(' ')[0]!);
-    return new Promise((resolve, reject) => {
-      let answer: IncomingMessage | undefined;
-      const request = (server.startsWith('https:') ? https : http).get(server + call.path, {
-        agent,
-        signal: call.signal,
-        timeout: call.idleMs ?? IDLE_MS,
-        headers: { ...headers, accept: call.accept ?? 'application/json', 'user-agent': `untild/${version}` },
-      });
-      const giveUp = (): void => {
-        this.dropIdle();
-        (answer ?? request).destroy(new Error(`no answer from ${server}`));
-      };
-      request.on('timeout', giveUp);
-      request.on('socket', (socket) => {
-        if (!socket.connecting) return;
-        const timer = setTimeout(giveUp, CONNECT_MS);
-        const connected = (): void => clearTimeout(timer);
-        socket.once(server.startsWith('https:') ? 'secureConnect' : 'connect', connected).once('close', connected);
-      });
-      request.on('response', (response) => resolve((answer = response)));
-      request.on('error', (error) => {
-        // The server may have closed a pooled connection just as it was reused.
-        if (!answer && request.reusedSocket && codeOf(error) === 'ECONNRESET') resolve(this.send(call));
-        else reject(error);
-      });
-    });
+  private send({ path, action, accept = 'application/json', idleMs = IDLE_MS, signal }: Call): Promise<ApiResponse> {
+    this.onRequest(action.split(' ')[0]!);
+    return this.transport.get(path, { accept, idleMs, signal });
   }
 }

@@ -3,7 +3,7 @@ import { Client } from './client.js';
 import { Collection, type Scope } from './collection.js';
 import { Discovery } from './discovery.js';
 import { Feed } from './feed.js';
-import type { Kubeconfig, Target } from './config.js';
+import type { Kubeconfig, KubeContext } from './config.js';
 
 /** A watch outlives its last wait by this long: a playbook's next task often wants the same one. */
 const LINGER_MS = 5000;
@@ -18,7 +18,7 @@ export class Session {
   readonly dependents = new Set<(why: UnavailableError) => void>();
 
   constructor(
-    readonly target: Target,
+    readonly target: KubeContext,
     onRequest: (verb: string) => void,
   ) {
     this.client = new Client(target, onRequest);
@@ -66,7 +66,7 @@ export class Cluster {
   private live?: Session;
 
   constructor(
-    private readonly kubeconfig: Pick<Kubeconfig, 'current'>,
+    private readonly kubeconfig: Pick<Kubeconfig, 'context' | 'currentContext'>,
     private readonly name: string | undefined,
     private readonly onRequest: (verb: string) => void,
   ) {
@@ -87,16 +87,20 @@ export class Cluster {
     const feeds = [...session.feeds.values()].map(({ feed }) => feed).filter(({ following }) => following);
     const problem = feeds.find(({ blind }) => blind)?.blind?.message ?? session.client.problem;
     const state = problem ? 'blind' : feeds.length > 0 ? 'watching' : 'idle';
-    return { context: session.target.context, server: session.target.server, state, watches: feeds.length, problem };
+    return { context: session.target.name, server: session.target.server, state, watches: feeds.length, problem };
   }
 
   private current(): Session | UnavailableError {
-    const target = this.kubeconfig.current();
+    let target: KubeContext | UnavailableError;
+    try {
+      target = this.kubeconfig.context(this.name ?? this.kubeconfig.currentContext());
+    } catch (error) {
+      target = error as UnavailableError;
+    }
     const old = this.live;
     if (old?.target === target) return old;
-    const missing = target instanceof UnavailableError;
-    this.live = missing ? undefined : new Session(target, this.onRequest);
-    old?.close(missing ? target : new UnavailableError('the kubeconfig has changed'));
+    this.live = target instanceof UnavailableError ? undefined : new Session(target, this.onRequest);
+    old?.close(target instanceof UnavailableError ? target : new UnavailableError('the kubeconfig has changed'));
     return this.live ?? (target as UnavailableError);
   }
 }

@@ -127,7 +127,6 @@ export class Collection {
     });
     const silence = setTimeout(
       () => {
-        this.client.dropIdle();
         response.destroy(new Error('the watch went silent'));
       },
       WATCH_MS + WATCH_GRACE_MS - Math.min(performance.now() - began, 2000),

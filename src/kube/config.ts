@@ -1,128 +1,105 @@
-import { existsSync, statSync } from 'node:fs';
-import { isIPv6 } from 'node:net';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
-import { parseYamlMap, readText } from '../util/files.js';
-import { isRecord, quote } from '../util/text.js';
+import { readText } from '../util/files.js';
+import { IN_CLUSTER, isInPod, loadFile, loadInCluster, resolveContext } from './context.js';
+import type { ConfigFile, KubeContext } from './context.js';
 
-const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
-const PATH_KEYS = ['certificate-authority', 'client-certificate', 'client-key', 'tokenFile', 'token-file'];
+export type { KubeContext } from './context.js';
 
-type Stanza = Record<string, unknown>;
+const ABSENT = 'absent';
 
-/** One context of a kubeconfig, with the certificates that it names read in. */
-export interface Target {
-  context: string;
-  server: string;
-  namespace: string;
-  tls: { ca?: string; cert?: string; key?: string; servername?: string; rejectUnauthorized: boolean };
-  cluster: Stanza;
-  user: Stanza;
-}
-
-export const textAt = (stanza: Stanza, key: string): string | undefined =>
-  typeof stanza[key] === 'string' && stanza[key] !== '' ? stanza[key] : undefined;
-
-function stamp(path: string): string {
+/** Changes whenever the file is written, replaced or removed. */
+function fingerprint(path: string): string {
   try {
     const stat = statSync(path, { bigint: true, throwIfNoEntry: false });
-    return stat ? `${stat.ino}/${stat.size}/${stat.ctimeNs}` : 'absent';
+    return stat ? `${stat.ino}/${stat.size}/${stat.ctimeNs}` : ABSENT;
   } catch (error) {
     return String(codeOf(error));
   }
 }
 
-/** The stanza of that name in the first file that has one, as kubectl merges them, with its paths made absolute. */
-function find(files: [string, Stanza][], type: 'cluster' | 'user' | 'context', name: unknown): Stanza {
-  for (const [path, document] of files) {
-    const list: unknown = document[`${type}s`];
-    const entry = (Array.isArray(list) ? list : []).filter(isRecord).find((item) => item.name === name);
-    const stanza = entry?.[type];
-    if (!isRecord(stanza)) continue;
-    const absolute = (key: string, within: Stanza): Stanza => ({ [key]: resolve(dirname(path), textAt(within, key)!) });
-    const paths = PATH_KEYS.filter((key) => textAt(stanza, key)).map((key) => absolute(key, stanza));
-    const { exec } = stanza;
-    if (isRecord(exec) && textAt(exec, 'command')?.includes('/'))
-      paths.push({ exec: { ...exec, ...absolute('command', exec) } });
-    return Object.assign({}, stanza, ...paths) as Stanza;
+/** A value that is made from files, and made again when one of them changes. A failure is remembered likewise. */
+class FileCache<T> {
+  private fingerprints = new Map<string, string>();
+  private result?: T | UnavailableError;
+
+  /** `make` passes each path to `dependOn` before it reads the file. That returns whether the file exists. */
+  constructor(private readonly make: (dependOn: (path: string) => boolean) => T) {}
+
+  get(): T {
+    const changed = [...this.fingerprints].some(([path, seen]) => fingerprint(path) !== seen);
+    if (this.result === undefined || changed) this.result = this.remake();
+    if (this.result instanceof UnavailableError) throw this.result;
+    return this.result;
   }
-  throw new Error(`${files.map(([path]) => path).join(', ')} has no ${type} ${quote(name)}`);
+
+  private remake(): T | UnavailableError {
+    this.fingerprints = new Map();
+    try {
+      const value = this.make((path) => {
+        this.fingerprints.set(path, fingerprint(path));
+        return this.fingerprints.get(path) !== ABSENT;
+      });
+      // Connections and caches hang on the object's identity, so a rewrite that changes nothing keeps the old one.
+      const same = JSON.stringify(value) === JSON.stringify(this.result);
+      return same ? this.result! : value;
+    } catch (error) {
+      return new UnavailableError(messageOf(error), 'NoKubeconfig');
+    }
+  }
 }
 
 /**
- * Where a context points now. The files may not exist yet, be half written or be replaced at any time, so they
- * are checked at each use. There is no fallback: an older version may point at another cluster.
+ * Where each context points now. During an install the files may not exist yet, be half written or be replaced, so
+ * they are checked at each use. An earlier version never stands in for them: it may point at another cluster.
  */
 export class Kubeconfig {
-  private stamps = new Map<string, string>();
-  private target?: Target | UnavailableError;
   private readonly paths: string[];
-  private readonly explicit: boolean;
+  /** A pod's own cluster is used only if no file was named, since a named one may simply not be written yet. */
+  private readonly mayUseInCluster: boolean;
+  private readonly current = new FileCache((dependOn) => this.loadCurrentContext(dependOn));
+  private readonly contexts = new Map<string, FileCache<KubeContext>>();
 
-  constructor(
-    flag: string | undefined,
-    private readonly context: string | undefined,
-  ) {
-    const listed = (flag ?? process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
-    this.explicit = listed.length > 0;
-    this.paths = this.explicit ? listed : [join(process.env.HOME ?? homedir(), '.kube', 'config')];
+  constructor(flag: string | undefined) {
+    const named = (flag ?? process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+    this.paths = named.length > 0 ? named : [join(homedir(), '.kube', 'config')];
+    this.mayUseInCluster = named.length === 0 && isInPod();
   }
 
-  /** The same object for as long as nothing that matters has changed. */
-  current(): Target | UnavailableError {
-    if (this.target && [...this.stamps].every(([path, seen]) => stamp(path) === seen)) return this.target;
-    this.stamps = new Map(this.paths.map((path) => [path, stamp(path)]));
-    try {
-      const target = this.load();
-      if (JSON.stringify(target) !== JSON.stringify(this.target)) this.target = target;
-    } catch (error) {
-      this.target = new UnavailableError(messageOf(error), 'NoKubeconfig');
-    }
-    return this.target!;
+  /** The name in `current-context`, or `in-cluster`. Throws UnavailableError. */
+  currentContext(): string {
+    return this.current.get();
   }
 
-  private load(): Target {
-    const present = this.paths.filter((path) => this.stamps.get(path) !== 'absent');
-    const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443' } = process.env;
-    if (present.length === 0 && !this.explicit && !this.context && host) {
-      const cluster = {
-        server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
-        'certificate-authority': `${ACCOUNT}/ca.crt`,
-      };
-      const namespace = existsSync(`${ACCOUNT}/namespace`) ? readText(`${ACCOUNT}/namespace`).trim() : undefined;
-      return this.assemble('in-cluster', cluster, { tokenFile: `${ACCOUNT}/token` }, namespace);
-    }
-    if (present.length === 0) throw new Error(`${this.paths.join(', ')} does not exist`);
-    const files = present.map((path): [string, Stanza] => [path, parseYamlMap(readText(path), path)]);
-    const name = this.context ?? files.map(([, document]) => textAt(document, 'current-context')).find(Boolean);
-    if (!name) throw new Error(`${present.join(', ')} has no current-context; set one, or start with --context`);
-    const context = find(files, 'context', name);
-    const user = context.user ? find(files, 'user', context.user) : {};
-    return this.assemble(name, find(files, 'cluster', context.cluster), user, textAt(context, 'namespace'));
+  /** The very same object until something in it changes. Throws UnavailableError. */
+  context(name: string): KubeContext {
+    const cache = this.contexts.get(name) ?? new FileCache((dependOn) => this.loadContext(name, dependOn));
+    this.contexts.set(name, cache);
+    return cache.get();
   }
 
-  private assemble(context: string, cluster: Stanza, user: Stanza, namespace = 'default'): Target {
-    const given = textAt(cluster, 'server')?.trim() ?? '';
-    const url = URL.parse(given.includes('://') ? given : `https://${given}`);
-    if (!url || !/^https?:$/.test(url.protocol)) throw new Error(`context ${quote(context)} has no server URL`);
-    const tls = {
-      ca: this.pem(cluster, 'certificate-authority'),
-      cert: this.pem(user, 'client-certificate'),
-      key: this.pem(user, 'client-key'),
-      servername: textAt(cluster, 'tls-server-name'),
-      rejectUnauthorized: cluster['insecure-skip-tls-verify'] !== true,
-    };
-    return { context, server: url.origin + url.pathname.replace(/\/+$/, ''), namespace, tls, cluster, user };
+  private loadCurrentContext(dependOn: (path: string) => boolean): string {
+    const files = this.paths.filter(dependOn).map(loadFile);
+    if (files.length === 0 && this.mayUseInCluster) return IN_CLUSTER;
+    this.requireSome(files);
+    const name = files.map(({ config }) => config.getCurrentContext()).find(Boolean);
+    if (name) return name;
+    throw new Error(`${this.paths.join(', ')} has no current-context; set one, or start with --context`);
   }
 
-  private pem(stanza: Stanza, key: string): string | undefined {
-    const data = textAt(stanza, `${key}-data`);
-    const path = textAt(stanza, key);
-    if (!data && !path) return undefined;
-    if (!data) this.stamps.set(path!, stamp(path!));
-    const pem = data ? Buffer.from(data, 'base64').toString() : readText(path!);
-    if (!pem.includes('-----END ')) throw new Error(`${data ? `${key}-data` : path} is not whole PEM`);
-    return pem;
+  private loadContext(name: string, dependOn: (path: string) => boolean): KubeContext {
+    const files = this.paths.filter(dependOn).map(loadFile);
+    if (name === IN_CLUSTER && this.mayUseInCluster) files.push(loadInCluster());
+    this.requireSome(files);
+    return resolveContext(files, name, (path) => {
+      dependOn(path);
+      return readText(path);
+    });
+  }
+
+  private requireSome(files: ConfigFile[]): void {
+    if (files.length === 0) throw new Error(`${this.paths.join(', ')} does not exist`);
   }
 }

@@ -10,7 +10,13 @@ import { SimulatedServer } from './simulated-server.js';
 
 const SEED = Number(process.env.HISTORY_SEED ?? 20_260_105);
 const RUNS = Number(process.env.HISTORY_RUNS ?? 500);
-const TARGET = { context: 'simulated', server: 'http://server', namespace: 'default', tls: {}, cluster: {}, user: {} };
+const TARGET = {
+  name: 'simulated',
+  server: 'http://server',
+  namespace: 'default',
+  cluster: { name: 'c', server: 'http://server' },
+  user: { name: 'u' },
+};
 
 const done = (state) => state === 'complete';
 const broken = (state) => state === 'failed';
@@ -99,7 +105,9 @@ async function play(steps, seed) {
   slowSomeJudgements();
   const server = new SimulatedServer();
   vi.spyOn(Client.prototype, 'send').mockImplementation((request) => server.send(request));
-  const planner = new Planner(new Map([[undefined, new Cluster({ current: () => TARGET }, undefined, () => {})]]));
+  const planner = new Planner(
+    new Map([[undefined, new Cluster({ currentContext: () => 'lab', context: () => TARGET }, undefined, () => {})]]),
+  );
   const idleTimers = vi.getTimerCount();
   const waits = new Waits(1000, (blocker) => blocker, { info() {} });
   const asked = [];

@@ -8,7 +8,8 @@ const CONDITIONS = { complete: 'Complete', failed: 'Failed' };
 const later = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function response(statusCode, headers = {}) {
-  return Object.assign(new PassThrough(), { statusCode, headers, complete: true }).on('error', () => {});
+  const body = new PassThrough().on('error', () => {});
+  return Object.assign(body, { status: statusCode, headers, body });
 }
 
 const whole = (status, body, headers) => response(status, headers).end(JSON.stringify(body));

@@ -1,0 +1,181 @@
+import { CLOSED, asError } from '../../util/errors.js';
+import type { ApiRequest, ApiResponse, Connection, ConnectionEvents } from './connection.js';
+import type { Dialer } from './dial.js';
+import { Exchange } from './exchange.js';
+import { Http1Connection } from './http1.js';
+import { Http2Connection, startSession } from './http2.js';
+
+/** A connection that is not open by now gets company, since a balancer may give the next one to a healthy server. */
+const SLOW_DIAL_MS = 1500;
+/** By now the waiting requests fail. The dial goes on, so that a very slow server is still reached by a later one. */
+const HUNG_DIAL_MS = 4500;
+const DIAL_LIMIT_MS = 15_000;
+/** HTTP/1.1 needs a connection for each request. With HTTP/2, one is opened at a time. */
+const HTTP1_DIALS_AT_ONCE = 8;
+const MAX_IDLE_CONNECTIONS = 16;
+const IDLE_CLOSE_MS = 30_000;
+
+interface Dial {
+  controller: AbortController;
+  slow: boolean;
+  /** Another connection has opened since this dial began, so its failure says nothing new of the server. */
+  overtaken: boolean;
+}
+
+/** The connections to one server. A request takes the first that has room, and more are opened only if none has. */
+export class Pool {
+  private readonly connections = new Set<Connection>();
+  /** These take no new request, and close when their last one ends. */
+  private readonly retired = new Set<Connection>();
+  private readonly idleTimers = new Map<Connection, NodeJS.Timeout>();
+  private readonly dials = new Set<Dial>();
+  private readonly waiting = new Set<Exchange>();
+  private dialsAtOnce = 1;
+  /** Whether the latest connection is HTTP/2. */
+  multiplexed = false;
+
+  constructor(private readonly dialer: Dialer) {}
+
+  get(request: ApiRequest): Promise<ApiResponse> {
+    const exchange: Exchange = new Exchange(request, {
+      silent: () => {
+        this.retireAll();
+        exchange.fail(this.noAnswer());
+      },
+      resend: () => this.enqueue(exchange),
+    });
+    this.enqueue(exchange);
+    return exchange.response;
+  }
+
+  close(reason: Error): void {
+    this.failWaiting(reason);
+    for (const { controller } of this.dials) controller.abort(reason);
+    for (const connection of [...this.connections, ...this.retired]) this.remove(connection, reason);
+  }
+
+  private enqueue(exchange: Exchange): void {
+    this.waiting.add(exchange);
+    this.dispatch();
+  }
+
+  /** Gives waiting requests to connections with room, in order of arrival, and dials for the rest. */
+  private dispatch(): void {
+    for (const exchange of this.waiting) {
+      if (!exchange.ended) {
+        const connection = [...this.connections].find(({ hasRoom }) => hasRoom);
+        if (!connection) break;
+        this.send(connection, exchange);
+      }
+      this.waiting.delete(exchange);
+    }
+    const wanted = Math.min(this.waiting.size, this.dialsAtOnce);
+    const underWay = [...this.dials].filter(({ slow }) => !slow).length;
+    for (let count = underWay; count < wanted; count++) void this.dial();
+  }
+
+  private send(connection: Connection, exchange: Exchange): void {
+    try {
+      connection.send(exchange);
+      this.stopIdleTimer(connection);
+    } catch (error) {
+      // Node refuses a path or a header that can't be written.
+      exchange.fail(asError(error));
+    }
+  }
+
+  private async dial(): Promise<void> {
+    const dial: Dial = { controller: new AbortController(), slow: false, overtaken: false };
+    const report = (error: Error): void => {
+      if (dial.overtaken) return;
+      this.dialsAtOnce = 1;
+      this.failWaiting(error);
+    };
+    const markSlow = (): void => {
+      dial.slow = true;
+      this.dispatch();
+    };
+    const timers = [
+      setTimeout(markSlow, SLOW_DIAL_MS),
+      setTimeout(() => report(this.noAnswer()), HUNG_DIAL_MS),
+      setTimeout(() => dial.controller.abort(this.noAnswer()), DIAL_LIMIT_MS),
+    ];
+    const { signal } = dial.controller;
+    this.dials.add(dial);
+    let opened: Connection | undefined;
+    try {
+      opened = await this.open(signal);
+      this.connections.add(opened);
+      this.multiplexed = opened.multiplexed;
+      this.dialsAtOnce = opened.multiplexed ? 1 : HTTP1_DIALS_AT_ONCE;
+      for (const other of this.dials) other.overtaken = true;
+    } catch (error) {
+      report(asError(signal.aborted ? signal.reason : error));
+    }
+    timers.forEach(clearTimeout);
+    this.dials.delete(dial);
+    if (opened) this.onFreed(opened);
+    else this.dispatch();
+  }
+
+  private async open(signal: AbortSignal): Promise<Connection> {
+    const sockets = await this.dialer.dial(signal);
+    const session = sockets.http2 ? await startSession(this.dialer.server.origin, sockets, signal) : undefined;
+    const events: ConnectionEvents = {
+      freed: () => this.onFreed(connection),
+      closed: () => this.forget(connection),
+      hung: () => {
+        this.retireAll();
+        this.remove(connection, this.noAnswer());
+      },
+    };
+    const connection = session
+      ? new Http2Connection(session, sockets, events)
+      : new Http1Connection(sockets.socket, this.dialer, events);
+    return connection;
+  }
+
+  private onFreed(connection: Connection): void {
+    this.dispatch();
+    if (!connection.idle) return;
+    if (!this.connections.has(connection) || this.idleTimers.size >= MAX_IDLE_CONNECTIONS) {
+      return this.remove(connection, CLOSED);
+    }
+    this.stopIdleTimer(connection);
+    this.idleTimers.set(connection, setTimeout(() => this.remove(connection, CLOSED), IDLE_CLOSE_MS).unref());
+  }
+
+  /** After a silence the other connections may lead to the same hung server, so the next request gets a new one. */
+  private retireAll(): void {
+    for (const connection of this.connections) {
+      if (connection.idle) this.remove(connection, CLOSED);
+      else this.retired.add(connection);
+    }
+    this.connections.clear();
+  }
+
+  private remove(connection: Connection, reason: Error): void {
+    this.forget(connection);
+    connection.destroy(reason);
+  }
+
+  private forget(connection: Connection): void {
+    this.connections.delete(connection);
+    this.retired.delete(connection);
+    this.stopIdleTimer(connection);
+  }
+
+  private stopIdleTimer(connection: Connection): void {
+    clearTimeout(this.idleTimers.get(connection));
+    this.idleTimers.delete(connection);
+  }
+
+  private failWaiting(error: Error): void {
+    for (const exchange of this.waiting) exchange.fail(error);
+    this.waiting.clear();
+  }
+
+  private noAnswer(): Error {
+    return new Error(`no answer from ${this.dialer.description}`);
+  }
+}
