@@ -6,8 +6,6 @@ import type { ObjectCheck } from './shared/check.js';
 import { PASS, pending } from './shared/result.js';
 import { conditionOf, unlessStale } from './shared/status.js';
 
-export const NOT_BEGUN = 'has not begun';
-
 /** What the cluster has been told to run. An update may name only an image, or only a version. */
 export function desiredRelease({ spec, status }: ClusterVersion): Release {
   const update: Release & { mode?: string } = spec?.desiredUpdate ?? {};
@@ -43,11 +41,11 @@ export function clusterVersion(params: ClusterVersionParams): ObjectCheck<Cluste
       const name = wanted.version || wanted.image || 'the desired release';
       const standing = begun
         ? `${name} is ${newest?.state}`
-        : `${name} ${NOT_BEGUN}; the newest release is ${newest?.version ?? 'none'}`;
+        : `${name} has not begun; the newest release is ${newest?.version ?? 'none'}`;
       const message = join('; ', standing, ...said.map(({ type, message }) => message && `${type}: ${message}`));
       const failing = said.find(({ type }) => type !== 'Progressing');
       const reason = failing ? failing.reason || 'Failing' : begun ? 'Progressing' : 'VersionMismatch';
-      return { ...pending(reason, message, newest?.startedTime), degraded: failing !== undefined };
+      return { ...pending(reason, message, newest?.startedTime), degraded: failing !== undefined, notBegun: !begun };
     }),
   };
 }

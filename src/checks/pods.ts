@@ -5,7 +5,8 @@ import type { Absence, ObjectCheck } from './shared/check.js';
 import { failed, PASS, pending } from './shared/result.js';
 import { binding, lowerCased } from './shared/choice.js';
 import { Marks, restartParams } from './shared/marks.js';
-import { hasEnded, isMirror, isReady, describeStart, podInstance, podTrouble, restartsOf } from './shared/pod.js';
+import { hasEnded, isMirror, isReady, describeStart, podInstance, restartsOf } from './shared/pod.js';
+import { podTrouble } from './shared/pod-trouble.js';
 import { unlessStale } from './shared/status.js';
 
 /** Such a pod comes back under the same name. */

@@ -7,7 +7,8 @@ import { quote } from '../util/text.js';
 import type { ObjectCheck } from './shared/check.js';
 import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { lowerCased } from './shared/choice.js';
-import { hasEnded, isOwnedBy, isReady, podSelectorOf, podTrouble } from './shared/pod.js';
+import { hasEnded, isOwnedBy, isReady, podSelectorOf } from './shared/pod.js';
+import { podTrouble } from './shared/pod-trouble.js';
 import { unlessStale } from './shared/status.js';
 import { evaluateCounts, onDelete, partitionOf } from './shared/workload.js';
 
@@ -37,7 +38,7 @@ function evaluatePods(workload: Workload, pods: Pod[], nodes: string[], oldPodsG
     byNode.set(node, [...(byNode.get(node) ?? []), pod]);
   }
   const bare = nodes.filter((node) => !byNode.has(node));
-  if (bare.length > 0) return pending('NoPodOnNode', `it has no pod on ${bare.join(', ')}`);
+  if (bare.length > 0) return { ...pending('NoPodOnNode', `it has no pod on ${bare.join(', ')}`), emptyNode: bare[0] };
   for (const node of nodes) {
     const there = byNode.get(node)!;
     if (there.some((pod) => isReady(pod) && isCurrent(pod, workload, pods))) continue;

@@ -8,7 +8,8 @@ import type { ObjectCheck } from './shared/check.js';
 import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { binding, lowerCased } from './shared/choice.js';
 import { Marks, restartParams } from './shared/marks.js';
-import { isReady, describeStart, podInstance, podTrouble } from './shared/pod.js';
+import { isReady, describeStart, podInstance } from './shared/pod.js';
+import { podTrouble } from './shared/pod-trouble.js';
 import { unlessStale } from './shared/status.js';
 
 const FALLBACK = 'startup-monitor.static-pods.openshift.io/fallback-';

@@ -1,6 +1,5 @@
 import type { Logger } from 'pino';
 import { Waits } from '../wait/waits.js';
-import { withHint } from '../explain/hints.js';
 import type { Service } from '../http/app.js';
 import { Planner } from '../wait/plan.js';
 import { Cluster } from '../kube/cluster.js';
@@ -22,7 +21,7 @@ export function createService(options: SourceOptions, maxWaits: number, log: Log
   const runtimes = inFlag('--runtime-socket', () => new Runtimes(options.runtimeSocket ?? []));
   const planner = new Planner(clusters, new Network(targets, options.credentials), runtimes);
   return {
-    waits: new Waits(maxWaits, withHint, log),
+    waits: new Waits(maxWaits, log),
     log,
     apiRequests,
     prepare: (...args) => planner.prepare(...args),

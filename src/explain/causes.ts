@@ -1,139 +1,110 @@
-import { PASS } from '../checks/shared/result.js';
-import { hasEnded, isOwnedBy, isReady, podSelectorOf, podTrouble } from '../checks/shared/pod.js';
-import { conditionsOf, needCondition } from '../checks/shared/status.js';
-import type { Blocker } from '../params/types.js';
-import { KINDS } from '../query/kinds.js';
-import { formatSelector } from '../query/selector.js';
+import { conditionsOf } from '../checks/shared/status.js';
 import type { Client } from '../kube/client.js';
-import type { KubeObject, Pod, Workload } from '../kube/objects.js';
+import type { Claim, KubeObject, Node, Pod, Service, Workload } from '../kube/objects.js';
+import type { Blocker } from '../params/types.js';
 import { join, oneLine } from '../util/text.js';
-import { tellingEvent } from './events.js';
-import { Lookup } from './lookup.js';
+import { budgetsHolding, budgetsOnNode, budgetsOnPool } from './budgets.js';
+import type { Blocking, Cause } from './cause.js';
+import { claimEvent, objectEvent } from './events.js';
+import { hintFor } from '../checks/shared/hints.js';
+import { logOf, type LogAccess } from './logs.js';
+import { ReplyLookup, type Lookup } from './lookup.js';
+import { behindNode, nodeTrouble } from './nodes.js';
 import { operatorsBehind } from './operators.js';
+import { agentOn, behindPod, crashCause } from './pods.js';
+import { behindService, behindWorkload, hasPods } from './workloads.js';
 
-/** How many blockers of one reply are followed up. */
-const FOLLOWED = 10;
-const HAS_PODS = /^(apps|batch|apps\.openshift\.io)\/.* (Deployment(Config)?|(Daemon|Stateful|Replica)Set|Job)$/;
+/** How many blockers of one check are followed to their causes. */
+export const FOLLOWED = 10;
 
-type Found = Promise<string | undefined>;
-
-/** A node that has not registered, or has under a like name: a short one against its FQDN. */
-async function missingNode(name: string, lookup: Lookup): Found {
-  const short = (host: string): string => (/^[\d.]+$/.test(host) ? host : host.split('.')[0]!);
-  const names = (await lookup.list(KINDS.node, {}, true))?.map(({ metadata }) => metadata.name);
-  if (!names || names.includes(name)) return undefined;
-  const like = names.find((other) => short(other) === short(name));
-  return like ? `a node is registered as ${like}, not as ${name}` : `node ${name} has not registered`;
+/** A namespace that won't go says in its conditions what is left in it. */
+function leftInNamespace(namespace: KubeObject): Cause[] {
+  return conditionsOf(namespace)
+    .filter(({ status, message }) => status === 'True' && message)
+    .map(({ type, message }) => ({ kind: 'Namespace', reason: type, message: message!, quoted: message }));
 }
 
-async function nodeBehind(name: string | undefined, lookup: Lookup): Found {
-  const nodes = name ? await lookup.nodes(name) : undefined;
-  if (!nodes) return undefined;
-  if (!nodes[0]) return missingNode(name!, lookup);
-  const ready = needCondition(nodes[0], 'Ready');
-  return ready === PASS ? undefined : `node ${name} is not Ready: ${ready.reason}: ${ready.message}`;
+function podCauses(pod: Pod, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
+  if (mustGo && !pod.metadata.deletionTimestamp) return budgetsHolding(pod, lookup);
+  if (mustGo || result.reason === 'Terminating') return behindPod(pod, lookup);
+  return [...crashCause(pod, result), ...behindPod(pod, lookup)];
 }
 
-async function behindPod(pod: Pod, told: string, lookup: Lookup): Found {
-  const [node, event] = await Promise.all([nodeBehind(pod.spec?.nodeName, lookup), tellingEvent(pod, lookup)]);
-  // The scheduler and the kubelet put the same words in the status and in an event.
-  return join('; ', node, event && !told.includes(event.replace(/^.*? ago: /, '')) && event);
+function nodeCauses(node: Node, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
+  return [
+    ...(result.agent ? agentOn(node.metadata.name, result.agent, lookup) : []),
+    ...behindNode(node, result, lookup),
+    ...(mustGo || result.reason === 'Cordoned' ? budgetsOnNode(node, lookup) : []),
+  ];
 }
 
-async function describePod(pod: Pod, lookup: Lookup): Promise<string> {
-  const { reason, message } = podTrouble(pod);
-  const who = join(' on ', `pod ${pod.metadata.name}`, pod.spec?.nodeName);
-  return join(
-    '; ',
-    `${who}: ${isReady(pod) ? 'it is ready' : `${reason}: ${message}`}`,
-    await behindPod(pod, message, lookup),
+/** The causes depend on the blocking object and not on the check, so every check that meets one gets them. */
+function causesOf(blocking: Blocking, lookup: Lookup): Cause[] {
+  const { blocker, result, object } = blocking;
+  if (!object) return blocker.kind === 'Node' ? nodeTrouble(blocker.name, lookup) : [];
+  if (result.emptyNode) return nodeTrouble(result.emptyNode, lookup);
+
+  const mustGo = result.mustGo === true || result.reason === 'StillExists';
+  const type = `${object.apiVersion} ${object.kind}`;
+  if (type === 'v1 Pod') return podCauses(object as Pod, blocking, mustGo, lookup);
+  if (type === 'v1 Node') return nodeCauses(object as Node, blocking, mustGo, lookup);
+  if (type === 'v1 Namespace') return leftInNamespace(object);
+
+  // An object's pods don't explain why it is still there, or why its controller has not seen it.
+  if (mustGo || object.metadata.deletionTimestamp || result.reason === 'StaleStatus')
+    return objectEvent(object, lookup);
+  if (hasPods(object)) return behindWorkload(object as Workload, lookup);
+  if (type === 'v1 Service') return behindService(object as Service, lookup);
+  if (type === 'v1 PersistentVolumeClaim') return claimEvent(object as Claim, lookup);
+  if (object.kind === 'MachineConfigPool') return [...budgetsOnPool(object, lookup), ...objectEvent(object, lookup)];
+  return objectEvent(object, lookup);
+}
+
+/** The messages of the causes, without those that repeat what has been said. */
+function newMessages(blocker: Blocker, causes: Cause[]): string[] {
+  const said = [blocker.message];
+  for (const { message, quoted } of causes) {
+    const words = oneLine(quoted ?? message);
+    if (!said.some((earlier) => earlier.includes(words))) said.push(oneLine(message));
+  }
+  return said.slice(1);
+}
+
+/** Which part of a long message is kept in `msg`. A node tells its own cause, and a workload has only counts. */
+function rootCause({ blocker, object }: Blocking, found: string[]): string | undefined {
+  if (found.length === 0 || object?.kind === 'Pod') return undefined;
+  const tellsItself = object?.kind === 'Node' && conditionsOf(object).some(({ reason }) => reason === blocker.reason);
+  return tellsItself ? blocker.message : found.join('; ');
+}
+
+/**
+ * Follows a blocker to its causes, as an operator would by hand. Returns it with what was found; a ClusterVersion
+ * brings its operators along.
+ */
+export function explain(blocking: Blocking, lookup: Lookup, access: LogAccess): Blocker[] {
+  const { blocker, result, object } = blocking;
+  if (blocker.kind === 'ClusterVersion' && object) return operatorsBehind(blocking, lookup);
+
+  const causes = causesOf(blocking, lookup);
+  if (causes.length === 0) return [blocker];
+  const found = newMessages(blocker, causes);
+  const crash = causes.find((cause) => cause.crash)?.crash;
+  const log = crash && logOf(crash, lookup, access);
+  const hint = join(' ', result.hint ?? hintFor([blocker, ...causes]), log?.hint);
+  return [
+    {
+      ...blocker,
+      message: join('; ', blocker.message, ...found),
+      cause: rootCause(blocking, found),
+      hint: hint || undefined,
+      log: log?.lines,
+    },
+  ];
+}
+
+/** The blockers of a reply, with the first ones followed to their causes. */
+export function explainForReply(client: Client, blocking: Blocking[], access: LogAccess): Promise<Blocker[]> {
+  return new ReplyLookup(client).complete((lookup) =>
+    blocking.flatMap((each, index) => (index < FOLLOWED ? explain(each, lookup, access) : [each.blocker])),
   );
-}
-
-async function stuckPod(workload: Workload, lookup: Lookup): Found {
-  const labelSelector = formatSelector(podSelectorOf(workload));
-  const pods = labelSelector
-    ? await lookup.list<Pod>(KINDS.pod, { namespace: workload.metadata.namespace, labelSelector })
-    : [];
-  const created = ({ metadata }: Pod): string => metadata.creationTimestamp ?? '';
-  // A Job's ended pods tell why it failed; another workload's are leftovers.
-  const stuck = (pods ?? [])
-    .filter((pod) => isOwnedBy(pod, workload) && !isReady(pod) && pod.status?.phase !== 'Succeeded')
-    .filter((pod) => workload.kind === 'Job' || !hasEnded(pod))
-    .sort(
-      (a, b) =>
-        Number(!b.metadata.deletionTimestamp) - Number(!a.metadata.deletionTimestamp) ||
-        created(b).localeCompare(created(a)),
-    );
-  return stuck[0] ? describePod(stuck[0], lookup) : tellingEvent(workload, lookup);
-}
-
-/** The pod on a node of the DaemonSet `agent`, which is NAMESPACE/NAME. */
-async function agentOn(node: string, agent: string, lookup: Lookup): Found {
-  const [namespace, name = ''] = agent.split('/');
-  const [pods, sets] = await Promise.all([
-    lookup.where<Pod>(KINDS.pod, namespace, { 'spec.nodeName': node }),
-    lookup.where<Workload>(KINDS.daemonSet, namespace, { 'metadata.name': name }),
-  ]);
-  const pod = pods?.find(
-    ({ metadata }) =>
-      metadata.ownerReferences?.some((owner) => owner.name === name) ?? metadata.name.startsWith(`${name}-`),
-  );
-  if (pod) return describePod(pod, lookup);
-  if (!pods || !sets) return undefined;
-  return sets.length > 0 ? `DaemonSet ${agent} has no pod on it` : `there is no DaemonSet ${agent}`;
-}
-
-async function behindNode(node: KubeObject, { reason }: Blocker, agent: string | undefined, lookup: Lookup): Found {
-  const ready = needCondition(node, 'Ready');
-  const other = ready !== PASS && ready.reason !== reason && `it is not Ready: ${ready.reason}: ${ready.message}`;
-  const pressures = conditionsOf(node).filter(({ type, status }) => type.endsWith('Pressure') && status === 'True');
-  const [pod, event] = await Promise.all([
-    agent && reason.startsWith('Annotation') ? agentOn(node.metadata.name, agent, lookup) : undefined,
-    // The old warnings of a healthy node would only mislead.
-    ready !== PASS || pressures.length > 0 || reason === 'NotReported' ? tellingEvent(node, lookup) : undefined,
-  ]);
-  const repeats = ready.message && event?.endsWith(ready.message);
-  return join(
-    '; ',
-    pod,
-    other,
-    ...pressures.map(({ type }) => `it has ${type}`),
-    repeats ? event!.split(': ')[0] : event,
-  );
-}
-
-function causeOf(
-  blocker: Blocker,
-  object: KubeObject | undefined,
-  agent: string | undefined,
-  lookup: Lookup,
-): Found | undefined {
-  const { kind, name, reason, message } = blocker;
-  if (!object) return kind === 'Node' ? nodeBehind(name, lookup) : undefined;
-  const type = `${object.apiVersion} ${kind}`;
-  if (type === 'v1 Node') return behindNode(object, blocker, agent, lookup);
-  if (type === 'v1 Pod') return behindPod(object as Pod, message, lookup);
-  if (reason === 'NoPodOnNode') return nodeBehind(/ on ([^\s,]+)/.exec(message)?.[1], lookup);
-  if (HAS_PODS.test(type) && !/^(Terminating|StillExists|StaleStatus)$/.test(reason))
-    return stuckPod(object as Workload, lookup);
-  if (type !== 'v1 Namespace') return tellingEvent(object, lookup);
-  const remaining = conditionsOf(object).filter(({ status }) => status === 'True');
-  return Promise.resolve(remaining.map((condition) => condition.message).join('; '));
-}
-
-/** Follows the first blockers to their causes, as an operator would by hand. `objects` are theirs, in order. */
-export async function explain(
-  client: Client,
-  blockers: Blocker[],
-  objects: (KubeObject | undefined)[],
-  agent?: string,
-): Promise<Blocker[]> {
-  const lookup = new Lookup(client);
-  const followed = blockers.slice(0, FOLLOWED).map(async (blocker, index) => {
-    if (blocker.kind === 'ClusterVersion' && objects[index]) return operatorsBehind(blocker, lookup);
-    const cause = await causeOf(blocker, objects[index], agent, lookup);
-    return [cause ? { ...blocker, message: `${blocker.message}; ${oneLine(cause)}` } : blocker];
-  });
-  return [...(await Promise.all(followed)).flat(), ...blockers.slice(FOLLOWED)];
 }

@@ -1,5 +1,7 @@
 /** The fields of Kubernetes and OpenShift objects that untild reads. Zero counters are absent from a status. */
 
+import type { LabelSelector } from '../query/selector.js';
+
 export interface Condition {
   type: string;
   status: string;
@@ -41,10 +43,19 @@ export type Node = KubeObject<
 
 export type Lease = KubeObject<{ renewTime?: string }>;
 
+export interface Exit {
+  exitCode: number;
+  reason?: string;
+  message?: string;
+  startedAt?: string;
+  finishedAt?: string;
+  containerID?: string;
+}
+
 interface ContainerState {
   waiting?: { reason?: string; message?: string };
   running?: { startedAt?: string };
-  terminated?: { exitCode: number; reason?: string; message?: string; startedAt?: string; finishedAt?: string };
+  terminated?: Exit;
 }
 
 export interface ContainerStatus {
@@ -59,9 +70,24 @@ export interface ContainerStatus {
   lastState?: ContainerState;
 }
 
+export interface Container {
+  name: string;
+  restartPolicy?: string;
+  terminationMessagePolicy?: string;
+  resources?: { requests?: Record<string, string> };
+}
+
 export type Pod = KubeObject<
-  { nodeName?: string; initContainers?: { name: string; restartPolicy?: string }[] },
   {
+    nodeName?: string;
+    nodeSelector?: Record<string, string>;
+    restartPolicy?: string;
+    initContainers?: Container[];
+    containers?: Container[];
+    volumes?: { name: string; persistentVolumeClaim?: { claimName: string }; ephemeral?: unknown }[];
+  },
+  {
+    nominatedNodeName?: string;
     phase?: string;
     reason?: string;
     message?: string;
@@ -102,7 +128,7 @@ export type Workload = KubeObject<
 >;
 
 export interface Event extends KubeObject {
-  involvedObject?: { uid?: string };
+  involvedObject?: { name?: string; uid?: string };
   type?: string;
   reason?: string;
   message?: string;
@@ -110,6 +136,17 @@ export interface Event extends KubeObject {
   eventTime?: string | null;
   series?: { lastObservedTime?: string };
 }
+
+export type Claim = KubeObject<unknown, { phase?: string }>;
+
+export type Service = KubeObject<{ type?: string; selector?: Record<string, string> }>;
+
+export type DisruptionBudget = KubeObject<
+  { selector?: LabelSelector; unhealthyPodEvictionPolicy?: string },
+  { disruptionsAllowed?: number; currentHealthy?: number; desiredHealthy?: number }
+>;
+
+export type CertificateRequest = KubeObject<{ request?: string }, { certificate?: string }>;
 
 export interface Release {
   version?: string;

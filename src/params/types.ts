@@ -22,6 +22,8 @@ export interface Blocker {
   namespace?: string;
   reason: string;
   message: string;
+  cause?: string;
+  log?: string[];
   since?: string;
   hint?: string;
 }
@@ -75,6 +77,7 @@ export interface WaitParams {
   deadline?: number | string;
   stable_for?: number | string;
   fail_fast: boolean;
+  logs: boolean;
   context?: string;
   title?: string;
   format: 'json' | 'text' | 'progress';

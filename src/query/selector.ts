@@ -68,6 +68,21 @@ export function parseFieldSelector(given: string[]): string {
   return parts.map((term) => term.replace(/\s*(==?|!=)\s*/, '$1')).join(',');
 }
 
+/** A selector as objects carry it. */
+export interface LabelSelector {
+  matchLabels?: Record<string, string>;
+  matchExpressions?: Selector;
+}
+
+export function fromLabelSelector({ matchLabels, matchExpressions }: LabelSelector): Selector {
+  const equal = Object.entries(matchLabels ?? {}).map(([key, value]): Requirement => ({
+    key,
+    operator: 'In',
+    values: [value],
+  }));
+  return [...equal, ...(matchExpressions ?? [])];
+}
+
 export function selects(selector: Selector, labels: Record<string, string> | undefined): boolean {
   return selector.every(({ key, operator, values = [] }) => {
     const value = own(labels, key);

@@ -1,4 +1,4 @@
-import { summary, type Plan, type CheckResult } from '../checks/shared/result.js';
+import { type Plan, type CheckResult } from '../checks/shared/result.js';
 import { ProbeWitness, type Owner, type Reading, type Report, type Witness } from './witness.js';
 
 /** Which child speaks for the group: the first that has the earliest of these standings. */
@@ -35,7 +35,8 @@ class GroupWitness implements Witness {
       state: lead.verdict.state,
       reason: lead.verdict.reason,
       headline: `${passed} of ${readings.length} checks hold`,
-      cause: holds && check === 'all' ? undefined : `${plans[culprit]!.check}: ${summary(lead.verdict)}`,
+      parts: readings.map(({ verdict: result }, index) => ({ check: plans[index]!.check, result })),
+      culprit: holds && check === 'all' ? undefined : culprit,
       passed,
       total: readings.length,
       blockers: [],

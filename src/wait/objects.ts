@@ -2,7 +2,7 @@ import type { ObjectCheck } from '../checks/shared/check.js';
 import type { Choice } from '../checks/shared/choice.js';
 import { ObjectSet, type Member } from '../checks/shared/set.js';
 import type { Details, Notify, Probe, CheckResult } from '../checks/shared/result.js';
-import { explain } from '../explain/causes.js';
+import { explainForReply } from '../explain/causes.js';
 import type { Cluster } from '../kube/cluster.js';
 import type { Unserved } from '../kube/discovery.js';
 import type { KubeObject } from '../kube/objects.js';
@@ -67,10 +67,11 @@ export class ObjectProbe implements Probe {
   private ofSet(set: ObjectSet): CheckResult {
     const verdict = set.result();
     const details = (): Details => {
-      const objects = set.blocking().map(({ object }) => object);
-      const agent = set.blocking().find(({ result }) => result.agent)?.result.agent;
-      const follow = async (): ReturnType<typeof explain> =>
-        explain(this.cluster.session().client, verdict.blockers, objects, agent);
+      const blocking =
+        verdict.blockers.length > 0
+          ? set.blocking().map((member, index) => ({ ...member, blocker: verdict.blockers[index]! }))
+          : [];
+      const follow: Details['explain'] = async (logs) => explainForReply(this.cluster.session().client, blocking, logs);
       return { matched: set.matched(), mark: set.mark(), explain: verdict.blockers.length > 0 ? follow : undefined };
     };
     return Object.assign(verdict, { details, provisional: this.related !== undefined });

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { registry } from '../checks/registry.js';
 import { readChoice } from '../checks/shared/choice.js';
+import { logAccess } from '../explain/logs.js';
 import { SharedProbes } from './shared.js';
 import type { OpenProbe, Plan } from '../checks/shared/result.js';
 import type { Request } from './waits.js';
@@ -20,7 +21,7 @@ import { PollProbe } from './poll.js';
 const MAX_CHECKS = 50;
 const MAX_DEPTH = 3;
 /** The parameters of the wait as a whole, which the checks in a group leave to it. */
-const WHOLE_WAIT = ['timeout', 'deadline', 'stable_for', 'fail_fast', 'format'];
+const WHOLE_WAIT = ['timeout', 'deadline', 'stable_for', 'fail_fast', 'format', 'logs'];
 const CEL = ['until', 'fail_when', 'where'];
 /** What the list of waits and the log show of a request. */
 const SHOWN = 'kind namespace name selector node_selector on_nodes image unit host port pid version url'.split(' ');
@@ -111,6 +112,7 @@ export class Planner {
       oneLook,
       format,
       subject: subjectOf(parsed),
+      logs: logAccess(parsed.params.logs, trusted),
       confidential: revealing !== undefined,
     };
   }

@@ -1,6 +1,7 @@
 import pWaitFor from 'p-wait-for';
 import type { PollCheck } from '../checks/shared/check.js';
-import { summary, type Notify, type Probe, type CheckResult } from '../checks/shared/result.js';
+import { type Notify, type Probe, type CheckResult } from '../checks/shared/result.js';
+import { summary } from '../explain/summary.js';
 import type { Sources } from './sources.js';
 import { coalesce } from '../util/async.js';
 import { asError, UnavailableError } from '../util/errors.js';

@@ -1,54 +1,70 @@
+import { nameOf, type CheckResult, type State } from '../checks/shared/result.js';
+import type { LogAccess } from '../explain/logs.js';
+import { blockersOf, summarize } from '../explain/summary.js';
 import type { Blocker, Reply } from '../params/types.js';
-import { within } from '../util/async.js';
 import { RequestError } from '../util/errors.js';
 import { join, oneLine, span } from '../util/text.js';
-import { causeOf, nameOf, type State } from '../checks/shared/result.js';
 import type { Ending } from './wait.js';
+import type { Request } from './waits.js';
 import type { Report } from './witness.js';
 
-const EXPLAIN_MS = 1000;
-
-export type Hinter = (blocker: Blocker) => Blocker;
+const MAX_BLOCKERS = 100;
 
 export const seconds = (ms: number): number => Math.round(ms) / 1000;
 
-/** Explaining never decides: whatever goes wrong in it, the blockers stand as they were. */
-async function explained(report: Report): Promise<Blocker[]> {
-  const found = report.explain && (await within(EXPLAIN_MS, report.explain()).catch(() => undefined));
-  return found ?? report.verdict.blockers;
+/** The answer to a wait that has ended. */
+export interface Answer {
+  /** Without its timeline. */
+  reply: Reply;
+  /** Its `msg` without any line of a container's log, for untild's own log and for untrusted viewers. */
+  publicMsg: string;
 }
 
-/** The reply to a wait that has ended, without its timeline. */
-export async function toReply(ending: Ending, oneLook: boolean, hint: Hinter): Promise<Reply> {
-  const build = async (report: Report, state: State, after: string): Promise<Reply> => {
-    const { verdict, children, culprit } = report;
-    const results = children && (await Promise.all(children.map((child) => build(child, child.verdict.state, ''))));
-    const ok = state === 'satisfied';
-    const own = (ok || ending.state === 'satisfied' ? verdict.blockers : await explained(report)).map(hint);
-    const lead = culprit === undefined || ok ? undefined : results?.[culprit];
-    const blocked = verdict.blocked + own.length - verdict.blockers.length;
-    const cause = lead ? `${lead.check}: ${lead.msg}` : causeOf({ ...verdict, blockers: own, blocked });
-    const inner = ok ? [] : [...new Set([lead, ...(results ?? [])])].flatMap((result) => result?.blockers ?? []);
-    const line = oneLine(join(': ', verdict.headline + after, cause), 2000);
-    const timedOut = !oneLook && ending.state === 'pending';
+/** The report's result with its causes looked up. That never decides: if it goes wrong, the blockers stand as they were. */
+async function withCauses(report: Report, logs: LogAccess): Promise<CheckResult> {
+  const { verdict: result, children } = report;
+  if (children) {
+    const results = await Promise.all(children.map((child) => withCauses(child, logs)));
+    const parts = children.map(({ check }, index) => ({ check, result: results[index]! }));
+    return { ...result, parts, reason: results[result.culprit ?? -1]?.reason ?? result.reason };
+  }
+  const blockers = await report.explain?.(logs).catch(() => undefined);
+  if (!blockers?.[0]) return result;
+  // Explaining may put other blockers first, as it does with the operators behind a ClusterVersion.
+  const blocked = result.blocked + blockers.length - result.blockers.length;
+  return { ...result, blockers, blocked, reason: result.cause ? result.reason : blockers[0].reason };
+}
+
+export async function toAnswer(ending: Ending, { oneLook, logs, clock }: Request): Promise<Answer> {
+  const timedOut = !oneLook && ending.state === 'pending';
+
+  function build(report: Report, result: CheckResult, state: State, after?: string): Reply {
     return {
-      ok,
+      ok: state === 'satisfied',
       check: report.check,
       outcome: state === 'pending' && timedOut ? 'timeout' : state,
-      reason: lead?.reason ?? (verdict.cause ? undefined : own[0]?.reason) ?? verdict.reason,
-      msg: join(line.endsWith('.') ? ' Hint: ' : '. Hint: ', line, own[0]?.hint),
+      reason: result.reason,
+      msg: summarize(result, { after, withLog: true }),
       elapsed: seconds(ending.elapsedMs),
-      passed: verdict.passed,
-      total: verdict.total,
-      blockers: [...own, ...inner].slice(0, 100),
+      passed: result.passed,
+      total: result.total,
+      blockers: blockersOf(result).slice(0, MAX_BLOCKERS),
       matched: report.matched ?? [],
       timeline: [],
       mark: report.mark,
       hostname: report.hostname,
-      results,
+      results: report.children?.map((child, index) => {
+        const part = result.parts![index]!.result;
+        return build(child, part, part.state);
+      }),
     };
-  };
-  return build(ending.report, ending.state, oneLook ? '' : ` after ${span(ending.elapsedMs)}`);
+  }
+
+  const { report, state } = ending;
+  const result = state === 'satisfied' ? report.verdict : await withCauses(report, logs);
+  const held = state === 'satisfied' && clock.stableMs > 0 ? `, held for ${span(clock.stableMs)}` : '';
+  const after = oneLook ? '' : ` after ${span(ending.elapsedMs)}${held}`;
+  return { reply: build(report, result, state, after), publicMsg: summarize(result, { after }) };
 }
 
 /** A refusal in the usual shape. Any other error is ours, and its text stays in the log. */
@@ -69,15 +85,46 @@ export function errorReply(check: string, error: unknown): Reply {
   };
 }
 
+/** The lines of `format=text`, which say nothing twice. */
+class TextReply {
+  readonly lines: string[];
+  private readonly hints = new Set<string>();
+
+  constructor(
+    outcome: string,
+    private readonly msg: string,
+  ) {
+    this.lines = [`${outcome}: ${msg}`];
+  }
+
+  /** Adds a reply's blockers, or each of its checks with theirs. */
+  addDetails({ results, blockers }: Reply, indent: string): void {
+    for (const result of results ?? []) {
+      const isTold = result.blockers.length > 0 || this.msg.includes(result.msg);
+      this.lines.push(indent + join(': ', result.check, result.outcome, !isTold && result.msg));
+      this.addDetails(result, `${indent}  `);
+    }
+    if (!results) for (const blocker of blockers) this.addBlocker(blocker, indent);
+  }
+
+  private addBlocker(blocker: Blocker, indent: string): void {
+    const { kind, reason, message, since, hint, log = [] } = blocker;
+    const text = `${nameOf(blocker)}: ${reason}: ${message}`;
+    if (!this.msg.includes(text)) this.lines.push(indent + join(' ', kind, text, since && `(since ${since})`));
+    if (hint && !this.msg.includes(hint) && !this.hints.has(hint)) {
+      this.hints.add(hint);
+      this.lines.push(`${indent}  hint: ${hint}`);
+    }
+    const isLogTold = log.length === 1 && this.msg.includes(`"${log[0]}"`);
+    if (!isLogTold) this.lines.push(...log.map((line) => `${indent}  | ${line}`));
+  }
+}
+
 /** The reply as lines for a person. */
 export function toText(reply: Reply): string {
-  const lines = [`${reply.outcome}: ${reply.msg}`];
-  for (const result of reply.results ?? []) lines.push(`  ${result.check}: ${result.outcome}: ${result.msg}`);
-  for (const blocker of reply.blockers) {
-    const since = blocker.since && `(since ${blocker.since})`;
-    lines.push(`  ${join(' ', `${blocker.kind} ${nameOf(blocker)}: ${blocker.reason}:`, blocker.message, since)}`);
-    if (blocker.hint) lines.push(`    hint: ${blocker.hint}`);
-  }
+  const text = new TextReply(reply.outcome, reply.msg);
+  text.addDetails(reply, '  ');
+  const { lines } = text;
   for (const match of reply.matched) {
     if (match.fields) lines.push(`  ${match.kind} ${nameOf(match)}: ${JSON.stringify(match.fields)}`);
   }

@@ -34,7 +34,7 @@ export class Wait {
   constructor(
     private readonly plan: Plan,
     private readonly clock: Clock,
-    private readonly onVerdict: (verdict: CheckResult) => void,
+    private readonly onVerdict: (verdict: CheckResult, heldSince?: number) => void,
   ) {
     this.ended = new Promise((resolve, reject) => ([this.resolve, this.reject] = [resolve, reject]));
     this.witness = witness(plan, { changed: () => this.step(), gapsCount: clock.stableMs > 0 });
@@ -64,7 +64,7 @@ export class Wait {
     clearTimeout(this.alarm);
     try {
       const reading = this.witness.read();
-      this.onVerdict(reading.verdict);
+      this.onVerdict(reading.verdict, reading.heldSince);
       const state = this.decide(reading);
       if (state) this.end(state, this.witness.report());
       else if (giveUp || (this.timeIsUp && !this.witness.read().looking)) this.expire(reading);
@@ -99,7 +99,13 @@ export class Wait {
       const [held, wanted] = [now() - heldSince, this.clock.stableMs];
       const why =
         held < wanted ? `it has held for ${span(held)} of ${span(wanted)}` : 'no fresh look confirmed it in time';
-      report.verdict = { ...verdict, state: 'pending', reason: 'NotStable', cause: `NotStable: ${why}` };
+      report.verdict = {
+        ...verdict,
+        state: 'pending',
+        reason: 'NotStable',
+        cause: `NotStable: ${why}`,
+        culprit: undefined,
+      };
       report.culprit = undefined;
     }
     this.end(verdict.state === 'unknown' ? 'unknown' : 'pending', report);

@@ -1,13 +1,14 @@
 import type { Logger } from 'pino';
+import type { Plan } from '../checks/shared/result.js';
+import type { LogAccess } from '../explain/logs.js';
 import type { Clock } from '../params/clock.js';
 import type { Blocker, Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
-import { UnavailableError, RequestError } from '../util/errors.js';
-import { errorReply, seconds, toReply, type Hinter } from './reply.js';
-import { summary, type Plan, type CheckResult } from '../checks/shared/result.js';
+import { RequestError, UnavailableError } from '../util/errors.js';
+import { Progress } from './progress.js';
+import { errorReply, seconds, toAnswer, type Answer } from './reply.js';
 import { Wait } from './wait.js';
 
-const CHANGES_KEPT = 20;
 const RECENT_KEPT = 50;
 const OPEN_LISTED = 200;
 const BLOCKERS_LISTED = 10;
@@ -24,6 +25,7 @@ export interface Request {
   subject: string;
   /** Its messages may quote the contents of objects. */
   confidential: boolean;
+  logs: LogAccess;
 }
 
 /** An open or recent wait, as /v1/waits shows it. */
@@ -41,26 +43,65 @@ export interface Listing {
   timeline: Moment[];
 }
 
-interface Entry {
+/** A listing in full, and what it takes to show it to a viewer who may not read contents. */
+interface Shown {
+  listing: Listing;
+  publicMsg: string;
+  confidential: boolean;
+}
+
+interface OpenWait {
   id: number;
   request: Request;
   wait: Wait;
-  timeline: Moment[];
-  verdict?: CheckResult;
+  progress: Progress;
+}
+
+/** The listing without containers' logs, and without any message that may quote an object. */
+function forUntrustedViewer({ listing, publicMsg, confidential }: Shown): Listing {
+  if (confidential) {
+    return { ...listing, msg: 'its messages may quote objects, and need a trusted caller', blockers: [], timeline: [] };
+  }
+  return { ...listing, msg: publicMsg, blockers: listing.blockers.map((blocker) => ({ ...blocker, log: undefined })) };
+}
+
+function showOpen({ id, request, wait, progress }: OpenWait): Shown {
+  const listing: Listing = {
+    id,
+    check: request.plan.check,
+    subject: request.subject,
+    outcome: 'open',
+    elapsed: seconds(now() - wait.started),
+    limit: seconds(request.clock.limitMs),
+    passed: progress.result?.passed ?? 0,
+    total: progress.result?.total ?? 0,
+    msg: progress.line(true),
+    blockers: progress.blockers().slice(0, BLOCKERS_LISTED),
+    timeline: progress.timeline,
+  };
+  return { listing, publicMsg: progress.line(false), confidential: request.confidential };
+}
+
+function showEnded(open: OpenWait, { reply, publicMsg }: Answer): Shown {
+  const { listing, confidential } = showOpen(open);
+  const { outcome, elapsed, passed, total, msg } = reply;
+  // A wait that ended unseen, as when its caller hung up, keeps what was last in its way.
+  const endedUnseen = outcome === 'unknown' && reply.blockers.length === 0;
+  const blockers = endedUnseen ? listing.blockers : reply.blockers.slice(0, BLOCKERS_LISTED);
+  return { listing: { ...listing, outcome, elapsed, passed, total, msg, blockers }, publicMsg, confidential };
 }
 
 /** Runs waits, and keeps the list of the open and the recent ones. */
 export class Waits {
   /** Told of each wait that ends. */
   onEnd?: (reply: Reply) => void;
-  private readonly open = new Set<Entry>();
-  private readonly recent: { listing: Listing; confidential: boolean }[] = [];
-  private count = 0;
+  private readonly open = new Set<OpenWait>();
+  private readonly recent: Shown[] = [];
+  private lastId = 0;
   private closing = false;
 
   constructor(
     private readonly max: number,
-    private readonly hint: Hinter,
     private readonly log: Logger,
   ) {}
 
@@ -70,84 +111,61 @@ export class Waits {
 
   start(request: Request, onChange?: (moment: Moment) => void): { reply: Promise<Reply>; hangUp: () => void } {
     if (this.open.size >= this.max) {
-      throw new RequestError(
-        `${this.max} waits are open already; repeat later, or raise --max-waits`,
-        429,
-        'TooManyWaits',
-      );
+      const message = `${this.max} waits are open already; repeat later, or raise --max-waits`;
+      throw new RequestError(message, 429, 'TooManyWaits');
     }
     const { plan, clock, subject } = request;
-    const id = ++this.count;
-    this.log.info({ id, check: plan.check, subject, limit: seconds(clock.limitMs) }, 'wait started');
-    const wait = new Wait(plan, clock, (verdict) => {
-      entry.verdict = verdict;
-      const { timeline } = entry;
-      const moment = { at: seconds(now() - wait.started), msg: summary(verdict) };
-      if (moment.msg === timeline.at(-1)?.msg) return;
-      if (timeline.push(moment) > CHANGES_KEPT + 1) timeline.splice(1, 1);
-      this.log.info({ id, check: plan.check, state: verdict.state, verdict: moment.msg }, 'verdict changed');
-      onChange?.(moment);
+    const { check } = plan;
+    const id = ++this.lastId;
+    this.log.info({ id, check, subject, limit: seconds(clock.limitMs) }, 'wait started');
+
+    const progress = new Progress(clock.stableMs, {
+      onPublicLine: (verdict, { state }) => this.log.info({ id, check, state, verdict }, 'verdict changed'),
+      onCallerLine: onChange,
     });
-    const entry: Entry = { id, request, wait, timeline: [] };
-    this.open.add(entry);
+    const wait = new Wait(plan, clock, (result, heldSince) => progress.update(result, heldSince));
+    const open = { id, request, wait, progress };
+    this.open.add(open);
     if (this.closing) wait.abandon(SHUTTING_DOWN);
-    const reply = wait.ended.then(
-      async (ending) => {
-        const made = await toReply(ending, request.oneLook, this.hint);
-        return this.retire(entry, { ...made, timeline: entry.timeline });
-      },
-      (error: unknown) => {
-        this.retire(entry, errorReply(plan.check, error));
-        throw error;
-      },
-    );
-    return { reply, hangUp: () => wait.abandon(HUNG_UP) };
+    return { reply: this.answer(open), hangUp: () => wait.abandon(HUNG_UP) };
   }
 
-  private retire(entry: Entry, reply: Reply): Reply {
-    const { check, outcome, reason, msg, elapsed, passed, total } = reply;
-    this.open.delete(entry);
-    const blockers = reply.blockers.slice(0, BLOCKERS_LISTED);
-    const listing = { ...this.describe(entry), outcome, elapsed, passed, total, msg, blockers };
-    if (this.recent.unshift({ listing, confidential: entry.request.confidential }) > RECENT_KEPT) this.recent.pop();
-    this.log.info({ id: entry.id, check, outcome, reason, elapsed, verdict: msg }, 'wait ended');
-    this.onEnd?.(reply);
-    return reply;
-  }
-
-  private describe({ id, request, wait, verdict, timeline }: Entry): Listing {
-    return {
-      id,
-      check: request.plan.check,
-      subject: request.subject,
-      outcome: 'open',
-      elapsed: seconds(now() - wait.started),
-      limit: seconds(request.clock.limitMs),
-      passed: verdict?.passed ?? 0,
-      total: verdict?.total ?? 0,
-      msg: timeline.at(-1)?.msg ?? 'taking the first look',
-      blockers: [],
-      timeline,
-    };
-  }
-
-  /** The oldest open waits and the newest ended ones. Only a trusted caller sees messages that may quote objects. */
+  /** The oldest open waits and the newest ended ones. */
   list(trusted: boolean): { open_count: number; open: Listing[]; recent: Listing[] } {
-    const show = (listing: Listing, confidential: boolean): Listing =>
-      confidential && !trusted
-        ? { ...listing, msg: 'its messages may quote objects, and need a trusted caller', blockers: [], timeline: [] }
-        : listing;
-    const open = [...this.open].slice(0, OPEN_LISTED).map((entry) => {
-      const blockers = entry.verdict?.blockers.slice(0, BLOCKERS_LISTED).map(this.hint) ?? [];
-      return show({ ...this.describe(entry), blockers }, entry.request.confidential);
-    });
-    const recent = this.recent.map(({ listing, confidential }) => show(listing, confidential));
-    return { open_count: this.open.size, open, recent };
+    const forViewer = (shown: Shown): Listing => (trusted ? shown.listing : forUntrustedViewer(shown));
+    const open = [...this.open].slice(0, OPEN_LISTED).map(showOpen);
+    return { open_count: this.open.size, open: open.map(forViewer), recent: this.recent.map(forViewer) };
   }
 
   /** Ends every open wait, and any later one, as `ShuttingDown`. */
   close(): void {
     this.closing = true;
     for (const { wait } of this.open) wait.abandon(SHUTTING_DOWN);
+  }
+
+  private async answer(open: OpenWait): Promise<Reply> {
+    const { request, wait, progress } = open;
+    try {
+      const ending = await wait.ended;
+      progress.stop();
+      const answer = await toAnswer(ending, request);
+      answer.reply.timeline = progress.timeline;
+      this.retire(open, answer);
+      return answer.reply;
+    } catch (error) {
+      progress.stop();
+      const reply = errorReply(request.plan.check, error);
+      this.retire(open, { reply, publicMsg: reply.msg });
+      throw error;
+    }
+  }
+
+  private retire(open: OpenWait, answer: Answer): void {
+    const { check, outcome, reason, elapsed } = answer.reply;
+    this.open.delete(open);
+    this.recent.unshift(showEnded(open, answer));
+    if (this.recent.length > RECENT_KEPT) this.recent.pop();
+    this.log.info({ id: open.id, check, outcome, reason, elapsed, verdict: answer.publicMsg }, 'wait ended');
+    this.onEnd?.(answer.reply);
   }
 }

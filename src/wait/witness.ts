@@ -1,7 +1,6 @@
 import { jitter, now } from '../util/async.js';
 import { asError, UnavailableError } from '../util/errors.js';
-import { join } from '../util/text.js';
-import { summary, type Details, type OpenProbe, type Probe, type CheckResult } from '../checks/shared/result.js';
+import { type Details, type OpenProbe, type Probe, type CheckResult } from '../checks/shared/result.js';
 
 const RETRY_MS = 800;
 
@@ -51,7 +50,8 @@ export function unseen(blind: UnavailableError, last?: CheckResult): CheckResult
     state: 'unknown',
     reason: blind.reason,
     headline: 'state unknown',
-    cause: join('; ', `${blind.reason}: ${blind.message}`, last && `last seen: ${summary(last)}`),
+    cause: `${blind.reason}: ${blind.message}`,
+    lastSeen: last,
     passed: 0,
     total: last?.total ?? 0,
     blockers: [],

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { registry } from '../../src/checks/registry.js';
 import { readChoice } from '../../src/checks/shared/choice.js';
 import { ObjectSet } from '../../src/checks/shared/set.js';
-import { summary } from '../../src/checks/shared/result.js';
+import { summary } from '../../src/explain/summary.js';
 import { readParams } from '../../src/params/validate.js';
 import { loadCel } from '../../src/query/cel.js';
 import { selects } from '../../src/query/selector.js';

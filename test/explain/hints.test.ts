@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { tellingEvent } from '../../src/explain/events.js';
-import { withHint } from '../../src/explain/hints.js';
+import { podEvent } from '../../src/explain/events.js';
+import { hintFor } from '../../src/checks/shared/hints.js';
 import { MISSING_STATIC_POD, READ_ONLY, SLICE_EXISTS } from '../incidents/reports.js';
 import { event, pod } from '../lab/objects.js';
 import { meta } from '../checks/support.js';
@@ -9,12 +9,22 @@ const PULL = 'Failed to pull image "registry.example.com/app:1"';
 const PULLING = 'it has been pulling image "registry.example.com/app:1" for 29m';
 const STOPPED = 'Kubelet stopped posting node status.';
 
+/** `who` is "KIND NAME REASON". Each of `causes` is "KIND REASON" and a message. */
+function hint(who, message, causes = []) {
+  const [kind, name, reason] = who.split(' ');
+  const behind = causes.map(([what, said]) => ({
+    kind: what.split(' ')[0],
+    reason: what.split(' ')[1],
+    message: said,
+  }));
+  return hintFor([{ kind, name, reason, message }, ...behind]);
+}
+
 describe('hints', () => {
   it.each([
     ['Node a KubeletNotReady', SLICE_EXISTS, /kubepods\*\.slice/],
     ['Unit kubepods-burstable.slice UnitActive', 'it is active (active)', /kubepods\*\.slice/],
     ['Node a KubeletNotReady', READ_ONLY, /^Mount \/sys\/fs\/cgroup/],
-    ['Node a KubeletNotReady', `${READ_ONLY}; event KubeletSetupFailed 50m ago: ${SLICE_EXISTS}`, /^Mount/],
     ['Mount /sys/fs/cgroup ReadOnlyCgroup', 'process 7 sees it read-only', /^Mount/],
     ['Unit a.service Restarted', 'it has restarted', /journalctl/],
     ['Pod a Restarted', 'it has restarted', /logs --previous/],
@@ -22,8 +32,6 @@ describe('hints', () => {
     ['Pod api-a RolledBack', 'it fell back from revision 8', /operator will retry/],
     ['Node a RuntimeMismatch', 'it runs cri-o://1.11.16, not docker', /separate image stores/],
     ['Image app ImageInOtherRuntime', 'it is in podman, not in containerd', /separate image stores/],
-    ['Pod a ContainerCreating', PULLING, /slow or stalled/],
-    ['Pod a ContainerCreating', `node a is not Ready: NodeStatusUnknown: ${STOPPED}; ${PULLING}`, /node is down/],
     ['Node a KubeletNotReady', 'Network plugin returns error: cni plugin not initialized', /network plugin/],
     ['Node a KubeletNotReady', 'docker: network plugin is not ready: cni config uninitialized', /network plugin/],
     ['Node a KubeletNotReady', 'PLEG is not healthy: pleg was last seen active 3m5s ago', /runtime is slow/],
@@ -37,10 +45,32 @@ describe('hints', () => {
     ['Pod a ImagePullBackOff', `${PULL}: i/o timeout`, /can't be pulled/],
     ['Pod a ImagePullBackOff', 'event FailedMount 1m ago: secret "tls" not found', /can't be pulled/],
     ['Node a ImageListTruncated', 'its status lists only its 50 largest images', /host-image/],
-  ])('knows %s: %s', (who, message, hint) => {
-    const [kind, name, reason] = who.split(' ');
-    const blocker = { kind, name, reason, message };
-    expect(withHint(blocker)).toEqual({ ...blocker, hint: expect.stringMatching(hint) });
+    ['Pod a CrashLoopBackOff', 'container main keeps crashing; last exit 137 (OOMKilled)', /memory limit/],
+    ['Pod a CreateContainerConfigError', 'container main is waiting: configmap "app" not found', /^Create it/],
+    ['Deployment a Updating', 'pods "a-1" is forbidden: exceeded quota: small, requested: pods=1', /ResourceQuota/],
+  ])('knows %s: %s', (who, message, expected) => expect(hint(who, message)).toMatch(expected));
+
+  it.each([
+    ['Node a KubeletNotReady', READ_ONLY, [['Node KubeletSetupFailed', SLICE_EXISTS]], /^Mount/],
+    ['Pod a ContainerCreating', 'is waiting', [['Pod Pulling', PULLING]], /slow or stalled/],
+    [
+      'Pod a ContainerCreating',
+      'is waiting',
+      [
+        ['Node NodeStatusUnknown', STOPPED],
+        ['Pod Pulling', PULLING],
+      ],
+      /node is down/,
+    ],
+    ['Pod a ImagePullBackOff', 'cannot pull image "app"', [['Pod ErrImagePull', 'not found']], /no such image/],
+    [
+      'Pod image-puller ContainerCreating',
+      'is waiting',
+      [['Pod FailedMount', 'secret "pull-secret" not found']],
+      /^Create it/,
+    ],
+  ])('takes the first known cause behind %s: %s', (who, message, causes, expected) => {
+    expect(hint(who, message, causes)).toMatch(expected);
   });
 
   it.each([
@@ -50,10 +80,7 @@ describe('hints', () => {
     ['Unit kubepods.slice UnitNotActive', 'it is inactive (dead)'],
     ['Pod image-puller ContainerCreating', 'event FailedMount 1m ago: secret "pull-secret" not found'],
     ['Pod a Error', 'mkdir /data: read-only file system'],
-  ])('has none for %s: %s', (who, message) => {
-    const [kind, name, reason] = who.split(' ');
-    expect(withHint({ kind, name, reason, message })).not.toHaveProperty('hint');
-  });
+  ])('has none for %s: %s', (who, message) => expect(hint(who, message)).toBeUndefined());
 });
 
 describe('the event that a hint may rest on', () => {
@@ -65,17 +92,34 @@ describe('the event that a hint may rest on', () => {
   it.each([
     ['a pull that has not ended', [normal('Pulled'), normal('Pulling')], /^it has been pulling image "app" for/],
     ['no pull that has ended', [normal('Pulling'), normal('Pulled')], undefined],
-    ["a failed pull's cause", [warning('Failed', PULL), warning('Failed', 'Error: ErrImagePull')], /Failed to pull/],
+    [
+      "a failed pull's cause",
+      [warning('Failed', `${PULL}: denied`), warning('Failed', 'Error: ErrImagePull')],
+      /pull failed: denied$/,
+    ],
     ['no failed pull that has since worked', [warning('Failed', PULL), normal('Pulled')], undefined],
     ['no mount that has since worked', [warning('FailedMount'), normal('Pulled')], undefined],
+    [
+      'no missing ConfigMap that has since come',
+      [warning('Failed', 'Error: configmap "a" not found'), normal('Pulled')],
+      undefined,
+    ],
+    [
+      'the volume, and not the timeout that follows',
+      [
+        warning('FailedMount', 'secret "tls" not found'),
+        warning('FailedMount', 'Unable to attach or mount volumes: timed out'),
+      ],
+      /secret "tls"/,
+    ],
     ['no scheduling that has since worked', [warning('FailedScheduling')], undefined],
     ['a failed probe, though the container was started again', [warning('Unhealthy'), normal('Pulled')], /Unhealthy/],
     ["no warning of a static pod's earlier manifest", [warning('Unhealthy', 'why', 'old')], undefined],
-  ])('is %s', async (_, oldestFirst, expected) => {
+  ])('is %s', (_, oldestFirst, expected) => {
     const events = oldestFirst.map(({ uid, ...fields }, index) =>
       event(meta(mirror, { uid }), { ...fields, at: Date.now() - 60_000 + index * 1000 }),
     );
-    expect(await tellingEvent(mirror, { where: async () => events })).toEqual(
+    expect(podEvent(mirror, { objects: () => events })[0]?.message).toEqual(
       expected && expect.stringMatching(expected),
     );
   });

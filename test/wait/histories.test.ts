@@ -109,7 +109,7 @@ async function play(steps, seed) {
     new Map([[undefined, new Cluster({ currentContext: () => 'lab', context: () => TARGET }, undefined, () => {})]]),
   );
   const idleTimers = vi.getTimerCount();
-  const waits = new Waits(1000, (blocker) => blocker, { info() {} });
+  const waits = new Waits(1000, { info() {} });
   const asked = [];
 
   async function start({ question, timeout, stable, hangUpAfter }) {

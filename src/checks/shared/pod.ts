@@ -1,9 +1,8 @@
-import type { Selector } from '../../query/selector.js';
-import type { ContainerStatus, Pod, Workload } from '../../kube/objects.js';
+import { fromLabelSelector, type Selector } from '../../query/selector.js';
+import type { Container, ContainerStatus, Exit, Pod, Workload } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
-import { pending, type ObjectResult } from './result.js';
 import type { Instance } from './marks.js';
-import { conditionOf, fromCondition } from './status.js';
+import { conditionOf } from './status.js';
 
 export const containersOf = ({ status }: Pod): ContainerStatus[] => [
   ...(status?.initContainerStatuses ?? []),
@@ -49,63 +48,38 @@ function startOf({ state, lastState }: ContainerStatus): string | undefined {
 export function describeStart(pod: Pod): string {
   const starts = containersOf(pod).map(({ state }) => state?.running?.startedAt ?? '');
   const started = starts.sort().at(-1) || pod.metadata.creationTimestamp;
-  const exit = containersOf(pod).map(lastExit).find(Boolean);
+  const exit = containersOf(pod)
+    .map((container) => lastExit(pod, container))
+    .find(Boolean);
   return join(', ', started && `started ${started}`, `${restartsOf(pod)} restarts`, exit);
 }
 
-function lastExit({ lastState }: ContainerStatus): string | undefined {
-  const exit = lastState?.terminated;
-  return exit && join(' ', `last exit ${exit.exitCode}`, exit.reason && `(${exit.reason})`, exit.message);
+export const specOf = ({ spec }: Pod, { name }: ContainerStatus): Container | undefined =>
+  [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])].find((container) => container.name === name);
+
+/** Under this policy the kubelet copies the end of a failed container's log into its status. */
+export function messageIsLog(pod: Pod, container: ContainerStatus, exit: Exit): boolean {
+  const neverRan = exit.reason === 'StartError' || exit.reason === 'ContainerCannotRun';
+  return specOf(pod, container)?.terminationMessagePolicy === 'FallbackToLogsOnError' && !neverRan;
 }
 
-function containerTrouble(container: ContainerStatus, init: boolean): ObjectResult {
-  const { waiting, running, terminated } = container.state ?? {};
-  const who = `${init ? 'init container' : 'container'} ${container.name}`;
-  const tell = (reason: string, what: string, since?: string): ObjectResult =>
-    pending(reason, join('; ', `${who} ${what}`, lastExit(container)), since);
-  if (terminated) {
-    return tell(
-      terminated.reason ?? 'Exited',
-      join(': ', `exited with ${terminated.exitCode}`, terminated.message),
-      terminated.finishedAt,
-    );
-  }
-  if (running)
-    return tell(
-      init ? 'Initializing' : 'NotReady',
-      init ? 'is still running' : 'is running and not ready',
-      running.startedAt,
-    );
-  return tell(waiting?.reason ?? 'Waiting', join(': ', 'is waiting', waiting?.message));
+/** What a container left as its termination message. A log is left out, since not every caller may read one. */
+export function exitMessage(pod: Pod, container: ContainerStatus, exit: Exit): string | undefined {
+  return messageIsLog(pod, container, exit) ? undefined : exit.message;
 }
 
-/** Why a pod is not ready, or how it ended, as its status tells it. */
-export function podTrouble(pod: Pod): ObjectResult {
-  const { status = {}, spec } = pod;
-  if (status.reason) return pending(status.reason, status.message ?? `its phase is ${status.phase}`);
-  const scheduled = conditionOf(pod, 'PodScheduled');
-  if (scheduled?.status === 'False') return fromCondition(scheduled, 'Unschedulable');
-  const sidecar = (name: string): boolean =>
-    spec?.initContainers?.find((init) => init.name === name)?.restartPolicy === 'Always';
-  const init = status.initContainerStatuses?.find(
-    ({ name, state, ready }) => state?.terminated?.exitCode !== 0 && !(sidecar(name) && ready),
-  );
-  if (init) return containerTrouble(init, true);
-  const unready = status.containerStatuses?.filter(({ ready }) => !ready) ?? [];
-  const main = unready.find(({ state }) => state?.terminated?.exitCode) ?? unready[0];
-  if (main) return containerTrouble(main, false);
-  const ready = conditionOf(pod, 'Ready');
-  if (ready && ready.status !== 'True' && !hasEnded(pod)) return fromCondition(ready, 'NotReady');
-  const phase = status.phase ?? 'Pending';
-  return pending(phase, spec?.nodeName || phase !== 'Pending' ? `its phase is ${phase}` : 'it is not scheduled yet');
+export function lastExit(pod: Pod, container: ContainerStatus): string | undefined {
+  const exit = container.lastState?.terminated;
+  if (!exit) return undefined;
+  return join(' ', `last exit ${exit.exitCode}`, exit.reason && `(${exit.reason})`, exitMessage(pod, container, exit));
 }
 
 /** The selector of a workload's pods. A DeploymentConfig has a plain map. */
 export function podSelectorOf({ kind, spec }: Workload): Selector {
   const selector = spec?.selector ?? {};
-  const labels = (kind === 'DeploymentConfig' ? selector : (selector.matchLabels ?? {})) as Record<string, string>;
-  const equal = Object.entries(labels).map(([key, value]) => ({ key, operator: 'In' as const, values: [value] }));
-  return [...equal, ...(kind === 'DeploymentConfig' ? [] : ((selector.matchExpressions ?? []) as Selector))];
+  return fromLabelSelector(
+    kind === 'DeploymentConfig' ? { matchLabels: selector as Record<string, string> } : selector,
+  );
 }
 
 /** Of pods that a workload's selector matches, whether this one is not another workload's. */

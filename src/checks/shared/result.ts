@@ -1,6 +1,6 @@
+import type { LogAccess } from '../../explain/logs.js';
 import type { Blocker, Matched } from '../../params/types.js';
 import type { UnavailableError } from '../../util/errors.js';
-import { join, oneLine } from '../../util/text.js';
 
 export type State = 'satisfied' | 'pending' | 'failed' | 'unknown';
 
@@ -10,12 +10,20 @@ export interface ObjectResult {
   reason: string;
   message: string;
   since?: string;
+  /** Advice of the check's own, in place of any for a known cause. */
+  hint?: string;
   /** It is listed with the failed ones, ahead of the rest. */
   degraded?: boolean;
   /** It blocks even under `min_passing`. */
   required?: boolean;
   /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
   agent?: string;
+  /** A node that should have a pod of this workload, and has none. */
+  emptyNode?: string;
+  /** The wait is for this pod to leave its node, or for this node's pods to leave. */
+  mustGo?: boolean;
+  /** This ClusterVersion has not begun to install the wanted release. */
+  notBegun?: boolean;
 }
 
 export const PASS: ObjectResult = { state: 'satisfied', reason: 'Satisfied', message: '' };
@@ -50,15 +58,27 @@ export interface CheckResult {
   blocked: number;
   /** It rests on more than one source, so one more look must confirm a pass. */
   provisional?: boolean;
+  /** Under `all` and `any`: each check's own result, and which of them decides this one. */
+  parts?: Part[];
+  culprit?: number;
+  /** While the source can't be seen: the result from when it last could. */
+  lastSeen?: CheckResult;
+  /** The first read is still under way. */
+  unread?: boolean;
   /** What only the final reply needs. Valid until the next observation. */
   details?(): Details;
+}
+
+export interface Part {
+  check: string;
+  result: CheckResult;
 }
 
 export interface Details {
   matched?: Matched[];
   mark?: string;
   /** The blockers with their causes looked up. */
-  explain?(): Promise<Blocker[]>;
+  explain?(logs: LogAccess): Promise<Blocker[]>;
 }
 
 /** A live view of one check on one source. */
@@ -79,23 +99,4 @@ export type Plan = { check: string; open: OpenProbe; hostname?: string } | { che
 
 export function nameOf({ name, namespace }: Matched): string {
   return namespace ? `${namespace}/${name}` : name;
-}
-
-/** What follows the count: the first blocker in full, then the next few by their reasons. */
-export function causeOf({ cause, blockers, blocked }: CheckResult): string {
-  const [first, ...rest] = blockers;
-  if (!first) return cause ?? '';
-  const others = rest.slice(0, 3).map((blocker) => `${blocker.name}: ${blocker.reason}`);
-  const more = blocked - 1 - others.length;
-  const also = others.length > 0 && `(also ${others.join(', ')}${more > 0 ? ` and ${more} more` : ''})`;
-  return join('; ', cause, join(' ', join(': ', nameOf(first), first.reason, first.message), also));
-}
-
-const lines = new WeakMap<CheckResult, string>();
-
-/** A result on one line. Waits that share a result share the work. */
-export function summary(result: CheckResult): string {
-  const line = lines.get(result) ?? oneLine(join(': ', result.headline, causeOf(result)));
-  lines.set(result, line);
-  return line;
 }

@@ -1,4 +1,5 @@
 import sorted from 'sorted-btree';
+import { hintFor } from './hints.js';
 import type { Blocker, Matched } from '../../params/types.js';
 import { oneLine } from '../../util/text.js';
 import type { Absence } from './check.js';
@@ -181,8 +182,11 @@ export class Tally<T extends Item = Item> {
   }
 }
 
-export function toBlocker({ ref, result: { reason, message, since } }: Item): Blocker {
-  return Object.assign({}, ref, { reason: oneLine(reason, MAX_REASON_LENGTH), message: oneLine(message), since });
+export function toBlocker({ ref, result }: Item): Blocker {
+  const reason = oneLine(result.reason, MAX_REASON_LENGTH);
+  const blocker: Blocker = Object.assign({}, ref, { reason, message: oneLine(result.message), since: result.since });
+  blocker.hint = result.hint ?? hintFor([blocker]);
+  return blocker;
 }
 
 /** The result of a few things that must all pass. */

@@ -1,0 +1,120 @@
+import { nameOf, type CheckResult, type Part } from '../checks/shared/result.js';
+import type { Blocker } from '../params/types.js';
+import { join, oneLine } from '../util/text.js';
+
+/** Ansible shows this much of a reason phrase, and `msg` is one. */
+const MAX_LENGTH = 400;
+const LOG_LINE_LENGTH = 150;
+const OTHER_CHECKS_LENGTH = 100;
+const OTHER_BLOCKERS_NAMED = 3;
+/** The cause keeps this much, even if the end of the line is then cut. */
+const MIN_CAUSE_LENGTH = 100;
+
+export interface SummaryOptions {
+  /** Follows the count, as in " after 5s". */
+  after?: string;
+  /** Quote the container's last log line. Only for those who may read it. */
+  withLog?: boolean;
+}
+
+/** How much a line tells. Each step gives up what a reader misses least. */
+const FULL = 0;
+const ROOT_CAUSE_ONLY = 1;
+const NAMES_ONLY = 2;
+
+const isBroken = ({ result }: Part): boolean => result.state !== 'satisfied' && !result.unread;
+
+function brokenLeaves(parts: Part[]): Part[] {
+  return parts.filter(isBroken).flatMap((part) => (part.result.parts ? brokenLeaves(part.result.parts) : [part]));
+}
+
+/** The words between the count and the first blocker, and the check that this blocker belongs to. */
+function descend(result: CheckResult, detail: number): { words: string; inner: CheckResult; others: Part[] } {
+  const { parts = [], culprit, lastSeen, cause } = result;
+  const part = culprit === undefined ? undefined : parts[culprit];
+  const next = part?.result ?? lastSeen;
+  if (!next) return { words: cause ?? '', inner: result, others: [] };
+
+  const below = descend(next, detail);
+  const label = part?.check ?? join('; ', cause, 'last seen');
+  const count = (detail < NAMES_ONLY || !part || !below.inner.blockers[0]) && next.headline;
+  const others = result.state === 'satisfied' ? [] : brokenLeaves(parts.filter((each) => each !== part));
+  return { words: join(': ', label, count, below.words), inner: below.inner, others: [...below.others, ...others] };
+}
+
+function otherBlockers({ blockers, blocked }: CheckResult, detail: number): string {
+  const named = blockers.slice(1, detail < NAMES_ONLY ? 1 + OTHER_BLOCKERS_NAMED : 1);
+  const more = blocked - 1 - named.length;
+  const list = named.map(({ name, reason }) => `${name}: ${reason}`).join(', ');
+  return join(' and ', list, more > 0 && `${more} more`);
+}
+
+function otherChecks(parts: Part[], detail: number): string {
+  const names = parts.map(({ check, result }) => {
+    const [first] = result.blockers;
+    return join(': ', join(' ', check, first?.name), detail < NAMES_ONLY && result.reason);
+  });
+  const list = names.join(', ');
+  if (detail < NAMES_ONLY || list.length <= OTHER_CHECKS_LENGTH) return list;
+  const checks = [...new Set(parts.map(({ check }) => check))];
+  return `${parts.length} checks: ${checks.join(', ')}`;
+}
+
+/** Cuts out the middle. A message begins with who it is about, and a chain of errors ends with its root. */
+function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const gap = ' ... ';
+  const room = length - gap.length;
+  // Cutting at spaces keeps words, and with them characters, whole.
+  const start = text.slice(0, Math.floor(room / 2) + 1).replace(/\s+\S*$|[\uD800-\uDBFF]$/, '');
+  const end = text.slice(start.length - room).replace(/^\S{0,30}\s+|^[\uDC00-\uDFFF]/, '');
+  return `${start}${gap}${end}`;
+}
+
+function describe(blocker: Blocker, detail: number): string {
+  const message = detail >= ROOT_CAUSE_ONLY ? (blocker.cause ?? blocker.message) : blocker.message;
+  return join(': ', nameOf(blocker), blocker.reason, message);
+}
+
+function line(result: CheckResult, { after = '', withLog }: SummaryOptions, detail: number): string {
+  const { words, inner, others } = descend(result, detail);
+  const [first] = inner.blockers;
+  const lastLogLine = withLog && first?.log?.at(-1);
+  const log = lastLogLine ? `; last log line: "${oneLine(lastLogLine, LOG_LINE_LENGTH)}"` : '';
+  const also = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
+  const ending = `${log}${also && ` (also ${also})`}`;
+  const hint = first?.hint ? ` Hint: ${first.hint}` : '';
+  const start = result.headline + after;
+
+  // A check's own cause is a clause, and the name of a check or its count leads up to the blocker.
+  const cause = join(inner.cause ? '; ' : ': ', words, first && describe(first, detail));
+  const room = MAX_LENGTH - `${start}: ${ending}.${hint}`.length;
+  const fitted = detail < NAMES_ONLY ? cause : shorten(cause, Math.max(room, MIN_CAUSE_LENGTH));
+  const sentence = join(': ', start, fitted) + ending;
+  return hint && !sentence.endsWith('.') ? `${sentence}.${hint}` : sentence + hint;
+}
+
+/** A result on one line that Ansible shows whole: the count, the root cause, what else is in the way, and a hint. */
+export function summarize(result: CheckResult, options: SummaryOptions): string {
+  for (const detail of [FULL, ROOT_CAUSE_ONLY]) {
+    const text = line(result, options, detail);
+    if (text.length <= MAX_LENGTH) return oneLine(text, MAX_LENGTH);
+  }
+  return oneLine(line(result, options, NAMES_ONLY), MAX_LENGTH);
+}
+
+const publicLines = new WeakMap<CheckResult, string>();
+
+/** The line that anyone may see. Waits that share a result share the work. */
+export function summary(result: CheckResult): string {
+  const text = publicLines.get(result) ?? summarize(result, {});
+  publicLines.set(result, text);
+  return text;
+}
+
+/** The blockers of a result and of its parts, those of the deciding part first. */
+export function blockersOf({ blockers, parts, culprit, state }: CheckResult): Blocker[] {
+  if (!parts || state === 'satisfied') return blockers;
+  const ordered = new Set([parts[culprit ?? 0]!, ...parts]);
+  return [...ordered].flatMap((part) => blockersOf(part.result));
+}

@@ -1,0 +1,101 @@
+import { hasEnded, isOwnedBy, isReady, podSelectorOf } from '../checks/shared/pod.js';
+import { isInError } from '../checks/shared/pod-trouble.js';
+import { conditionOf } from '../checks/shared/status.js';
+import type { KubeObject, Pod, Service, Workload } from '../kube/objects.js';
+import { KINDS } from '../query/kinds.js';
+import { formatSelector, fromLabelSelector } from '../query/selector.js';
+import type { Cause } from './cause.js';
+import { objectEvent } from './events.js';
+import type { Lookup, Reader } from './lookup.js';
+import { describePod } from './pods.js';
+
+const WORKLOADS = [
+  'apps Deployment',
+  'apps DaemonSet',
+  'apps StatefulSet',
+  'apps ReplicaSet',
+  'batch Job',
+  'apps.openshift.io DeploymentConfig',
+];
+
+/** An evicted pod that was made this long before the workload's newest one is a leftover, and not today's trouble. */
+const RECENT_MS = 10 * 60_000;
+
+export function hasPods({ apiVersion, kind }: KubeObject): boolean {
+  return WORKLOADS.includes(`${apiVersion.split('/')[0]} ${kind}`);
+}
+
+const createdAt = ({ metadata }: Pod): number => Date.parse(metadata.creationTimestamp ?? '') || 0;
+
+/** A workload's own pods, or undefined if they can't be read. */
+export function podsOf(workload: Workload, reader: Reader): Pod[] | undefined {
+  const selector = podSelectorOf(workload);
+  if (selector.length === 0) return [];
+  const pods = reader.objects<Pod>({ kind: KINDS.pod, namespace: workload.metadata.namespace, selector });
+  return pods?.filter((pod) => isOwnedBy(pod, workload));
+}
+
+/** The pods that a Service selects and that have not ended, or undefined if it has no selector or they can't be read. */
+export function podsOfService({ metadata, spec }: Service, reader: Reader): Pod[] | undefined {
+  const selector = fromLabelSelector({ matchLabels: spec?.selector });
+  if (selector.length === 0 || spec?.type === 'ExternalName') return undefined;
+  const pods = reader.objects<Pod>({ kind: KINDS.pod, namespace: metadata.namespace, selector });
+  return pods?.filter((pod) => !hasEnded(pod));
+}
+
+function revisionOf({ metadata: { labels = {} } }: Pod): string | undefined {
+  return labels['pod-template-hash'] ?? labels['controller-revision-hash'] ?? labels.deployment;
+}
+
+/** Of pods that are not ready, the one that tells most: of the newest revision, and in error and not merely slow. */
+function mostTelling(pods: Pod[]): Pod | undefined {
+  const staying = pods.filter(({ metadata }) => !metadata.deletionTimestamp);
+  const newestFirst = (staying.length > 0 ? staying : pods).toSorted(
+    (a, b) => createdAt(b) - createdAt(a) || a.metadata.name.localeCompare(b.metadata.name),
+  );
+  const [newest] = newestFirst;
+  return newestFirst.find((pod) => revisionOf(pod) === revisionOf(newest!) && isInError(pod)) ?? newest;
+}
+
+/** The recent pods that a kubelet evicted or turned away. Each is replaced at once, so the newest pod looks merely slow. */
+function evictions(pods: Pod[]): Cause[] {
+  const newest = pods.reduce((time, pod) => Math.max(time, createdAt(pod)), 0);
+  const evicted = pods
+    .filter((pod) => hasEnded(pod) && pod.status?.reason && createdAt(pod) > newest - RECENT_MS)
+    .sort((a, b) => createdAt(b) - createdAt(a));
+  if (!evicted[0]) return [];
+  const { reason = '', message = '' } = evicted[0].status!;
+  const count = evicted.filter(({ status }) => status?.reason === reason).length;
+  const which = count > 1 ? `${count} of its pods have ended as ${reason}, the last ` : '';
+  return [{ kind: 'Pod', reason, message: `${which}pod ${evicted[0].metadata.name}: ${reason}: ${message}` }];
+}
+
+/** Why the API server refuses to make the workload's pods, as a quota or an admission rule does. */
+function refusal(workload: Workload): Cause[] {
+  const { status, reason = '', message } = conditionOf(workload, 'ReplicaFailure') ?? {};
+  return status === 'True' && message ? [{ kind: workload.kind, reason, message }] : [];
+}
+
+/** Why a workload or a Job is not done: the pod that holds it up, or else why it has no such pod. */
+export function behindWorkload(workload: Workload, lookup: Lookup): Cause[] {
+  const pods = podsOf(workload, lookup) ?? [];
+  if (lookup.loading) return refusal(workload);
+  const isJob = workload.kind === 'Job';
+  // A Job's failed pods tell why it fails. Another workload's are leftovers.
+  const unready = pods.filter((pod) => !isReady(pod) && (isJob ? pod.status?.phase !== 'Succeeded' : !hasEnded(pod)));
+  const pod = mostTelling(unready);
+  if (pod && (isJob || isInError(pod))) return [...refusal(workload), ...describePod(pod, lookup)];
+  const others = pod ? describePod(pod, lookup) : objectEvent(workload, lookup);
+  return [...refusal(workload), ...evictions(pods), ...others];
+}
+
+/** Why a Service has no ready endpoint, or else its own warning, as from a load balancer that can't be made. */
+export function behindService(service: Service, lookup: Lookup): Cause[] {
+  const pods = podsOfService(service, lookup);
+  if (lookup.loading) return [];
+  if (!pods || pods.some(isReady)) return objectEvent(service, lookup);
+  const pod = mostTelling(pods);
+  if (pod) return describePod(pod, lookup);
+  const selector = formatSelector(fromLabelSelector({ matchLabels: service.spec?.selector }));
+  return [{ kind: 'Service', reason: 'NoPodMatches', message: `its selector ${selector} matches no pod` }];
+}
