@@ -9,7 +9,7 @@ import { claimEvent, objectEvent } from './events.js';
 import { hintFor } from '../checks/shared/hints.js';
 import { logOf, type LogAccess } from './logs.js';
 import { ReplyLookup, type Lookup } from './lookup.js';
-import { behindNode, nodeTrouble } from './nodes.js';
+import { behindMissingNode, behindNode, nodeTrouble } from './nodes.js';
 import { operatorsBehind } from './operators.js';
 import { agentOn, behindPod, crashCause } from './pods.js';
 import { behindService, behindWorkload, hasPods } from './workloads.js';
@@ -41,7 +41,8 @@ function nodeCauses(node: Node, { result }: Blocking, mustGo: boolean, lookup: L
 /** The causes depend on the blocking object and not on the check, so every check that meets one gets them. */
 function causesOf(blocking: Blocking, lookup: Lookup): Cause[] {
   const { blocker, result, object } = blocking;
-  if (!object) return blocker.kind === 'Node' ? nodeTrouble(blocker.name, lookup) : [];
+  if (!object && blocker.kind !== 'Node') return [];
+  if (!object) return (result.reason === 'NotFound' ? behindMissingNode : nodeTrouble)(blocker.name, lookup);
   if (result.emptyNode) return nodeTrouble(result.emptyNode, lookup);
 
   const mustGo = result.mustGo === true || result.reason === 'StillExists';

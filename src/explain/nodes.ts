@@ -42,15 +42,15 @@ function openRequest(node: string, lookup: Lookup): Cause[] {
   return [{ kind: request.kind, reason: standing, message }];
 }
 
-/** A node that has not registered, or has under a like name: a short one against its FQDN. */
-function missingNode(name: string, lookup: Lookup): Cause[] {
+/** Why a node may be missing: it has registered under a like name, or it is still waiting for its certificate. */
+export function behindMissingNode(name: string, lookup: Lookup): Cause[] {
   const requests = openRequest(name, lookup);
   const nodes = lookup.objects({ kind: KINDS.node, metadataOnly: true }) ?? [];
   const like = nodes.find(({ metadata }) => metadata.name !== name && shortName(metadata.name) === shortName(name));
-  const message = like
-    ? `a node is registered as ${like.metadata.name}, not as ${name}`
-    : `node ${name} has not registered`;
-  return [{ kind: 'Node', reason: 'NotFound', message }, ...requests];
+  if (!like) return requests;
+  return [
+    { kind: 'Node', reason: 'LikeName', message: `a node is registered as ${like.metadata.name}, not as ${name}` },
+  ];
 }
 
 function notReady(node: Node, subject: string): Cause[] {
@@ -64,7 +64,11 @@ function notReady(node: Node, subject: string): Cause[] {
 export function nodeTrouble(name: string, lookup: Lookup): Cause[] {
   const nodes = lookup.objects<Node>({ kind: KINDS.node, names: [name] });
   if (!nodes) return [];
-  return nodes[0] ? notReady(nodes[0], `node ${name}`) : missingNode(name, lookup);
+  if (nodes[0]) return notReady(nodes[0], `node ${name}`);
+  return [
+    { kind: 'Node', reason: 'NotFound', message: `node ${name} has not registered` },
+    ...behindMissingNode(name, lookup),
+  ];
 }
 
 /** What a node that is itself the blocker has to add. */

@@ -1,14 +1,16 @@
 import { nameOf, type CheckResult, type Part } from '../checks/shared/result.js';
 import type { Blocker } from '../params/types.js';
-import { join, oneLine } from '../util/text.js';
+import { join, oneLine, startOf } from '../util/text.js';
 
 /** Ansible shows this much of a reason phrase, and `msg` is one. */
 const MAX_LENGTH = 400;
 const LOG_LINE_LENGTH = 150;
+/** The part of the room that a log line may take from the cause. */
+const LOG_SHARE = 0.45;
 const OTHER_CHECKS_LENGTH = 100;
 const OTHER_BLOCKERS_NAMED = 3;
-/** The cause keeps this much, even if the end of the line is then cut. */
-const MIN_CAUSE_LENGTH = 100;
+/** The cause and the log line each keep this much, even if the end of the line is then cut. */
+const MIN_LENGTH = 40;
 
 export interface SummaryOptions {
   /** Follows the count, as in " after 5s". */
@@ -60,14 +62,17 @@ function otherChecks(parts: Part[], detail: number): string {
   return `${parts.length} checks: ${checks.join(', ')}`;
 }
 
+const PART_OF_FIRST_WORD = /^\S{0,20} /;
+const PART_OF_LAST_WORD = / \S{0,20}$/;
+
 /** Cuts out the middle. A message begins with who it is about, and a chain of errors ends with its root. */
 function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   const gap = ' ... ';
   const room = length - gap.length;
-  // Cutting at spaces keeps words, and with them characters, whole.
-  const start = text.slice(0, Math.floor(room / 2) + 1).replace(/\s+\S*$|[\uD800-\uDBFF]$/, '');
-  const end = text.slice(start.length - room).replace(/^\S{0,30}\s+|^[\uDC00-\uDFFF]/, '');
+  const middle = startOf(text, text.length - Math.floor(room / 2)).length;
+  const end = text.slice(middle).replace(PART_OF_FIRST_WORD, '');
+  const start = startOf(text, room - end.length).replace(PART_OF_LAST_WORD, '');
   return `${start}${gap}${end}`;
 }
 
@@ -76,21 +81,27 @@ function describe(blocker: Blocker, detail: number): string {
   return join(': ', nameOf(blocker), blocker.reason, message);
 }
 
+/** The last line that the container wrote, in at most `room` characters. */
+function lastWords({ log }: Blocker, room: number): string {
+  const label = '; last log line: ';
+  const length = Math.min(LOG_LINE_LENGTH, Math.max(room - label.length - '""'.length, MIN_LENGTH));
+  return log?.[0] ? `${label}"${oneLine(log.at(-1)!, length)}"` : '';
+}
+
 function line(result: CheckResult, { after = '', withLog }: SummaryOptions, detail: number): string {
   const { words, inner, others } = descend(result, detail);
   const [first] = inner.blockers;
-  const lastLogLine = withLog && first?.log?.at(-1);
-  const log = lastLogLine ? `; last log line: "${oneLine(lastLogLine, LOG_LINE_LENGTH)}"` : '';
-  const also = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
-  const ending = `${log}${also && ` (also ${also})`}`;
-  const hint = first?.hint ? ` Hint: ${first.hint}` : '';
-  const start = result.headline + after;
-
+  const count = result.headline + after;
   // A check's own cause is a clause, and the name of a check or its count leads up to the blocker.
   const cause = join(inner.cause ? '; ' : ': ', words, first && describe(first, detail));
-  const room = MAX_LENGTH - `${start}: ${ending}.${hint}`.length;
-  const fitted = detail < NAMES_ONLY ? cause : shorten(cause, Math.max(room, MIN_CAUSE_LENGTH));
-  const sentence = join(': ', start, fitted) + ending;
+  const rest = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
+  const also = rest && ` (also ${rest})`;
+  const hint = first?.hint ? ` Hint: ${first.hint}` : '';
+
+  // At the last step, the cause and the log line share what room the rest leaves.
+  const room = detail < NAMES_ONLY ? Infinity : MAX_LENGTH - `${count}: ${also}.${hint}`.length;
+  const log = withLog && first ? lastWords(first, Math.floor(Math.max(room - cause.length, room * LOG_SHARE))) : '';
+  const sentence = join(': ', count, shorten(cause, Math.max(room - log.length, MIN_LENGTH))) + log + also;
   return hint && !sentence.endsWith('.') ? `${sentence}.${hint}` : sentence + hint;
 }
 

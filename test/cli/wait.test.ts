@@ -26,7 +26,12 @@ needs('kubernetes-1.34')('untild wait', () => {
 
   it.each([
     [0, 'node-ready name=up', 'stdout', /^satisfied: 1 of 1 nodes ready/],
-    [1, 'node-ready name=up name=absent timeout=0', 'stdout', /^timeout: 1 of 2 nodes ready.*\n {2}Node absent: NotF/],
+    [
+      1,
+      'node-ready name=up name=absent timeout=0',
+      'stdout',
+      /^timeout: 1 of 2 nodes ready.*: absent: NotFound: .*\n$/,
+    ],
     [2, 'node-redy name=up', 'stderr', /did you mean "node-ready"/],
     [2, 'node-ready name=', 'stderr', /^error: name: /],
     [2, 'node-ready up', 'stderr', /"up" is not key=value/],
