@@ -6,6 +6,8 @@ import type { ObjectCheck } from './shared/check.js';
 import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { conditionOf, fromCondition, needCondition, unlessStale } from './shared/status.js';
 
+const THE_VERSION = { kind: KINDS.clusterVersion, names: ['version'] };
+
 /** An operator's health, whatever its version. */
 export function evaluateOperator(operator: ClusterOperator, allowProgressing: boolean): ObjectResult {
   const [degraded, progressing] = ['Degraded', 'Progressing'].map((type) => conditionOf(operator, type));
@@ -31,23 +33,22 @@ function releaseOf(cluster: ClusterVersion | undefined): string | ObjectResult {
   return wanted.version || read || pending('ReleaseUnknown', `ClusterVersion has no version for ${image} yet`);
 }
 
-export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<ClusterOperator, ClusterVersion> {
+export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<ClusterOperator> {
   const ignored = new Set(params.ignore);
   return {
     kind: KINDS.clusterOperator,
     choose: params,
     noun: 'operators settled',
     filter: ({ metadata }) => !ignored.has(metadata.name),
-    evaluate: unlessStale(['Available', 'Degraded', 'Progressing'], (operator, clusterVersions) => {
+    evaluate: unlessStale(['Available', 'Degraded', 'Progressing'], (operator, related) => {
       const health = evaluateOperator(operator, params.allow_progressing);
       if (health !== PASS) return health;
-      const wanted = params.version?.replace(/^v/, '') ?? releaseOf(clusterVersions('')[0]);
+      const wanted = params.version?.replace(/^v/, '') ?? releaseOf(related<ClusterVersion>(THE_VERSION)[0]);
       if (typeof wanted !== 'string') return wanted;
       const running = operatorVersion(operator);
       return running === wanted
         ? PASS
         : pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`);
     }),
-    related: { query: { kind: KINDS.clusterVersion, names: ['version'], selector: [] }, groupOf: () => '' },
   };
 }

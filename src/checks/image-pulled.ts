@@ -4,7 +4,7 @@ import { KINDS } from '../query/kinds.js';
 import type { Node, Pod } from '../kube/objects.js';
 import { UnavailableError, inKey } from '../util/errors.js';
 import { join } from '../util/text.js';
-import type { ObjectCheck } from './shared/check.js';
+import type { ObjectCheck, Related } from './shared/check.js';
 import { failed, PASS, pending, unknown } from './shared/result.js';
 import { expectedNodes } from './shared/choice.js';
 import { containersOf } from './shared/pod.js';
@@ -15,16 +15,20 @@ const LISTED_AT_MOST = 50;
 const runningImages = (pods: Pod[]): string[] =>
   pods.flatMap(containersOf).flatMap(({ state, image = '', imageID = '' }) => (state?.running ? [image, imageID] : []));
 
-export function imagePulled(params: ImagePulledParams): ObjectCheck<Node, Pod> {
+function podsOn(node: string, related: Related): Pod[] {
+  const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
+  return related<Pod>({ kind: KINDS.pod, namespace: '*', nodes: [node], fieldSelector }, { optional: true });
+}
+
+export function imagePulled(params: ImagePulledParams): ObjectCheck<Node> {
   const choose = expectedNodes(params);
   const images = params.image.map((text) => inKey('image', () => parseImage(text)));
   const wanted = params.runtime && runtimeName(params.runtime);
-  const onOneNode = choose.name?.length === 1 && `spec.nodeName=${choose.name[0]!.replaceAll('=', '\\=')}`;
   return {
     kind: KINDS.node,
     choose,
     noun: `nodes have the ${images.length > 1 ? 'images' : 'image'}`,
-    evaluate({ metadata, status }, podsOn) {
+    evaluate({ metadata, status }, related) {
       const reported = status?.nodeInfo?.containerRuntimeVersion ?? '';
       const runtime = runtimeName(reported.split('://')[0]!);
       if (wanted && !runtime) return pending('RuntimeUnknown', 'it has not reported its runtime yet');
@@ -38,7 +42,7 @@ export function imagePulled(params: ImagePulledParams): ObjectCheck<Node, Pod> {
       );
       let unseen: string | undefined;
       try {
-        if (missing.length > 0) missing = lacking(missing, runningImages(podsOn(metadata.name)));
+        if (missing.length > 0) missing = lacking(missing, runningImages(podsOn(metadata.name, related)));
       } catch (error) {
         // Pods can only add to what the node has, so its own list still says something.
         if (!(error instanceof UnavailableError)) throw error;
@@ -52,11 +56,6 @@ export function imagePulled(params: ImagePulledParams): ObjectCheck<Node, Pod> {
             join('; ', `its status lists only its ${listed.length} largest images, and not ${names}`, unseen),
           )
         : pending('ImageMissing', join('; ', `its ${runtime || 'runtime'} does not have ${names}`, unseen));
-    },
-    related: {
-      query: { kind: KINDS.pod, namespace: '*', selector: [], fieldSelector: onOneNode || 'status.phase=Running' },
-      groupOf: ({ spec }) => spec?.nodeName ?? '',
-      optional: true,
     },
   };
 }

@@ -10,6 +10,7 @@ export function job(params: JobParams): ObjectCheck<Workload> {
     kind: KINDS.job,
     choose: params,
     noun: 'jobs complete',
+    keepsFinished: true,
     evaluate: unlessStale(['Complete', 'Failed'], (object) => {
       const failure = conditionOf(object, 'Failed');
       if (failure?.status === 'True') return { ...fromCondition(failure, 'Failed'), state: 'failed' };

@@ -20,10 +20,11 @@ function matchesVersion(running: string, wanted: string): boolean {
   return components(wanted).every((part, index) => part === have[index]);
 }
 
-function reportedAfter(node: Node, time: number, leases: Related<Lease>): ObjectResult {
+function reportedAfter(node: Node, time: number, related: Related): ObjectResult {
   const heartbeat = conditionOf(node, 'Ready')?.lastHeartbeatTime;
   if (Date.parse(heartbeat ?? '') > time) return PASS;
-  const renewed = leases(node.metadata.name)[0]?.spec?.renewTime;
+  const lease = { kind: KINDS.lease, namespace: 'kube-node-lease', names: [node.metadata.name] };
+  const renewed = related<Lease>(lease, { optional: true })[0]?.spec?.renewTime;
   if (Date.parse(renewed ?? '') >= time + LEASE_MARGIN_MS) return PASS;
   return pending(
     'NotReported',
@@ -31,7 +32,7 @@ function reportedAfter(node: Node, time: number, leases: Related<Lease>): Object
   );
 }
 
-export function nodeReady(params: NodeReadyParams): ObjectCheck<Node, Lease> {
+export function nodeReady(params: NodeReadyParams): ObjectCheck<Node> {
   const { schedulable, kubelet_version: version, reported_after: after } = params;
   const choose = expectedNodes(params);
   const time = after === undefined ? undefined : inKey('reported_after', () => parseTime(after));
@@ -39,7 +40,7 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node, Lease> {
     kind: KINDS.node,
     choose,
     noun: 'nodes ready',
-    evaluate: unlessStale(['Ready'], (node, leases) => {
+    evaluate: unlessStale(['Ready'], (node, related) => {
       const ready = needCondition(node, 'Ready');
       if (ready !== PASS) return ready;
       const fit = schedulable ? evaluateSchedulable(node, params.tolerate, meansUnfit) : PASS;
@@ -48,13 +49,8 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node, Lease> {
       if (version && !matchesVersion(running, version)) {
         return pending('VersionMismatch', `its kubelet is ${running || 'of no known version'}, not ${version}`);
       }
-      return time === undefined ? PASS : reportedAfter(node, time, leases);
+      return time === undefined ? PASS : reportedAfter(node, time, related);
     }),
-    related: {
-      query: { kind: KINDS.lease, namespace: 'kube-node-lease', names: choose.name, selector: [] },
-      groupOf: ({ metadata }) => metadata.name,
-      optional: true,
-    },
     restarts: {
       marks: new Marks(binding('node-ready', choose), {
         take: params.mark,

@@ -29,7 +29,7 @@ export function pods(params: PodsParams): ObjectCheck<Pod> {
     choose: params,
     noun: `pods ${state}`,
     slots,
-    filter: slots && ((pod) => slots.wanted.has(slots.of(pod))),
+    keepsFinished: state === 'succeeded',
     evaluate: unlessStale(state === 'ready' ? ['Ready'] : [], (pod) => {
       const phase = pod.status?.phase;
       if (hasEnded(pod) && state !== 'succeeded') {

@@ -27,6 +27,7 @@ export function resource(params: ResourceParams): ObjectCheck {
     choose: params,
     noun: criteria.onlyExistence ? '% exist' : '% as wanted',
     absence: { forDelete, missingKindOk: params.missing_kind_ok },
+    keepsFinished: !criteria.onlyExistence,
     admit(resource) {
       criteria.admit(resource);
       if (forDelete && resource.namespaced && !params.namespace) {

@@ -32,7 +32,7 @@ function evaluateRevision({ metadata: { labels, annotations = {} } }: Pod, wante
     : pending('OldRevision', `it is at revision ${running}, not yet ${wanted}`);
 }
 
-export function staticPod(params: StaticPodParams): ObjectCheck<Pod, Pod> {
+export function staticPod(params: StaticPodParams): ObjectCheck<Pod> {
   const {
     name,
     namespace,
@@ -60,7 +60,7 @@ export function staticPod(params: StaticPodParams): ObjectCheck<Pod, Pod> {
     where,
     fields,
   };
-  const check: ObjectCheck<Pod, Pod> = {
+  const check: ObjectCheck<Pod> = {
     kind: KINDS.pod,
     choose,
     noun: 'static pods ready',
@@ -79,10 +79,10 @@ export function staticPod(params: StaticPodParams): ObjectCheck<Pod, Pod> {
   return {
     ...check,
     kind: KINDS.node,
-    related: { query: { kind: KINDS.pod, namespace, selector: [] }, groupOf: ({ metadata }) => metadata.name },
-    standIn({ metadata }, podsNamed) {
+    standIn({ metadata }, related) {
       const ref = { kind: 'Pod', name: mirrorOn(metadata.name), namespace };
-      return podsNamed(ref.name)[0] ?? { ref, result: pending('NotFound', 'no such Pod exists') };
+      const [mirror] = related<Pod>({ kind: KINDS.pod, namespace, names: [ref.name] });
+      return mirror ?? { ref, result: pending('NotFound', 'no such Pod exists') };
     },
   };
 }

@@ -2,8 +2,9 @@ import type { Logger } from 'pino';
 import { Waits } from '../wait/waits.js';
 import type { Service } from '../http/app.js';
 import { Planner } from '../wait/plan.js';
-import { Cluster } from '../kube/cluster.js';
+import { Clusters } from '../kube/cluster.js';
 import { Kubeconfig } from '../kube/config.js';
+import { connect } from '../kube/transport.js';
 import { Network } from '../host/net.js';
 import { Runtimes } from '../host/runtime.js';
 import { Targets } from '../host/targets.js';
@@ -13,10 +14,8 @@ import { inFlag, type SourceOptions } from './options.js';
 export function createService(options: SourceOptions, maxWaits: number, log: Logger): Service {
   const apiRequests = new Map<string, number>();
   const count = (verb: string): void => void apiRequests.set(verb, (apiRequests.get(verb) ?? 0) + 1);
-  const contexts = options.context ?? [undefined];
-  const clusters = new Map(
-    contexts.map((name) => [name, new Cluster(new Kubeconfig(options.kubeconfig), name, count)]),
-  );
+  const kubeconfig = new Kubeconfig(options.kubeconfig);
+  const clusters = new Clusters({ kubeconfig, connect, onRequest: count }, options.context);
   const targets = inFlag('--allow-target', () => new Targets(options.allowTarget ?? []));
   const runtimes = inFlag('--runtime-socket', () => new Runtimes(options.runtimeSocket ?? []));
   const planner = new Planner(clusters, new Network(targets, options.credentials), runtimes);
@@ -25,6 +24,6 @@ export function createService(options: SourceOptions, maxWaits: number, log: Log
     log,
     apiRequests,
     prepare: (...args) => planner.prepare(...args),
-    connections: () => [...clusters.values()].map((cluster) => cluster.connection()),
+    connections: () => clusters.statuses(),
   };
 }

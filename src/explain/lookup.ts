@@ -1,7 +1,7 @@
 import type { Crash } from '../checks/shared/pod-trouble.js';
 import type { Client } from '../kube/client.js';
-import { Collection } from '../kube/collection.js';
-import { hasStatus } from '../kube/gate.js';
+import { Collection, fieldEquals } from '../kube/collection.js';
+import { hasStatus } from '../kube/errors.js';
 import type { KubeObject } from '../kube/objects.js';
 import type { Resource } from '../query/kinds.js';
 import { formatSelector, type Selector } from '../query/selector.js';
@@ -45,17 +45,15 @@ export interface Lookup extends Reader {
   log(crash: Crash): LogAnswer | undefined;
 }
 
-const field = (path: string, value: string): string => `${path}=${value.replace(/[\\,=]/g, '\\$&')}`;
-
 /** One page of the objects that a query chooses. */
 async function readObjects(client: Client, query: LookupQuery, signal: AbortSignal): Promise<KubeObject[]> {
   const { kind, namespace, names, selector = [], nodes, about, metadataOnly } = query;
   const fieldSelector = join(
     ',',
     query.fieldSelector,
-    names?.length === 1 && field('metadata.name', names[0]!),
-    nodes && field('spec.nodeName', nodes[0]),
-    about && field('involvedObject.name', about[0]),
+    names?.length === 1 && fieldEquals('metadata.name', names[0]!),
+    nodes && fieldEquals('spec.nodeName', nodes[0]),
+    about && fieldEquals('involvedObject.name', about[0]),
   );
   const collection = new Collection(client, {
     resource: kind,
@@ -78,7 +76,7 @@ export async function readLog(client: Client, crash: Crash, signal: AbortSignal)
   });
   const path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/pods/${encodeURIComponent(name)}/log`;
   try {
-    const { text } = await client.text({ path: `${path}?${String(query)}`, action: 'get pods/log', signal });
+    const { text } = await client.text({ path: `${path}?${String(query)}`, verb: 'get', subject: 'pods/log', signal });
     // The kubelet says this with a 200 once the container has been cleaned up.
     return text.startsWith('unable to retrieve container logs for ') ? 'unavailable' : lastLines(text);
   } catch (error) {

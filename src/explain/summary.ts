@@ -1,4 +1,4 @@
-import { nameOf, type CheckResult, type Part } from '../checks/shared/result.js';
+import { nameOf, type CheckResult, type PartResult } from '../checks/shared/result.js';
 import type { Blocker } from '../params/types.js';
 import { join, oneLine, startOf } from '../util/text.js';
 
@@ -24,14 +24,14 @@ const FULL = 0;
 const ROOT_CAUSE_ONLY = 1;
 const NAMES_ONLY = 2;
 
-const isBroken = ({ result }: Part): boolean => result.state !== 'satisfied' && !result.unread;
+const isBroken = ({ result }: PartResult): boolean => result.state !== 'satisfied' && !result.unread;
 
-function brokenLeaves(parts: Part[]): Part[] {
+function brokenLeaves(parts: PartResult[]): PartResult[] {
   return parts.filter(isBroken).flatMap((part) => (part.result.parts ? brokenLeaves(part.result.parts) : [part]));
 }
 
 /** The words between the count and the first blocker, and the check that this blocker belongs to. */
-function descend(result: CheckResult, detail: number): { words: string; inner: CheckResult; others: Part[] } {
+function descend(result: CheckResult, detail: number): { words: string; inner: CheckResult; others: PartResult[] } {
   const { parts = [], culprit, lastSeen, cause } = result;
   const part = culprit === undefined ? undefined : parts[culprit];
   const next = part?.result ?? lastSeen;
@@ -51,7 +51,7 @@ function otherBlockers({ blockers, blocked }: CheckResult, detail: number): stri
   return join(' and ', list, more > 0 && `${more} more`);
 }
 
-function otherChecks(parts: Part[], detail: number): string {
+function otherChecks(parts: PartResult[], detail: number): string {
   const names = parts.map(({ check, result }) => {
     const [first] = result.blockers;
     return join(': ', join(' ', check, first?.name), detail < NAMES_ONLY && result.reason);

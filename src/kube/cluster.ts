@@ -1,58 +1,30 @@
-import { UnavailableError } from '../util/errors.js';
+import { createHash } from 'node:crypto';
+import { now } from '../util/async.js';
+import { CLOSED, UnavailableError } from '../util/errors.js';
 import { Client } from './client.js';
-import { Collection, type Scope } from './collection.js';
+import type { KubeContext, Kubeconfig } from './config.js';
 import { Discovery } from './discovery.js';
-import { Feed } from './feed.js';
-import type { Kubeconfig, KubeContext } from './config.js';
+import { hasStatus } from './errors.js';
+import { Informers } from './informers.js';
+import type { Transport } from './transport.js';
 
-/** A watch outlives its last wait by this long: a playbook's next task often wants the same one. */
-const LINGER_MS = 5000;
 const KUBECONFIG_POLL_MS = 500;
+/** A server that failed is asked again once no wait has asked it for this long, so that its return is noticed. */
+const RECHECK_MS = 2500;
 
 /** Everything that is known of one server under one set of credentials. It is dropped whole when either changes. */
-export class Session {
-  readonly client: Client;
-  readonly discovery: Discovery;
-  readonly feeds = new Map<string, { feed: Feed; holders: number; linger?: NodeJS.Timeout }>();
-  /** Told when the session ends. */
-  readonly dependents = new Set<(why: UnavailableError) => void>();
-
-  constructor(
-    readonly target: KubeContext,
-    onRequest: (verb: string) => void,
-  ) {
-    this.client = new Client(target, onRequest);
-    this.discovery = new Discovery(this.client);
-  }
-
-  /** The shared feed of a scope, until `release` is called. */
-  hold(scope: Scope): { feed: Feed; release: () => void } {
-    const { resource, namespace, labelSelector, fieldSelector } = scope;
-    const key = [resource.group, resource.version, resource.plural, namespace, labelSelector, fieldSelector].join('\n');
-    const held = this.feeds.get(key) ?? { feed: new Feed(new Collection(this.client, scope)), holders: 0 };
-    this.feeds.set(key, held);
-    held.holders++;
-    clearTimeout(held.linger);
-    const drop = (): void => {
-      this.feeds.delete(key);
-      held.feed.close();
-    };
-    const release = (): void => {
-      if (--held.holders > 0) return;
-      if (held.feed.valid && !held.feed.blind) held.linger = setTimeout(drop, LINGER_MS).unref();
-      else drop();
-    };
-    return { feed: held.feed, release };
-  }
-
-  close(why: UnavailableError): void {
-    for (const { feed } of this.feeds.values()) feed.close();
-    this.client.close();
-    for (const dependent of [...this.dependents]) dependent(why);
-  }
+export interface Connection {
+  context: KubeContext;
+  /** A digest of the server's address and CA. With the same ones it is taken for the same cluster. */
+  identity: string;
+  client: Client;
+  discovery: Discovery;
+  informers: Informers;
+  signal: AbortSignal;
 }
 
-export interface Connection {
+/** A context, as /v1/waits shows it. */
+export interface ClusterStatus {
   context: string;
   server?: string;
   /** `idle`: nothing is being watched, and nothing is known to be wrong. */
@@ -61,46 +33,142 @@ export interface Connection {
   problem?: string;
 }
 
+export interface ClusterOptions {
+  kubeconfig: Pick<Kubeconfig, 'currentContext' | 'context'>;
+  connect(this: void, context: KubeContext): Transport;
+  onRequest(this: void, verb: string): void;
+}
+
 /** One context of the kubeconfig, through all the changes of its files. */
 export class Cluster {
-  private live?: Session;
+  private current?: { connection: Connection; closing: AbortController };
 
+  /** With no name, it becomes the first current context that the kubeconfig shows. */
   constructor(
-    private readonly kubeconfig: Pick<Kubeconfig, 'context' | 'currentContext'>,
-    private readonly name: string | undefined,
-    private readonly onRequest: (verb: string) => void,
+    private readonly options: ClusterOptions,
+    public name?: string,
   ) {
-    setInterval(() => this.live && this.current(), KUBECONFIG_POLL_MS).unref();
+    setInterval(() => this.checkUp(), KUBECONFIG_POLL_MS).unref();
   }
 
-  /** The session for the kubeconfig as it is at this instant. */
-  session(): Session {
-    const session = this.current();
-    if (session instanceof UnavailableError) throw session;
-    return session;
-  }
-
-  connection(): Connection {
-    const session = this.current();
-    const context = this.name ?? 'default';
-    if (session instanceof UnavailableError) return { context, state: 'blind', watches: 0, problem: session.message };
-    const feeds = [...session.feeds.values()].map(({ feed }) => feed).filter(({ following }) => following);
-    const problem = feeds.find(({ blind }) => blind)?.blind?.message ?? session.client.problem;
-    const state = problem ? 'blind' : feeds.length > 0 ? 'watching' : 'idle';
-    return { context: session.target.name, server: session.target.server, state, watches: feeds.length, problem };
-  }
-
-  private current(): Session | UnavailableError {
-    let target: KubeContext | UnavailableError;
+  /** The connection for the kubeconfig as it is at this instant. Throws while there is none. */
+  connect(): Connection {
+    const { kubeconfig } = this.options;
+    let context: KubeContext;
     try {
-      target = this.kubeconfig.context(this.name ?? this.kubeconfig.currentContext());
+      this.name ??= kubeconfig.currentContext();
+      context = kubeconfig.context(this.name);
     } catch (error) {
-      target = error as UnavailableError;
+      this.disconnect();
+      throw error;
     }
-    const old = this.live;
-    if (old?.target === target) return old;
-    this.live = target instanceof UnavailableError ? undefined : new Session(target, this.onRequest);
-    old?.close(target instanceof UnavailableError ? target : new UnavailableError('the kubeconfig has changed'));
-    return this.live ?? (target as UnavailableError);
+    if (context === this.current?.connection.context) return this.current.connection;
+    this.disconnect();
+    return this.open(context);
+  }
+
+  tryConnect(): Connection | undefined {
+    try {
+      return this.connect();
+    } catch (error) {
+      if (error instanceof UnavailableError) return undefined;
+      throw error;
+    }
+  }
+
+  status(): ClusterStatus {
+    try {
+      const { context, client, informers } = this.connect();
+      const { watching } = informers;
+      // A 403 or a 404 is about one wait's rights or kind, and says nothing about the cluster.
+      const failing = watching.find(({ error }) => error && !hasStatus(error, 403, 404));
+      const problem = failing?.error?.message ?? client.problem;
+      const state = problem ? 'blind' : watching.length > 0 ? 'watching' : 'idle';
+      return { context: context.name, server: context.server, state, watches: watching.length, problem };
+    } catch (error) {
+      if (!(error instanceof UnavailableError)) throw error;
+      return { context: this.name ?? 'default', state: 'blind', watches: 0, problem: error.message };
+    }
+  }
+
+  private open(context: KubeContext): Connection {
+    const closing = new AbortController();
+    const transport = this.options.connect(context);
+    const client = new Client(transport, this.options.onRequest);
+    const informers = new Informers(client);
+    const { signal } = closing;
+    signal.addEventListener('abort', () => {
+      informers.close();
+      transport.close();
+    });
+    const identity = createHash('sha256').update(`${context.server}\n${context.ca}`).digest('base64').slice(0, 16);
+    const connection = {
+      context,
+      identity,
+      client,
+      discovery: new Discovery(client, context.server),
+      informers,
+      signal,
+    };
+    this.current = { connection, closing };
+    return connection;
+  }
+
+  private disconnect(): void {
+    const old = this.current;
+    this.current = undefined;
+    old?.closing.abort(CLOSED);
+  }
+
+  /** Notices a changed kubeconfig, and a server that has come back, while no wait makes a request. */
+  private checkUp(): void {
+    const client = this.current && this.tryConnect()?.client;
+    if (!client?.problem || now() - client.lastCallAt < RECHECK_MS) return;
+    // The client takes note of the result.
+    client.text({ path: '/version', verb: 'get' }).catch(() => {});
+  }
+}
+
+/** The contexts that callers may use. */
+export class Clusters {
+  private readonly clusters: Cluster[];
+
+  /** The first of `allowed` is the default. With none, callers get the kubeconfig's current context. */
+  constructor(
+    private readonly options: ClusterOptions,
+    private readonly allowed?: string[],
+  ) {
+    this.clusters = [...new Set(allowed)].map((name) => new Cluster(options, name));
+  }
+
+  /** The cluster for a new wait, which stays on it whatever becomes the current context later. */
+  default(): Cluster {
+    if (this.allowed) return this.clusters[0]!;
+    let name: string | undefined;
+    try {
+      name = this.options.kubeconfig.currentContext();
+    } catch (error) {
+      if (!(error instanceof UnavailableError)) throw error;
+    }
+    let cluster = this.clusters.find((each) => each.name === name);
+    if (!cluster) {
+      cluster = new Cluster(this.options, name);
+      this.clusters.push(cluster);
+    }
+    return cluster;
+  }
+
+  /** Undefined if callers may not use that context. */
+  named(name: string): Cluster | undefined {
+    const usable = this.allowed ? this.clusters : [this.default()];
+    return usable.find((cluster) => cluster.name === name);
+  }
+
+  /** The contexts that callers may use, and any earlier current context that is still being watched. */
+  statuses(): ClusterStatus[] {
+    if (this.allowed) return this.clusters.map((cluster) => cluster.status());
+    const current = this.default();
+    const earlier = this.clusters.filter((cluster) => cluster !== current).map((cluster) => cluster.status());
+    return [current.status(), ...earlier.filter(({ watches }) => watches > 0)];
   }
 }

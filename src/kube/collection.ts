@@ -1,44 +1,75 @@
 import { apiRoot, apiVersionOf, type Resource } from '../query/kinds.js';
-import { UnavailableError, messageOf, RequestError } from '../util/errors.js';
-import { parseObject, type Call, type Client } from './client.js';
-import { ApiError, hasStatus } from './gate.js';
+import { messageOf, RequestError, UnavailableError } from '../util/errors.js';
+import { readLines } from '../util/streams.js';
+import { join } from '../util/text.js';
+import { cannot, parseObject, type Call, type Client } from './client.js';
+import { ApiError, hasStatus, TooLargeError } from './errors.js';
 import type { KubeObject } from './objects.js';
 import { trim } from './trim.js';
 
-/** Small enough that parsing one page holds up other callers for a few milliseconds only. */
-const PAGE = 200;
-const METADATA_PAGE = 1000;
+/** Parsing a page of this size holds up other callers for a few milliseconds only. */
+const PAGE_BYTES = 2 << 20;
+/** A page that turns out larger than this is dropped, and asked for again with fewer objects. */
+const MAX_PAGE_BYTES = 16 << 20;
+const MAX_PAGE_OBJECTS = 1000;
+const FIRST_PAGE_OBJECTS = 200;
+const FIRST_PAGE_BULKY_OBJECTS = 8;
+const LIST_IDLE_MS = 20_000;
+/** The server is asked to end each watch after a set time. One that is silent for this much longer has hung. */
+const WATCH_GRACE_MS = 900;
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
-/** The server ends each watch after this. One that outlives it by `WATCH_GRACE_MS` has gone silent. */
-export const WATCH_MS = 20_000;
-const WATCH_GRACE_MS = 5000;
+const EVENT_TYPES = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
+/** The objects that the server is asked for. */
 export interface Scope {
   resource: Resource;
-  /** Absent for all of them. */
+  /** Absent for all namespaces, and for kinds that have none. */
   namespace?: string;
+  name?: string;
   labelSelector?: string;
   fieldSelector?: string;
+}
+
+/** Objects as they all stood at one resourceVersion. */
+export interface Snapshot<T = KubeObject> {
+  items: Map<string, T>;
+  version?: bigint;
 }
 
 export interface WatchEvent {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: KubeObject;
+  version: bigint;
 }
+
+/** Passes on an open watch's events. Resolves when the server ends it cleanly, and rejects if it breaks. */
+export type ReadEvents = (onEvent: (event: WatchEvent) => void) => Promise<void>;
 
 interface Page {
   metadata?: { resourceVersion?: string; continue?: string };
   items?: KubeObject[] | null;
 }
 
-export const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace ?? ''}/${metadata.name}`;
-
-/** A resourceVersion as a place in the history of one kind; NaN where a server's versions can't be ordered. */
-export function revision(version: string | undefined): number {
-  return /^\d{1,15}$/.test(version ?? '') ? Number(version) : NaN;
+interface ListOptions {
+  signal: AbortSignal;
+  metadataOnly?: boolean;
+  onPage?(): void;
 }
 
-/** The reads of one scope. Each is consistent: none takes what an API server happens to have cached. */
+export const keyOf = ({ metadata }: KubeObject): string => `${metadata.namespace ?? ''}/${metadata.name}`;
+
+/** A resourceVersion as a number that can be ordered. Some aggregated APIs have none, or opaque ones. */
+export function parseVersion(resourceVersion = ''): bigint | undefined {
+  return /^\d+$/.test(resourceVersion) ? BigInt(resourceVersion) : undefined;
+}
+
+/** A term of a field selector. */
+export const fieldEquals = (field: string, value: string): string => `${field}=${value.replace(/[\\,=]/g, '\\$&')}`;
+
+/** Whether objects of this kind are often near the limit of 1 MB, as Helm's releases are. */
+export const isBulky = ({ group, kind }: Resource): boolean => group === '' && ['Secret', 'ConfigMap'].includes(kind);
+
+/** GET, list and watch on one scope. Each read is consistent: none takes what an API server happens to have cached. */
 export class Collection {
   private readonly path: string;
   private readonly apiVersion: string;
@@ -49,146 +80,124 @@ export class Collection {
   ) {
     const { resource, namespace } = scope;
     this.apiVersion = apiVersionOf(resource);
-    const place = namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
-    this.path = `${apiRoot(this.apiVersion)}${place}/${encodeURIComponent(resource.plural)}`;
+    const inNamespace = namespace ? `/namespaces/${encodeURIComponent(namespace)}` : '';
+    this.path = `${apiRoot(this.apiVersion)}${inNamespace}/${encodeURIComponent(resource.plural)}`;
   }
 
-  /** One object, or its absence, with the revision from which that is known to hold. */
-  async get(name: string, signal?: AbortSignal): Promise<{ object?: KubeObject; revision: number }> {
+  /** The part of this collection that has one name. */
+  named(name: string): Collection {
+    return new Collection(this.client, { ...this.scope, name });
+  }
+
+  /** Whether the scope is one object that has a URL of its own. */
+  get isSingle(): boolean {
+    const { resource, namespace, name, labelSelector, fieldSelector } = this.scope;
+    const isLocated = namespace !== undefined || !resource.namespaced;
+    return name !== undefined && isLocated && !labelSelector && !fieldSelector;
+  }
+
+  /** The scope's one object. Undefined on a 404, which may also mean that the whole kind is missing. */
+  async get(signal: AbortSignal): Promise<KubeObject | undefined> {
+    const path = `${this.path}/${encodeURIComponent(this.scope.name!)}`;
     try {
-      const call = { ...this.call('get', {}, signal), path: `${this.path}/${encodeURIComponent(name)}` };
-      const object = this.admit(await this.client.json(call));
-      return { object, revision: revision(object.metadata.resourceVersion) };
+      return this.receive(await this.client.json({ ...this.call('get', {}, signal), path }));
     } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-    }
-    // A 404 carries no revision, and may also mean that the whole kind is missing. A list tells both.
-    const fieldSelector = `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}`;
-    const page = await this.page(this.call('list', { fieldSelector }, signal));
-    const found = page.items?.find(({ metadata }) => metadata.name === name);
-    return { object: found && this.admit(found), revision: revision(page.metadata?.resourceVersion) };
-  }
-
-  /** Everything at one revision, by key, as `keep` leaves it. */
-  async list<T>(
-    keep: (object: KubeObject, key: string) => T,
-    { signal, metadataOnly = false }: { signal?: AbortSignal; metadataOnly?: boolean },
-  ): Promise<{ items: Map<string, T>; revision: number }> {
-    const items = new Map<string, T>();
-    let limit = metadataOnly ? METADATA_PAGE : PAGE;
-    for (let next: string | undefined, expired = 0; ;) {
-      const call = this.call('list', { limit: limit || undefined, continue: next }, signal);
-      let page: Page;
-      try {
-        page = await this.page({ ...call, urgent: true, accept: metadataOnly ? METADATA_ONLY : undefined });
-      } catch (error) {
-        if (!next || !hasStatus(error, 410)) throw error;
-        // The token has expired. Start again, and the second time without pages.
-        if (++expired > 1) limit = 0;
-        items.clear();
-        next = undefined;
-        continue;
-      }
-      for (const object of page.items ?? []) items.set(keyOf(object), keep(this.admit(object), keyOf(object)));
-      next = page.metadata?.continue;
-      if (!next) return { items, revision: revision(page.metadata?.resourceVersion) };
-    }
-  }
-
-  /** The first page only, for explaining. */
-  async sample<T extends KubeObject>(limit: number, signal: AbortSignal, metadataOnly = false): Promise<T[]> {
-    const page = await this.page({
-      ...this.call('list', { limit }, signal),
-      accept: metadataOnly ? METADATA_ONLY : undefined,
-    });
-    return (page.items ?? []).map((object) => this.admit(object) as T);
-  }
-
-  /** Follows changes after a revision. Resolves when the server ends the watch cleanly, and rejects otherwise. */
-  async watch(
-    from: number,
-    signal: AbortSignal,
-    onOpen: () => void,
-    onEvent: (event: WatchEvent) => void,
-  ): Promise<void> {
-    const query = {
-      watch: 'true',
-      resourceVersion: from,
-      allowWatchBookmarks: 'true',
-      timeoutSeconds: WATCH_MS / 1000,
-    };
-    const call = this.call('watch', query, signal);
-    const began = performance.now();
-    // A lane of its own, since a server or a proxy may refuse watches and still answer reads.
-    const response = await this.client.stream({
-      ...call,
-      lane: `watch ${this.path}`,
-      idleMs: WATCH_MS + WATCH_GRACE_MS,
-    });
-    const silence = setTimeout(
-      () => {
-        response.destroy(new Error('the watch went silent'));
-      },
-      WATCH_MS + WATCH_GRACE_MS - Math.min(performance.now() - began, 2000),
-    );
-    onOpen();
-    try {
-      let rest = '';
-      for await (const chunk of response.setEncoding('utf8')) {
-        const lines = (rest + (chunk as string)).split('\n');
-        rest = lines.pop()!;
-        for (const line of lines) if (line.trim()) onEvent(this.event(line, call.action));
-      }
-      if (rest.trim()) throw new Error('the stream ended inside a line');
-    } catch (error) {
-      throw error instanceof UnavailableError
-        ? error
-        : new UnavailableError(`cannot ${call.action}: ${messageOf(error)}`);
-    } finally {
-      clearTimeout(silence);
-    }
-  }
-
-  private event(line: string, action: string): WatchEvent {
-    const { type, object } = parseObject(line, action) as {
-      type: string;
-      object?: KubeObject & Record<string, unknown>;
-    };
-    if (type === 'ERROR') throw new ApiError(`cannot ${action}: ${String(object?.message)}`, Number(object?.code));
-    if (
-      !/^(ADDED|MODIFIED|DELETED|BOOKMARK)$/.test(type) ||
-      Number.isNaN(revision(object?.metadata?.resourceVersion))
-    ) {
-      throw new UnavailableError(`cannot ${action}: an event has no type or no resourceVersion`);
-    }
-    return { type: type as WatchEvent['type'], object: this.admit(object!) };
-  }
-
-  private async page(call: Call): Promise<Page> {
-    let page: Page;
-    try {
-      page = await this.client.json<Page>({ ...call, idleMs: 20_000 });
-    } catch (error) {
-      if (this.scope.fieldSelector && hasStatus(error, 400))
-        throw new RequestError(`field_selector: ${messageOf(error)}`);
+      if (hasStatus(error, 404)) return undefined;
       throw error;
     }
-    // Some other server's 200 must not read as "there are none".
-    if (page.items === undefined) throw new UnavailableError(`cannot ${call.action}: the answer is not a list`);
-    return page;
   }
 
-  private call(verb: string, extra: Record<string, string | number | undefined>, signal?: AbortSignal): Call {
-    const { resource, namespace, labelSelector, fieldSelector } = this.scope;
-    const pairs = Object.entries({ labelSelector, fieldSelector, ...extra }).filter(([, value]) => value !== undefined);
-    const query = pairs.map(([key, value]) => `${key}=${encodeURIComponent(value!)}`).join('&');
-    const what = resource.group ? `${resource.plural}.${resource.group}` : resource.plural;
-    const where = namespace ? ` in namespace ${namespace}` : resource.namespaced ? ' in all namespaces' : '';
-    return { path: `${this.path}?${query}`, action: `${verb} ${what}${where}`, lane: this.path, signal };
+  /** Every object, by key, as `keep` leaves it. The pages are fitted to the size of the objects. */
+  async list<T>(keep: (object: KubeObject, key: string) => T, options: ListOptions): Promise<Snapshot<T>> {
+    const { signal, metadataOnly = false } = options;
+    const items = new Map<string, T>();
+    let limit = metadataOnly ? MAX_PAGE_OBJECTS : FIRST_PAGE_OBJECTS;
+    if (isBulky(this.scope.resource) && !metadataOnly) limit = FIRST_PAGE_BULKY_OBJECTS;
+    let token: string | undefined;
+    let expiredTokens = 0;
+
+    for (;;) {
+      // A list that has twice outlasted its token would do so again, so the third try has no pages.
+      const isPaged = expiredTokens < 2;
+      const call = this.call('list', { limit: isPaged ? limit : undefined, continue: token }, signal);
+      if (isPaged && limit > 1) call.maxBytes = MAX_PAGE_BYTES;
+      try {
+        const { objects, metadata, bytes } = await this.page(call, metadataOnly);
+        options.onPage?.();
+        for (const object of objects) items.set(keyOf(object), keep(object, keyOf(object)));
+        token = metadata?.continue;
+        if (!token) return { items, version: parseVersion(metadata?.resourceVersion) };
+        if (objects.length > 0) limit = Math.min(MAX_PAGE_OBJECTS, Math.ceil((objects.length * PAGE_BYTES) / bytes));
+      } catch (error) {
+        if (error instanceof TooLargeError && call.maxBytes) {
+          limit = Math.ceil((limit * PAGE_BYTES) / MAX_PAGE_BYTES);
+        } else if (token && hasStatus(error, 410)) {
+          expiredTokens++;
+          token = undefined;
+          items.clear();
+        } else throw error;
+      }
+    }
+  }
+
+  /** The first page only. */
+  async sample<T extends KubeObject>(limit: number, signal: AbortSignal, metadataOnly = false): Promise<T[]> {
+    const { objects } = await this.page(this.call('list', { limit }, signal), metadataOnly);
+    return objects as T[];
+  }
+
+  /** Opens a watch on the changes after a version. */
+  async watch(after: bigint, durationMs: number, signal: AbortSignal): Promise<ReadEvents> {
+    const query = {
+      watch: 'true',
+      resourceVersion: String(after),
+      allowWatchBookmarks: 'true',
+      timeoutSeconds: durationMs / 1000,
+    };
+    const call = this.call('watch', query, signal);
+    const body = await this.client.stream({ ...call, idleMs: durationMs + WATCH_GRACE_MS });
+    // An error that comes before the events are read is thrown then.
+    body.on('error', () => {});
+    return (onEvent) => readLines(body, (line) => onEvent(this.parseEvent(line, call)));
+  }
+
+  private parseEvent(line: string, call: Call): WatchEvent {
+    const { type, object } = parseObject(line, call) as { type: string; object?: KubeObject & Record<string, unknown> };
+    if (type === 'ERROR') throw new ApiError(`${cannot(call)}: ${String(object?.message)}`, Number(object?.code));
+    const version = parseVersion(object?.metadata?.resourceVersion);
+    if (!EVENT_TYPES.includes(type) || version === undefined) {
+      throw new UnavailableError(`${cannot(call)}: an event has no type or no resourceVersion`);
+    }
+    return { type: type as WatchEvent['type'], object: this.receive(object!), version };
+  }
+
+  private async page(call: Call, metadataOnly: boolean): Promise<Page & { objects: KubeObject[]; bytes: number }> {
+    const accept = metadataOnly ? METADATA_ONLY : undefined;
+    const { text } = await this.client.text({ ...call, accept, idleMs: LIST_IDLE_MS }).catch((error: unknown) => {
+      const isBadSelector = this.scope.fieldSelector && hasStatus(error, 400);
+      throw isBadSelector ? new RequestError(`field_selector: ${messageOf(error)}`) : error;
+    });
+    const { items, metadata } = parseObject(text, call) as Page;
+    // Some other server's 200 must not read as "there are none".
+    if (items === undefined) throw new UnavailableError(`${cannot(call)}: the answer is not a list`);
+    return { metadata, objects: (items ?? []).map((object) => this.receive(object)), bytes: text.length };
+  }
+
+  private call(verb: Call['verb'], extra: Record<string, string | number | undefined>, signal: AbortSignal): Call {
+    const { resource, namespace, name, labelSelector } = this.scope;
+    const fieldSelector = join(',', name && fieldEquals('metadata.name', name), this.scope.fieldSelector) || undefined;
+    const query = Object.entries({ labelSelector, fieldSelector, ...extra })
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => `${key}=${encodeURIComponent(value!)}`);
+    const what = join('.', resource.plural, resource.group);
+    const where = namespace ? `in namespace ${namespace}` : resource.namespaced && 'in all namespaces';
+    // Watches have a lane of their own, since a server or a proxy may refuse them and still answer reads.
+    const lane = verb === 'watch' ? `watch ${what}` : what;
+    return { path: `${this.path}?${query.join('&')}`, verb, subject: join(' ', what, where), lane, signal };
   }
 
   /** Every object passes through here before anything else sees it. */
-  private admit(object: KubeObject): KubeObject {
+  private receive(object: KubeObject): KubeObject {
     const { kind, plural } = this.scope.resource;
     if (!object.metadata) throw new UnavailableError(`cannot read ${plural}: the answer is not a Kubernetes object`);
     // Items of a list come without these.

@@ -1,135 +1,165 @@
-import { apiRoot, apiVersionOf, findKind, type KindName, type Resource } from '../query/kinds.js';
+import { apiVersionOf, findKind, isBuiltInGroup, type KindName, type Resource } from '../query/kinds.js';
 import { coalesce } from '../util/async.js';
 import { UnavailableError } from '../util/errors.js';
-import { quote, suggest } from '../util/text.js';
+import { join, quote, typoOf } from '../util/text.js';
+import { readGroups, readResources, type GroupVersion } from './api-groups.js';
 import type { Client } from './client.js';
+import { hasStatus } from './errors.js';
+import { readHealth } from './health.js';
 
-const AGGREGATED = ['v2', 'v2beta1'].map(
-  (v) => `application/json;g=apidiscovery.k8s.io;v=${v};as=APIGroupDiscoveryList`,
-);
-const ACCEPT = [...AGGREGATED, 'application/json'].join(',');
+/** Often broken, and they hold no objects that anyone creates or deletes. */
+const METRICS_GROUPS = ['metrics.k8s.io', 'custom.metrics.k8s.io', 'external.metrics.k8s.io'];
 
-interface Listed {
-  name?: string;
-  kind?: string;
-  namespaced?: boolean;
-  singularName?: string;
-  resource?: string;
-  responseKind?: { kind: string };
-  scope?: string;
-  singularResource?: string;
-  shortNames?: string[];
-  verbs?: string[];
+/** A kind that the server has. */
+export interface Served {
+  isServed: true;
+  /** Where to read it: one resource or, if every group was asked for, one for each. */
+  resources: Resource[];
+  /** The other groups that have a kind of that name, and are not read. */
+  otherGroups: string[];
+  /** The caller named no group, and the next look at discovery may give another answer. */
+  isTentative: boolean;
 }
 
-/** `/api` or `/apis`: aggregated from Kubernetes 1.27 (`items`), and only an index before that. */
-interface Index {
-  items?: {
-    metadata?: { name?: string };
-    versions?: { version: string; freshness?: string; resources?: Listed[] }[];
-  }[];
-  groups?: { name: string; versions: { version: string }[]; preferredVersion?: { version: string } }[];
-  versions?: string[];
-}
-
-/** `resources` is absent where the group's own server did not answer. */
-interface GroupVersion {
-  group: string;
-  version: string;
-  resources?: Listed[];
-}
-
-/** A kind that the server does not serve. `certain` if no part of the server that might hold it is out of sight. */
+/** A kind that the server does not have. */
 export interface Unserved {
+  isServed: false;
   message: string;
-  certain: boolean;
+  /** No part of the server that might have it is out of sight. */
+  isCertain: boolean;
 }
 
-function toResources({ group, version, resources = [] }: GroupVersion): Resource[] {
-  return resources
-    .filter(({ name, verbs }) => !name?.includes('/') && (verbs?.includes('list') || verbs?.includes('get')))
-    .map((listed) => ({
-      group,
-      version,
-      plural: listed.resource ?? listed.name!,
-      kind: listed.responseKind?.kind ?? listed.kind ?? '',
-      namespaced: listed.namespaced ?? listed.scope === 'Namespaced',
-      watchable: listed.verbs!.includes('watch'),
-      aliases: [listed.singularResource ?? listed.singularName ?? '', ...(listed.shortNames ?? [])],
-    }));
+const served = (resource: Resource): Served => ({
+  isServed: true,
+  resources: [resource],
+  otherGroups: [],
+  isTentative: false,
+});
+
+const unserved = (message: string, isCertain: boolean): Unserved => ({ isServed: false, message, isCertain });
+
+/** The group that the caller named, perhaps with a version before it. */
+function groupIn({ name, apiVersion }: KindName): string | undefined {
+  if (apiVersion !== undefined) return apiVersion.replace(/\/?[^/]*$/, '');
+  return /\.(.*)/.exec(name.toLowerCase())?.[1];
 }
 
-/** What kinds a server has. A kind that was found is remembered; one that was not is asked for again. */
+/** What kinds a server has. A kind that was found for sure is remembered; any other is asked for again. */
 export class Discovery {
+  private core: Resource[] = [];
+  private groups: GroupVersion[] = [];
+  /** Kubernetes' own kinds come first, as in kubectl. */
   private resources: Resource[] = [];
-  private broken: string[] = [];
-  private readonly refresh = coalesce(() => this.read());
+  private readonly readCore = coalesce(() => this.fetchCore());
+  private readonly readGroups = coalesce(() => this.fetchGroups());
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly client: Client,
+    private readonly server: string,
+  ) {}
 
-  /** With `suspect`, what is remembered has just led to a 404. */
-  async resolve(kind: KindName, suspect: boolean): Promise<Resource | Unserved> {
-    const remembered = suspect ? undefined : findKind(this.resources, kind);
-    if (remembered) return remembered;
-    await this.refresh();
-    return findKind(this.resources, kind) ?? this.unserved(kind);
+  async resolve(kind: Resource | KindName, everyGroup = false): Promise<Served | Unserved> {
+    if ('plural' in kind) return served(kind);
+    // The core group never changes, and one request finds it. The others may take one each.
+    if (this.core.length === 0) await this.readCore();
+    const core = findKind(this.core, kind);
+    if (core) return served(core);
+
+    const remembered = this.find(kind, everyGroup);
+    if (remembered && !remembered.isTentative) return remembered;
+    const found = await this.findAfresh(kind, everyGroup);
+    if (found.isServed || !found.isCertain) return found;
+
+    // A starting server lacks its custom kinds, so an absence counts only if a ready one still shows it.
+    const health = await readHealth(this.client).catch(() => undefined);
+    if (!health?.ok) return unserved(`${found.message}, but it is not ready`, false);
+    return this.findAfresh(kind, everyGroup);
   }
 
-  private unserved({ name, apiVersion }: KindName): Unserved {
-    const [word = '', ...rest] = name.toLowerCase().split('.');
-    const group = apiVersion?.replace(/\/?[^/]*$/, '') ?? (rest.length > 0 ? rest.join('.') : undefined);
-    const inGroup = (other: string): boolean => group === undefined || `.${group}`.endsWith(`.${other}`);
-    const message = `the server does not serve ${quote(name)}${apiVersion ? ` in ${apiVersion}` : ''}`;
-    const moved = findKind(this.resources, { name: word });
-    if (moved) {
-      // The same objects may be served under another version, or have moved out of `extensions`.
-      const same = inGroup(moved.group) || group === 'extensions';
-      return {
-        message: `${message}; it has ${moved.kind} in ${apiVersionOf(moved)}`,
-        certain: !same && !this.broken.some(inGroup),
-      };
-    }
-    const broken = this.broken.filter(inGroup);
-    if (broken.length > 0)
-      return { message: `${message}, unless in ${broken.join(', ')}, which does not answer`, certain: false };
-    const like = suggest(word, [...new Set(this.resources.map(({ kind }) => kind.toLowerCase()))]);
-    return { message: like.endsWith('?') ? `${message}; ${like}` : message, certain: true };
+  /** A resource has answered 404. Forgets the groups, and throws if the server is no API server at all. */
+  async explainNotFound(resource: Resource): Promise<Unserved> {
+    this.groups = [];
+    this.resources = [];
+    await this.readCore();
+    return unserved(`the server does not serve ${resource.kind} in ${apiVersionOf(resource)}`, false);
   }
 
-  private async read(): Promise<void> {
-    const indexes = await Promise.all(
-      ['/api', '/apis'].map((path) => this.client.json<Index>({ path, action: `get ${path}`, accept: ACCEPT })),
-    );
-    const found = (await Promise.all(indexes.map((index) => this.expand(index)))).flat();
-    this.resources = found.flatMap(toResources);
-    this.broken = [...new Set(found.filter(({ resources }) => !resources).map(({ group }) => group))];
-    if (this.resources.length === 0) throw new UnavailableError('cannot get /api: the answer lists no kinds');
-  }
-
-  private async expand({ items, groups = [], versions = [] }: Index): Promise<GroupVersion[]> {
-    if (items) {
-      return items.flatMap(({ metadata, versions: served = [] }) =>
-        served.map(({ version, freshness, resources = [] }) => ({
-          group: metadata?.name ?? '',
-          version,
-          resources: freshness === 'Stale' ? undefined : resources,
-        })),
+  private async findAfresh(kind: KindName, everyGroup: boolean): Promise<Served | Unserved> {
+    await this.readGroups();
+    const found = this.find(kind, everyGroup);
+    if (!found) return this.describeUnserved(kind);
+    const silent = this.silentGroups();
+    if (everyGroup && found.isTentative && silent.length > 0) {
+      const [{ plural, group }] = found.resources as [Resource];
+      throw new UnavailableError(
+        `${quote(kind.name)} is a kind in ${group}, and may also be one in ${silent.join(', ')}, which does not answer; ` +
+          `name the group, as in kind=${plural}.${group}`,
       );
     }
-    const places = groups.flatMap(({ name, versions: served, preferredVersion }) =>
-      [...new Set([preferredVersion ?? [], served].flat().map(({ version }) => version))].map((version) => [
-        name,
-        version,
-      ]),
+    return found;
+  }
+
+  private find(kind: KindName, everyGroup: boolean): Served | undefined {
+    const first = findKind(this.resources, kind);
+    if (!first) return undefined;
+    if (groupIn(kind) !== undefined || isBuiltInGroup(first.group)) return served(first);
+
+    const otherGroups = new Set(this.groups.map(({ group }) => group).filter((group) => group !== first.group));
+    const others = [...otherGroups].flatMap((group) => {
+      const inGroup = this.resources.filter((resource) => resource.group === group);
+      return findKind(inGroup, kind) ?? [];
+    });
+    if (everyGroup) return { ...served(first), resources: [first, ...others], isTentative: true };
+    const isTentative = this.silentGroups().length > 0;
+    return { ...served(first), otherGroups: others.map(({ group }) => group), isTentative };
+  }
+
+  /** The groups that do not answer, and whose kinds are not known. */
+  private silentGroups(): string[] {
+    const silent = this.groups.filter(({ isBroken, resources }) => isBroken && resources.length === 0);
+    return [...new Set(silent.map(({ group }) => group))].filter((group) => !METRICS_GROUPS.includes(group));
+  }
+
+  private describeUnserved(kind: KindName): Unserved {
+    const [word = ''] = kind.name.toLowerCase().split('.');
+    const named = groupIn(kind);
+    const mayBeIn = (group: string): boolean => named === undefined || `.${named}`.endsWith(`.${group}`);
+    const broken = [...new Set(this.groups.filter(({ isBroken }) => isBroken).map(({ group }) => group))].filter(
+      mayBeIn,
     );
-    return Promise.all(
-      [...versions.map((version) => ['', version]), ...places].map(async ([group = '', version = '']) => {
-        const path = apiRoot(group ? `${group}/${version}` : version);
-        // One broken aggregated API must not spoil, or hold up, the rest.
-        const call = { path, action: `get ${path}`, signal: AbortSignal.timeout(1500) };
-        const list = await this.client.json<{ resources?: Listed[] }>(call).catch(() => undefined);
-        return { group, version, resources: list && (list.resources ?? []) };
-      }),
+    const message = join(' in ', `the server does not serve ${quote(kind.name)}`, kind.apiVersion);
+    const all = [...this.core, ...this.resources];
+
+    const elsewhere = findKind(all, { name: word });
+    if (elsewhere) {
+      // The same objects may be served under another version, or have moved out of `extensions`.
+      const hasSameObjects = mayBeIn(elsewhere.group) || named === 'extensions';
+      const isCertain = !hasSameObjects && broken.length === 0;
+      return unserved(`${message}; it has ${elsewhere.kind} in ${apiVersionOf(elsewhere)}`, isCertain);
+    }
+    if (broken.length > 0) return unserved(`${message}, unless in ${broken.join(', ')}, which does not answer`, false);
+    const meant = typoOf(
+      word,
+      all.map((resource) => resource.kind.toLowerCase()),
     );
+    return unserved(join('; ', message, meant && `did you mean "${meant}"?`), true);
+  }
+
+  private async fetchCore(): Promise<void> {
+    const core = await readResources(this.client, '', 'v1').catch((error: unknown) => {
+      if (hasStatus(error, 404)) return [];
+      throw error;
+    });
+    if (core.length === 0) {
+      throw new UnavailableError(`${this.server} has no Kubernetes API at /api/v1; check the kubeconfig's server URL`);
+    }
+    this.core = core;
+  }
+
+  private async fetchGroups(): Promise<void> {
+    this.groups = await readGroups(this.client);
+    const all = this.groups.flatMap(({ resources }) => resources);
+    const builtIn = all.filter(({ group }) => isBuiltInGroup(group));
+    this.resources = [...builtIn, ...all.filter(({ group }) => !isBuiltInGroup(group))];
   }
 }

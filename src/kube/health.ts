@@ -1,6 +1,6 @@
 import { apiRoot } from '../query/kinds.js';
-import type { Client } from './client.js';
-import { ApiError, hasStatus } from './gate.js';
+import type { Call, Client } from './client.js';
+import { ApiError, hasStatus } from './errors.js';
 
 export interface Health {
   path: string;
@@ -10,7 +10,7 @@ export interface Health {
 }
 
 async function ask(client: Client, path: string, signal?: AbortSignal): Promise<Health> {
-  const call = { path: `${path}?verbose`, action: `get ${path}`, accept: '*/*', tolerate: [500], signal };
+  const call: Call = { path: `${path}?verbose`, verb: 'get', subject: path, accept: '*/*', tolerate: [500], signal };
   const { status, text } = await client.text(call);
   const failing = [...text.matchAll(/^\[-\](\S+)/gm)].map(([, name]) => name!);
   // A load balancer's or a login page's 200 is not the API server's.
@@ -33,7 +33,7 @@ export async function readHealth(client: Client, signal?: AbortSignal): Promise<
 export async function readGroup(client: Client, apiVersion: string, signal?: AbortSignal): Promise<string | undefined> {
   try {
     const path = apiRoot(apiVersion);
-    const { resources } = await client.json<{ resources?: unknown[] }>({ path, action: `get ${path}`, signal });
+    const { resources } = await client.json<{ resources?: unknown[] }>({ path, verb: 'get', signal });
     return resources?.length ? undefined : 'it lists no kinds';
   } catch (error) {
     if (error instanceof ApiError && !error.refused) return error.message;

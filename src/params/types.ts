@@ -13,6 +13,8 @@ export interface Reply {
   matched: Matched[];
   timeline: Moment[];
   mark?: string;
+  context?: string;
+  groups?: string[];
   hostname?: string;
   results?: Reply[];
 }

@@ -6,6 +6,8 @@ export interface Resource {
   kind: string;
   namespaced: boolean;
   watchable: boolean;
+  /** Whether it has a `status` subresource. Only discovery says. */
+  hasStatus?: boolean;
   /** Its singular and short names. */
   aliases: string[];
 }
@@ -19,6 +21,16 @@ export interface KindName {
 export const apiVersionOf = ({ group, version }: Resource): string => (group ? `${group}/${version}` : version);
 
 export const apiRoot = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
+
+/** Kubernetes' own groups under k8s.io. CRDs such as the Gateway API's use that domain too. */
+const BUILT_IN_GROUPS = [
+  ...['admissionregistration', 'apiextensions', 'apiregistration', 'authentication', 'authorization', 'certificates'],
+  ...['coordination', 'discovery', 'events', 'flowcontrol.apiserver', 'internal.apiserver', 'networking', 'node'],
+  ...['rbac.authorization', 'resource', 'scheduling', 'settings', 'storage', 'storagemigration'],
+].map((name) => `${name}.k8s.io`);
+
+/** Whether kube-apiserver itself serves this group. No CRD can have a group without a dot. */
+export const isBuiltInGroup = (group: string): boolean => !group.includes('.') || BUILT_IN_GROUPS.includes(group);
 
 function known(group: string, kind: string, namespaced: boolean, ...aliases: string[]): Resource {
   return { group, version: 'v1', plural: `${kind.toLowerCase()}s`, kind, namespaced, watchable: true, aliases };

@@ -1,8 +1,17 @@
 /** Milliseconds on the monotonic clock. Every duration in the service is measured with it. */
 export const now = (): number => performance.now();
 
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener('abort', wake);
+  });
 }
 
 /** Between half of `ms` and all of it, so that retries don't march in step. */
@@ -10,9 +19,13 @@ export function jitter(ms: number): number {
   return ms * (0.5 + Math.random() / 2);
 }
 
-/** The pause after so many failures in a row. Its cap lets a server's return be seen within 2 s. */
-export function backoff(failures: number): number {
-  return jitter(Math.min(1000, 100 * 2 ** failures));
+const FIRST_BACKOFF_MS = 100;
+/** Short enough that a server's return is seen within 2 s. */
+const MAX_BACKOFF_MS = 1000;
+
+/** The pause after so many failures in a row. */
+export function backoffMs(failures: number): number {
+  return jitter(Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** failures));
 }
 
 /** What `work` gives, or undefined if it takes longer than `ms`. */
@@ -40,13 +53,6 @@ export function coalesce<T>(work: () => Promise<T>): () => Promise<T> {
     running = work().finally(() => (running = undefined));
     return running;
   };
-  return () => queued ?? (running ? (queued = running.then(start, start)) : start());
-}
-
-let turns: Promise<void> = Promise.resolve();
-
-/** Resolves for one caller in each turn of the event loop, so that long jobs let I/O in between their slices. */
-export function nextTurn(): Promise<void> {
-  turns = turns.then(() => new Promise((resolve) => setImmediate(resolve)));
-  return turns;
+  // Even the first run starts a moment later, so that callers who come in the same instant share it.
+  return () => (queued ??= (running ?? Promise.resolve()).then(start, start));
 }

@@ -54,3 +54,5 @@ export function inKey<T>(key: string, parse: () => T): T {
 
 /** One reason for every abort, since a stack trace for each would be most of the cost of closing. */
 export const CLOSED = new Error('it is no longer needed');
+
+export const NOT_READ_YET = new UnavailableError('the first read is under way', 'NotReadYet');

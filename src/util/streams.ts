@@ -19,6 +19,19 @@ export function readUpTo(stream: Readable, limit: number): Promise<{ bytes: Buff
     };
     const end = (): void => finish(true);
     const cut = (): void => reject(new Error('the connection closed midway'));
+    if (stream.destroyed) return reject(stream.errored ?? new Error('the connection closed midway'));
     stream.on('data', add).on('end', end).on('close', cut).on('error', reject).on('error', ignore);
   });
+}
+
+/** Passes on each line of a stream. Resolves at a clean end, and rejects if the stream breaks. */
+export async function readLines(body: Readable, onLine: (line: string) => void): Promise<void> {
+  let partialLine = '';
+  for await (const chunk of body.setEncoding('utf8') as AsyncIterable<string>) {
+    const lines = chunk.split('\n');
+    lines[0] = partialLine + lines[0];
+    partialLine = lines.pop()!;
+    for (const line of lines) if (line.trim()) onLine(line);
+  }
+  if (partialLine.trim()) throw new Error('the stream ended inside a line');
 }

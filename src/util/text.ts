@@ -37,6 +37,13 @@ export function join(separator: string, ...parts: (string | false | undefined)[]
   return parts.filter(Boolean).join(separator);
 }
 
+/** The known word of which this one is a plain typo, if any. */
+export function typoOf(word: string, known: string[]): string | undefined {
+  const typed = word.slice(0, MAX_COMPARED_LENGTH).toLowerCase();
+  const nearest = closest(typed, known);
+  return distance(typed, nearest) <= TYPO_EDITS ? nearest : undefined;
+}
+
 /** Names the known word that was probably meant, and lists them all unless it is a plain typo. */
 export function suggest(word: string, known: string[]): string {
   const typed = word.slice(0, MAX_COMPARED_LENGTH).toLowerCase();

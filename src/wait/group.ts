@@ -1,74 +1,108 @@
-import { type Plan, type CheckResult } from '../checks/shared/result.js';
-import { ProbeWitness, type Owner, type Reading, type Report, type Witness } from './witness.js';
+import type { CheckResult } from '../checks/shared/result.js';
+import { CheckPart, type CheckPlan, type Owner, type Part, type Report, type Status } from './part.js';
 
-/** Which child speaks for the group: the first that has the earliest of these standings. */
+interface GroupPlan {
+  check: 'all' | 'any';
+  children: Plan[];
+}
+
+/** A validated request: one check, or several together. */
+export type Plan = CheckPlan | GroupPlan;
+
+/** Which child speaks for the group: the first that is in the earliest of these states. */
 const PRECEDENCE = {
   all: ['failed', 'refused', 'pending', 'unknown', 'satisfied'],
   any: ['satisfied', 'unknown', 'pending', 'refused', 'failed'],
 };
 
 /** `all` and `any`. Each child keeps itself fresh, so a slow one holds up no other. */
-class GroupWitness implements Witness {
-  private readonly children: Witness[];
+class GroupPart implements Part {
+  private readonly children: Part[];
 
   constructor(
-    private readonly plan: { check: 'all' | 'any'; children: Plan[] },
+    private readonly plan: GroupPlan,
     owner: Owner,
   ) {
-    this.children = plan.children.map((child) => witness(child, owner));
+    this.children = plan.children.map((child) => createPart(child, owner));
   }
 
-  look(): void {
-    for (const child of this.children) child.look();
+  refresh(): void {
+    for (const child of this.children) child.refresh();
   }
 
-  private decide(): { reading: Reading; culprit: number } {
-    const { check, children: plans } = this.plan;
-    const readings = this.children.map((child) => child.read());
-    const rank = ({ verdict, refusedSince }: Reading): number =>
-      PRECEDENCE[check].indexOf(refusedSince === undefined ? verdict.state : 'refused');
-    const lead = readings.toSorted((a, b) => rank(a) - rank(b) || (a.heldSince ?? 0) - (b.heldSince ?? 0))[0]!;
-    const culprit = readings.indexOf(lead);
-    const passed = readings.filter(({ verdict }) => verdict.state === 'satisfied').length;
-    const holds = lead.verdict.state === 'satisfied';
-    const verdict: CheckResult = {
-      state: lead.verdict.state,
-      reason: lead.verdict.reason,
-      headline: `${passed} of ${readings.length} checks hold`,
-      parts: readings.map(({ verdict: result }, index) => ({ check: plans[index]!.check, result })),
-      culprit: holds && check === 'all' ? undefined : culprit,
-      passed,
-      total: readings.length,
-      blockers: [],
-      blocked: 0,
-      provisional: check === 'all' || lead.verdict.provisional,
-    };
-    if (holds && check === 'any') return { culprit, reading: { ...lead, verdict } };
-    const reading = {
-      verdict,
-      seenAt: Math.min(...readings.map(({ seenAt }) => seenAt)),
-      looking: readings.some(({ looking }) => looking),
-      heldSince: holds ? Math.max(...readings.map(({ heldSince }) => heldSince!)) : undefined,
+  /** The children of `all` are read at different times, so one more read of each confirms that they hold together. */
+  needsConfirming(): boolean {
+    return this.plan.check === 'all' || this.leadingChild().needsConfirming();
+  }
+
+  confirm(): void {
+    if (this.plan.check === 'all') this.refresh();
+    else this.leadingChild().confirm();
+  }
+
+  watch(): void {
+    for (const child of this.children) child.watch();
+  }
+
+  giveUp(): void {
+    for (const child of this.children) child.giveUp();
+  }
+
+  status(): Status {
+    const statuses = this.children.map((child) => child.status());
+    const leader = this.leaderOf(statuses);
+    const lead = statuses[leader]!;
+    const result = this.resultOf(statuses, leader);
+    const holds = result.state === 'satisfied';
+    if (holds && this.plan.check === 'any') return { ...lead, result };
+    return {
+      result,
+      readAt: Math.min(...statuses.map(({ readAt }) => readAt)),
+      isReading: statuses.some(({ isReading }) => isReading),
+      heldSince: holds ? Math.max(...statuses.map(({ heldSince }) => heldSince!)) : undefined,
       refusedSince: lead.refusedSince,
     };
-    return { culprit, reading };
-  }
-
-  read(): Reading {
-    return this.decide().reading;
   }
 
   report(): Report {
-    const { reading, culprit } = this.decide();
+    const statuses = this.children.map((child) => child.status());
     const children = this.children.map((child) => child.report());
-    return { check: this.plan.check, verdict: reading.verdict, children, culprit };
+    const contexts = new Set(children.flatMap(({ context }) => context ?? []));
+    const [context] = contexts.size === 1 ? contexts : [];
+    return { check: this.plan.check, context, result: this.resultOf(statuses, this.leaderOf(statuses)), children };
   }
 
-  close(): void {
-    for (const child of this.children) child.close();
+  private leadingChild(): Part {
+    return this.children[this.leaderOf(this.children.map((child) => child.status()))]!;
+  }
+
+  /** Among children in the same state, the one that has held the longest leads. */
+  private leaderOf(statuses: Status[]): number {
+    const rank = ({ result, refusedSince }: Status): number =>
+      PRECEDENCE[this.plan.check].indexOf(refusedSince === undefined ? result.state : 'refused');
+    const [lead] = statuses.toSorted((a, b) => rank(a) - rank(b) || (a.heldSince ?? 0) - (b.heldSince ?? 0));
+    return statuses.indexOf(lead!);
+  }
+
+  private resultOf(statuses: Status[], leader: number): CheckResult {
+    const { check, children } = this.plan;
+    const lead = statuses[leader]!.result;
+    const passed = statuses.filter(({ result }) => result.state === 'satisfied').length;
+    const allHold = check === 'all' && lead.state === 'satisfied';
+    return {
+      state: lead.state,
+      reason: lead.reason,
+      headline: `${passed} of ${statuses.length} checks hold`,
+      parts: statuses.map(({ result }, index) => ({ check: children[index]!.check, result })),
+      culprit: allHold ? undefined : leader,
+      passed,
+      total: statuses.length,
+      blockers: [],
+      blocked: 0,
+    };
   }
 }
 
-export function witness(plan: Plan, owner: Owner): Witness {
-  return 'children' in plan ? new GroupWitness(plan, owner) : new ProbeWitness(plan, owner);
+export function createPart(plan: Plan, owner: Owner): Part {
+  return 'children' in plan ? new GroupPart(plan, owner) : new CheckPart(plan, owner);
 }

@@ -1,22 +1,25 @@
 import { hostname } from 'node:os';
 import { registry } from '../checks/registry.js';
 import { readChoice } from '../checks/shared/choice.js';
+import type { Check } from '../checks/shared/check.js';
 import { logAccess } from '../explain/logs.js';
-import { SharedProbes } from './shared.js';
-import type { OpenProbe, Plan } from '../checks/shared/result.js';
+import { SharedEvaluators } from './shared.js';
+import type { OpenEvaluator } from './evaluator.js';
+import type { Plan } from './group.js';
 import type { Request } from './waits.js';
 import { readClock } from '../params/clock.js';
 import type { AllParams, HostParams, WaitParams } from '../params/types.js';
 import { readParams, schemaOf } from '../params/validate.js';
 import { loadCel } from '../query/cel.js';
-import type { Cluster } from '../kube/cluster.js';
+import type { Cluster, Clusters } from '../kube/cluster.js';
 import type { Network } from '../host/net.js';
 import type { Runtimes } from '../host/runtime.js';
 import { sourcesFor } from './sources.js';
 import { forbidden, inKey, RequestError } from '../util/errors.js';
 import { oneLine, quote } from '../util/text.js';
-import { ObjectProbe } from './objects.js';
-import { PollProbe } from './poll.js';
+import { CombinedEvaluator } from './combined-evaluator.js';
+import { ObjectEvaluator } from './object-evaluator.js';
+import { PollEvaluator } from './poll-evaluator.js';
 
 const MAX_CHECKS = 50;
 const MAX_DEPTH = 3;
@@ -80,13 +83,12 @@ function subjectOf({ params, children }: Parsed): string {
   return oneLine(words.join(' '), 200);
 }
 
-/** Turns what a caller sent into a request that the engine can run, or refuses it. */
+/** Turns what a caller sent into a request that a Wait can run, or refuses it. */
 export class Planner {
-  private readonly probes = new SharedProbes();
+  private readonly evaluators = new SharedEvaluators();
 
-  /** The first of `clusters` is the default. Its key is undefined if it follows the kubeconfig's current context. */
   constructor(
-    private readonly clusters: Map<string | undefined, Cluster>,
+    private readonly clusters: Clusters,
     private readonly network: Network,
     private readonly runtimes: Runtimes,
   ) {}
@@ -107,7 +109,7 @@ export class Planner {
     if (leaves(parsed).some(({ params }) => CEL.some((key) => key in params))) await loadCel();
     const { format } = parsed.params;
     return {
-      plan: this.plan(parsed),
+      plan: this.plan(parsed, this.clusters.default()),
       clock,
       oneLook,
       format,
@@ -117,12 +119,12 @@ export class Planner {
     };
   }
 
-  private plan({ check: name, params, children }: Parsed): Plan {
-    const cluster = this.cluster(params.context);
+  private plan({ check: name, params, children }: Parsed, defaultCluster: Cluster): Plan {
+    const cluster = params.context === undefined ? defaultCluster : this.namedCluster(params.context);
     if (children) {
       return {
         check: name as 'all' | 'any',
-        children: children.map((child, index) => inKey(`checks[${index}]`, () => this.plan(child))),
+        children: children.map((child, index) => inKey(`checks[${index}]`, () => this.plan(child, defaultCluster))),
       };
     }
     const host = 'expect_hostname' in schemaOf(name).properties! ? hostname() : undefined;
@@ -133,23 +135,41 @@ export class Planner {
       );
     }
     const check = registry[name]!(params as never, host ?? '');
-    let open: OpenProbe;
-    if ('observe' in check)
-      open = (notify) => new PollProbe(check, sourcesFor(cluster, this.network, this.runtimes), notify);
-    else {
-      const choice = readChoice(check);
-      open = (notify) => new ObjectProbe(check, choice, cluster, notify);
-    }
-    const key = JSON.stringify([name, Object.entries(params).filter(([param]) => !WHOLE_WAIT.includes(param))]);
-    return { check: name, open: this.probes.share(key, open), hostname: host };
+    const create = this.evaluatorFor(check, cluster);
+    const readsCluster = !('observe' in check) || name === 'api-ready';
+    const question = Object.entries(params).filter(([param]) => !WHOLE_WAIT.includes(param) && param !== 'title');
+    // A wait that began before the context got another server or namespace must not be joined by one that began after.
+    const connection = readsCluster ? cluster.tryConnect() : undefined;
+    const key = JSON.stringify([name, question, cluster.name, connection?.identity, connection?.context.namespace]);
+    return {
+      check: name,
+      open: (signal, listener) => this.evaluators.open(key, create, signal, listener),
+      hostname: host,
+      cluster: readsCluster ? cluster : undefined,
+    };
   }
 
-  private cluster(context: string | undefined): Cluster {
-    const [first] = this.clusters.values();
-    if (context === undefined) return first!;
-    const named = this.clusters.get(context);
-    if (named) return named;
-    if (this.clusters.has(undefined) && first!.connection().context === context) return first!;
+  /** Reads the check's choosers at once, so that a bad one is refused before the wait begins. */
+  private evaluatorFor(check: Check, cluster: Cluster): OpenEvaluator {
+    if ('observe' in check) {
+      const sources = sourcesFor(cluster, this.network, this.runtimes);
+      return (signal, listener) => new PollEvaluator(check, sources, signal, listener);
+    }
+    if ('sets' in check) {
+      const sets = check.sets.map((set) => this.evaluatorFor(set, cluster));
+      return (signal, listener) =>
+        new CombinedEvaluator(
+          check.noun,
+          sets.map((create) => create(signal, listener)),
+        );
+    }
+    const choice = readChoice(check);
+    return (signal, listener) => new ObjectEvaluator(check, choice, cluster, signal, listener);
+  }
+
+  private namedCluster(context: string): Cluster {
+    const cluster = this.clusters.named(context);
+    if (cluster) return cluster;
     throw forbidden(`context: ${quote(context)} is not allowed; start untild with --context ${oneLine(context, 100)}`);
   }
 }

@@ -6,7 +6,7 @@ import { RequestError } from '../util/errors.js';
 import { join, oneLine, span } from '../util/text.js';
 import type { Ending } from './wait.js';
 import type { Request } from './waits.js';
-import type { Report } from './witness.js';
+import type { Report } from './part.js';
 
 const MAX_BLOCKERS = 100;
 
@@ -22,7 +22,7 @@ export interface Answer {
 
 /** The report's result with its causes looked up. That never decides: if it goes wrong, the blockers stand as they were. */
 async function withCauses(report: Report, logs: LogAccess): Promise<CheckResult> {
-  const { verdict: result, children } = report;
+  const { result, children } = report;
   if (children) {
     const results = await Promise.all(children.map((child) => withCauses(child, logs)));
     const parts = children.map(({ check }, index) => ({ check, result: results[index]! }));
@@ -53,6 +53,8 @@ export async function toAnswer(ending: Ending, { oneLook, logs, clock }: Request
       timeline: [],
       mark: report.mark,
       hostname: report.hostname,
+      context: report.context,
+      groups: report.groups?.length ? report.groups : undefined,
       results: report.children?.map((child, index) => {
         const part = result.parts![index]!.result;
         return build(child, part, part.state);
@@ -61,7 +63,7 @@ export async function toAnswer(ending: Ending, { oneLook, logs, clock }: Request
   }
 
   const { report, state } = ending;
-  const result = state === 'satisfied' ? report.verdict : await withCauses(report, logs);
+  const result = state === 'satisfied' ? report.result : await withCauses(report, logs);
   const held = state === 'satisfied' && clock.stableMs > 0 ? `, held for ${span(clock.stableMs)}` : '';
   const after = oneLook ? '' : ` after ${span(ending.elapsedMs)}${held}`;
   return { reply: build(report, result, state, after), publicMsg: summarize(result, { after }) };

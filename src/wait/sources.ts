@@ -21,7 +21,7 @@ export function sourcesFor(cluster: Cluster, network: Network, runtimes: Runtime
     runtimes,
     readUnits,
     readMounts,
-    readHealth: async (signal) => readHealth(cluster.session().client, signal),
-    readGroup: async (apiVersion, signal) => readGroup(cluster.session().client, apiVersion, signal),
+    readHealth: async (signal) => readHealth(cluster.connect().client, signal),
+    readGroup: async (apiVersion, signal) => readGroup(cluster.connect().client, apiVersion, signal),
   };
 }

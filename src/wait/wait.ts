@@ -1,16 +1,20 @@
+import { setMaxListeners } from 'node:events';
+import type { CheckResult, State } from '../checks/shared/result.js';
 import type { Clock } from '../params/clock.js';
 import { now } from '../util/async.js';
-import { asError, type UnavailableError } from '../util/errors.js';
+import { asError, CLOSED, UnavailableError } from '../util/errors.js';
+import { schedule } from '../util/slices.js';
 import { span } from '../util/text.js';
-import { witness } from './group.js';
-import type { Plan, State, CheckResult } from '../checks/shared/result.js';
-import { unseen, type Reading, type Report, type Witness } from './witness.js';
+import { createPart, type Plan } from './group.js';
+import { unknownResult, type Part, type Report, type Status } from './part.js';
 
-/** Leaves a second for explaining, within the ten that one look may take. */
-const ONE_LOOK_MS = 9000;
-const LAST_LOOK_MS = 2000;
+/** Leaves a second for looking up causes, within the ten that /v1/check may take. */
+const ONLY_READ_MS = 9000;
+const LAST_READ_MS = 2000;
 /** A starting API server may briefly refuse a caller that it knows. */
 const REFUSAL_MS = 15_000;
+
+const NOT_CONFIRMED = new UnavailableError('it seemed to hold, but no read confirmed that in time');
 
 export interface Ending {
   /** `pending` means that time ran out. */
@@ -19,96 +23,125 @@ export interface Ending {
   elapsedMs: number;
 }
 
-/** One wait under one clock. It decides when a verdict becomes the answer, and nothing else. */
+/**
+ * One wait under one clock. It decides when a result becomes the answer, and nothing else.
+ *
+ * It is `waiting` until its timeout, then takes a `last read`, and is `overdue` if that does not end in time.
+ */
 export class Wait {
   readonly started = now();
   readonly ended: Promise<Ending>;
-  private readonly witness: Witness;
+  private readonly closing = new AbortController();
+  /** Aborts when the wait has ended. All that was opened for the wait hangs on it. */
+  readonly signal = this.closing.signal;
+
+  private readonly part: Part;
+  private phase: 'waiting' | 'last read' | 'overdue' = 'waiting';
   private resolve!: (ending: Ending) => void;
   private reject!: (error: Error) => void;
-  private limit?: NodeJS.Timeout;
+  private phaseTimer?: NodeJS.Timeout;
   private alarm?: NodeJS.Timeout;
-  private timeIsUp = false;
-  private over = false;
 
   constructor(
     private readonly plan: Plan,
     private readonly clock: Clock,
-    private readonly onVerdict: (verdict: CheckResult, heldSince?: number) => void,
+    private readonly onResult: (result: CheckResult, heldSince?: number) => void,
   ) {
-    this.ended = new Promise((resolve, reject) => ([this.resolve, this.reject] = [resolve, reject]));
-    this.witness = witness(plan, { changed: () => this.step(), gapsCount: clock.stableMs > 0 });
-    if (clock.limitMs === 0) this.lastLook(ONE_LOOK_MS);
-    else {
-      this.limit = setTimeout(() => this.lastLook(LAST_LOOK_MS), Math.ceil(clock.limitMs) + 1);
-      this.witness.look();
+    this.ended = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
+    });
+    setMaxListeners(0, this.signal);
+    const onChange = (): void => schedule(this.step);
+    this.part = createPart(plan, { signal: this.signal, needsEveryState: clock.stableMs > 0, onChange });
+
+    if (clock.limitMs === 0) {
+      this.readLast(ONLY_READ_MS);
+      return;
     }
+    // A timer may fire a fraction of a millisecond early.
+    this.phaseTimer = setTimeout(() => this.readLast(LAST_READ_MS), Math.ceil(clock.limitMs) + 1);
+    this.part.refresh();
   }
 
   /** Ends the wait without an answer from its source. */
   abandon(why: UnavailableError): void {
-    if (this.over) return;
-    const { check, hostname }: Pick<Report, 'check' | 'hostname'> = this.plan;
-    const { verdict } = this.witness.read();
-    this.end('unknown', { check, hostname, verdict: unseen(why, verdict.state === 'unknown' ? undefined : verdict) });
+    this.guarded(() => {
+      const { check, hostname }: Pick<Report, 'check' | 'hostname'> = this.plan;
+      const { result } = this.part.status();
+      this.end('unknown', {
+        check,
+        hostname,
+        result: unknownResult(why, result.state === 'unknown' ? undefined : result),
+      });
+    });
   }
 
-  private lastLook(ms: number): void {
-    this.timeIsUp = true;
-    this.limit = setTimeout(() => this.step(true), ms);
-    this.witness.look();
+  private readLast(limitMs: number): void {
+    this.phase = 'last read';
+    this.phaseTimer = setTimeout(() => {
+      this.phase = 'overdue';
+      schedule(this.step);
+    }, limitMs);
+    this.part.refresh();
   }
 
-  private step(giveUp = false): void {
-    if (this.over) return;
-    clearTimeout(this.alarm);
-    try {
-      const reading = this.witness.read();
-      this.onVerdict(reading.verdict, reading.heldSince);
-      const state = this.decide(reading);
-      if (state) this.end(state, this.witness.report());
-      else if (giveUp || (this.timeIsUp && !this.witness.read().looking)) this.expire(reading);
-    } catch (error) {
-      this.close();
-      this.reject(asError(error));
-    }
-  }
+  /** Runs whenever the result or the time may have changed the answer. */
+  private readonly step = (): void =>
+    this.guarded(() => {
+      clearTimeout(this.alarm);
+      if (this.phase === 'overdue') this.part.giveUp();
+      const status = this.part.status();
+      this.onResult(status.result, status.heldSince);
 
-  /** The answer, if there is one now. Otherwise it sets in motion what is needed for one. */
-  private decide({ verdict, seenAt, looking, heldSince, refusedSince }: Reading): State | undefined {
+      const answer = this.decide(status);
+      if (answer) return this.end(answer, this.part.report());
+      const { isReading, heldSince } = this.part.status();
+      if (this.phase === 'overdue' || (this.phase === 'last read' && !isReading)) return this.expire(status);
+      // A pass that is only being confirmed needs no watch.
+      const isAboutToPass = heldSince !== undefined && this.clock.stableMs === 0;
+      if (this.phase === 'waiting' && !isAboutToPass) this.part.watch();
+    });
+
+  /** The answer, if there is one now. Otherwise it starts what is needed for one. */
+  private decide({ result, readAt, isReading, heldSince, refusedSince }: Status): State | undefined {
     const { stableMs, failFast } = this.clock;
     if (heldSince !== undefined) {
-      const confirmFrom = stableMs > 0 || verdict.provisional ? heldSince + stableMs : -Infinity;
-      if (seenAt >= confirmFrom) return 'satisfied';
-      if (this.reached(confirmFrom) && !looking) this.witness.look();
-    } else if (failFast && verdict.state === 'failed') return 'failed';
-    else if (failFast && refusedSince !== undefined && this.reached(refusedSince + REFUSAL_MS)) return 'unknown';
+      if (stableMs === 0 && !this.part.needsConfirming()) return 'satisfied';
+      // A watch may be behind, so only a read that begins after the whole period shows that nothing broke it.
+      const dueAt = heldSince + stableMs;
+      if (readAt >= dueAt) return 'satisfied';
+      if (isReading || !this.hasCome(dueAt)) return undefined;
+      if (stableMs > 0) this.part.refresh();
+      else this.part.confirm();
+      return undefined;
+    }
+    if (!failFast) return undefined;
+    if (result.state === 'failed') return 'failed';
+    if (refusedSince !== undefined && this.hasCome(refusedSince + REFUSAL_MS)) return 'unknown';
     return undefined;
   }
 
   /** Whether `time` has come. If not, the wait wakes then. */
-  private reached(time: number): boolean {
-    const left = time - now();
-    if (left > 0) this.alarm = setTimeout(() => this.step(), Math.ceil(left));
-    return left <= 0;
+  private hasCome(time: number): boolean {
+    const leftMs = time - now();
+    if (leftMs > 0) this.alarm = setTimeout(() => schedule(this.step), Math.ceil(leftMs));
+    return leftMs <= 0;
   }
 
-  private expire({ verdict, heldSince }: Reading): void {
-    const report = this.witness.report();
+  /** Time is up. It is a timeout only if the check was seen not to hold, or not for long enough. */
+  private expire({ result, heldSince }: Status): void {
+    const report = this.part.report();
     if (heldSince !== undefined) {
-      const [held, wanted] = [now() - heldSince, this.clock.stableMs];
-      const why =
-        held < wanted ? `it has held for ${span(held)} of ${span(wanted)}` : 'no fresh look confirmed it in time';
-      report.verdict = {
-        ...verdict,
-        state: 'pending',
-        reason: 'NotStable',
-        cause: `NotStable: ${why}`,
-        culprit: undefined,
-      };
-      report.culprit = undefined;
+      const heldMs = now() - heldSince;
+      const { stableMs } = this.clock;
+      const cause = `NotStable: it has held for ${span(heldMs)} of ${span(stableMs)}`;
+      report.result =
+        heldMs < stableMs
+          ? { ...result, state: 'pending', reason: 'NotStable', cause, culprit: undefined }
+          : { ...unknownResult(NOT_CONFIRMED, result), parts: result.parts };
     }
-    this.end(verdict.state === 'unknown' ? 'unknown' : 'pending', report);
+    this.end(report.result.state === 'unknown' ? 'unknown' : 'pending', report);
   }
 
   private end(state: State, report: Report): void {
@@ -116,10 +149,20 @@ export class Wait {
     this.resolve({ state, report, elapsedMs: now() - this.started });
   }
 
+  /** Runs `action` unless the wait has ended. An error, as for a request that turns out to be bad, ends it. */
+  private guarded(action: () => void): void {
+    if (this.signal.aborted) return;
+    try {
+      action();
+    } catch (error) {
+      this.close();
+      this.reject(asError(error));
+    }
+  }
+
   private close(): void {
-    this.over = true;
-    clearTimeout(this.limit);
+    clearTimeout(this.phaseTimer);
     clearTimeout(this.alarm);
-    this.witness.close();
+    this.closing.abort(CLOSED);
   }
 }

@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
-import type { Plan } from '../checks/shared/result.js';
 import type { LogAccess } from '../explain/logs.js';
 import type { Clock } from '../params/clock.js';
 import type { Blocker, Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
+import type { Plan } from './group.js';
 import { Progress } from './progress.js';
 import { errorReply, seconds, toAnswer, type Answer } from './reply.js';
 import { Wait } from './wait.js';

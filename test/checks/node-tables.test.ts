@@ -4,7 +4,11 @@ import { evaluate } from './support.js';
 
 const T = Date.parse('2026-01-05T08:00:00Z');
 const DIGEST = `sha256:${'ab'.repeat(32)}`;
-const lease = (renewed) => ({ metadata: { name: 'a' }, spec: { renewTime: new Date(renewed).toISOString() } });
+const lease = (renewed) => ({
+  kind: 'Lease',
+  metadata: { name: 'a' },
+  spec: { renewTime: new Date(renewed).toISOString() },
+});
 const taint = (effect) => ({ taints: [{ key: 'dedicated', effect }] });
 const tainted = (key, effect = 'NoSchedule') => ({ taints: [{ key, effect }] });
 const reporting = (type, status = true) => ({ conditions: [condition(type, status)] });

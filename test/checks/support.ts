@@ -5,7 +5,7 @@ import { ObjectSet } from '../../src/checks/shared/set.js';
 import { summary } from '../../src/explain/summary.js';
 import { readParams } from '../../src/params/validate.js';
 import { loadCel } from '../../src/query/cel.js';
-import { selects } from '../../src/query/selector.js';
+import { matches } from '../../src/kube/cache.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
 
@@ -15,12 +15,10 @@ await loadCel();
 export function evaluate(name, params, objects, related = []) {
   const check = registry[name](readParams(name, params), 'host');
   const choice = readChoice(check);
-  const { names, selector } = choice.query;
   const set = new ObjectSet(check, choice, { kind: 'Thing', plural: 'things', ...check.kind });
-  const group = (key) => related.filter((object) => check.related.groupOf(object) === key);
+  const find = (query) => related.filter((object) => object.kind === query.kind.kind && matches(query, object));
   for (const object of objects) {
-    const { name, labels } = object.metadata;
-    if ((names?.includes(name) ?? true) && selects(selector, labels)) set.set(name, set.evaluate(object, group));
+    if (matches(choice.query, object)) set.set(object.metadata.name, set.evaluate(object, find));
   }
   const verdict = set.result();
   return { ...verdict, line: summary(verdict), matched: set.matched(), mark: set.mark() };

@@ -19,7 +19,7 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
   afterAll(() => cluster?.stop());
 
   describe.concurrent('a wait', () => {
-    it.for(CHOOSERS)('for %s notices a silent watch within 30 s', async ([, choose], test) => {
+    it.for(CHOOSERS)('for %s notices a silent watch well before a long one would end', async ([, choose], test) => {
       const { relay, untild, name, setReady, watching } = await rig(test, cluster);
       const reply = untild.wait('node-ready', { ...choose(name), timeout: 120 });
       await watching();
@@ -27,7 +27,7 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       const muted = performance.now();
       await setReady();
       expect((await reply).status).toBe(200);
-      expect(performance.now() - muted).toBeLessThan(35_000);
+      expect(performance.now() - muted).toBeLessThan(18_000);
     });
 
     it.for([401, 403])('ends as 502 after 15 s of %i, naming the verb and the resource', async (status, test) => {
@@ -61,7 +61,7 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       expect((await reply).status).toBe(200);
     });
 
-    it("keeps the feed's verdict when the last look is merely slow", async (test) => {
+    it("keeps the watch's result when the last read is merely slow", async (test) => {
       const { relay, untild, name, watching } = await rig(test, cluster);
       const reply = untild.wait('node-ready', { name, timeout: 8 });
       await watching();
@@ -69,6 +69,22 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       const { status, body } = await reply;
       expect([status, body.reason]).toEqual([412, 'KubeletNotReady']);
       expect(body.elapsed).toBeLessThan(15);
+    });
+
+    it.for(CHOOSERS)('for %s is unknown when neither the watch nor the last read answers', async ([, choose], test) => {
+      const { relay, untild, name, watching } = await rig(test, cluster);
+      const reply = untild.wait('node-ready', { ...choose(name), timeout: 12 });
+      await watching();
+      relay.delay(60_000);
+      relay.mute({ later: true });
+      const { status, body } = await reply;
+      expect([status, body.msg]).toEqual([502, expect.stringContaining('last seen: 0 of 1')]);
+    });
+
+    it('tries its only read again for as long as it has time', async (test) => {
+      const { relay, untild, name } = await rig(test, cluster, { ready: true });
+      relay.throttle({ status: 503, times: 4 });
+      expect((await untild.check('node-ready', { name })).status).toBe(200);
     });
 
     it('does not count time out of sight as stable', async (test) => {
@@ -88,7 +104,8 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       const { relay, untild, name } = await rig(test, cluster);
       relay.throttle({ status });
       const reply = await untild.wait('resource', { kind: 'Node', name, for: 'delete', timeout: 2 });
-      expect(reply.status).toBe(status === 404 ? 412 : 502);
+      expect(reply.status).toBe(502);
+      if (status === 404) expect(reply.body.msg).toContain(`${relay.server} has no Kubernetes API`);
     });
 
     const BREAKS = {

@@ -1,74 +1,42 @@
-// The real engine, probes, feed and back-off on fake timers. Only the exchange with the server is simulated.
+// The whole core on fake timers, from a request's parameters to its reply. Only the kubeconfig and the server are simulated.
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { Waits } from '../../src/wait/waits.js';
-import { ObjectProbe } from '../../src/wait/objects.js';
+import { Clusters } from '../../src/kube/cluster.js';
 import { Planner } from '../../src/wait/plan.js';
-import { Client } from '../../src/kube/client.js';
-import { Cluster } from '../../src/kube/cluster.js';
+import { Waits } from '../../src/wait/waits.js';
+import { keepingFinished, longestSpell, QUESTIONS } from './questions.js';
 import { SimulatedServer } from './simulated-server.js';
 
 const SEED = Number(process.env.HISTORY_SEED ?? 20_260_105);
 const RUNS = Number(process.env.HISTORY_RUNS ?? 500);
-const TARGET = {
-  name: 'simulated',
-  server: 'http://server',
-  namespace: 'default',
-  cluster: { name: 'c', server: 'http://server' },
-  user: { name: 'u' },
-};
 
-const done = (state) => state === 'complete';
-const broken = (state) => state === 'failed';
-const never = () => false;
-
-/** Requests, each with what it means in terms of the true states. */
-const QUESTIONS = {
-  one: { check: 'job', params: { name: 'a' }, holds: ({ a }) => done(a), fails: ({ a }) => broken(a) },
-  two: {
-    check: 'job',
-    params: { name: ['a', 'b'] },
-    holds: ({ a, b }) => done(a) && done(b),
-    fails: ({ a, b }) => broken(a) || broken(b),
-  },
-  set: {
-    check: 'job',
-    params: { selector: 'app=a' },
-    holds: (states) => Object.keys(states).length > 0 && Object.values(states).every(done),
-    fails: (states) => Object.values(states).some(broken),
-  },
-  gone: {
-    check: 'resource',
-    params: { kind: 'Job', name: 'a', namespace: 'default', for: 'delete' },
-    holds: ({ a }) => !a,
-    fails: never,
-  },
-  either: {
-    check: 'any',
-    params: { checks: ['a', 'b'].map((name) => ({ check: 'job', name })), fail_fast: false },
-    holds: ({ a, b }) => done(a) || done(b),
-    fails: never,
-  },
-  both: {
-    check: 'all',
-    params: { checks: ['a', 'b'].map((name) => ({ check: 'job', name })) },
-    holds: ({ a, b }) => done(a) && done(b),
-    fails: ({ a, b }) => broken(a) || broken(b),
-    // Two reads are never of one instant, so what is promised is each part.
-    parts: [({ a }) => done(a), ({ b }) => done(b)],
-  },
-};
+// No time passes during work on fake timers, so the event loop is made to seem busy at random.
+vi.mock('../../src/util/slices.js', () => {
+  const hasTime = () => Math.random() > 0.3;
+  return { hasTime, schedule: (task) => (hasTime() ? task() : setImmediate(task)) };
+});
 
 const call = (method, ...args) => fc.tuple(...args).map((values) => ({ method, values }));
 const oneOf = fc.constantFrom;
 const spell = oneOf(30, 400, 3000);
-const write = call('write', oneOf('a', 'a', 'b', 'c'), oneOf('complete', 'complete', 'running', 'failed', 'gone'));
-const ask = fc.record({
-  question: oneOf(...Object.keys(QUESTIONS)),
-  timeout: oneOf(0, 2000, 8000, 60_000),
-  stable: oneOf(0, 0, 700),
-  hangUpAfter: oneOf(undefined, undefined, undefined, undefined, 0, 300),
-});
+const state = oneOf('complete', 'complete', 'running', 'failed', 'gone');
+const write = call('write', oneOf('a', 'a', 'b', 'c'), state);
+const ask = (timeout, stable) =>
+  fc.record({
+    question: oneOf(...Object.keys(QUESTIONS)),
+    timeout,
+    stable,
+    hangUpAfter: oneOf(undefined, undefined, undefined, undefined, 0, 300),
+  });
+
+/** What must change no answer and delay none: other objects, other callers, relists, and edits of the kubeconfig. */
+const distraction = fc.oneof(
+  call('write', oneOf('other-1', 'other-2'), state),
+  fc.record({ bystanders: oneOf(1, 1, 12), timeout: oneOf(0, 3000) }),
+  oneOf('expire', 'compact', 'bookmark', 'unrelatedWrite').chain((method) => call(method)),
+  fc.record({ kubeconfig: oneOf('newToken', 'useOtherContext') }),
+  fc.record({ lagMs: oneOf(0, 20, 300) }),
+);
 const fault = fc.oneof(
   fc.record({ lagMs: oneOf(0, 20, 900, 4000) }),
   fc.record({ lagMs: oneOf(900, 4000) }),
@@ -77,84 +45,107 @@ const fault = fc.oneof(
   call('goDown', spell),
   call('refuse', oneOf(401, 403, 429, 500, 503), spell, fc.boolean()),
   call('restore', oneOf(1, 3), fc.constant(6000)),
-  oneOf('mute', 'compact', 'bookmark', 'unrelatedWrite').chain((method) => call(method)),
+  call('mute'),
+  fc.record({ kubeconfig: fc.constant('pointElsewhere') }),
 );
-const step = fc.oneof({ arbitrary: write, weight: 4 }, { arbitrary: ask, weight: 3 }, { arbitrary: fault, weight: 2 });
-const history = fc.array(fc.tuple(oneOf(1, 1, 5, 60, 500, 1500), step), { minLength: 5, maxLength: 50, size: 'max' });
+
+function histories(weighted) {
+  const step = fc.oneof(...weighted.map(([arbitrary, weight]) => ({ arbitrary, weight })));
+  return fc.array(fc.tuple(oneOf(1, 1, 5, 60, 500, 1500), step), { minLength: 5, maxLength: 50, size: 'max' });
+}
+
+/** A kubeconfig with the context `home`, and `other` on a cluster that is empty. */
+function simulatedKubeconfig() {
+  const contextOf = (name, server) => ({ name, server, namespace: 'default' });
+  const contexts = { home: contextOf('home', 'home'), other: contextOf('other', 'empty') };
+  let current = 'home';
+  return {
+    currentContext: () => current,
+    context: (name) => contexts[name],
+    newToken: () => (contexts.home = { ...contexts.home }),
+    useOtherContext: () => (current = 'other'),
+    pointElsewhere: () => (contexts.home = contextOf('home', 'empty')),
+    /** The questions are about the home cluster, so each is asked with the kubeconfig put right. */
+    goHome() {
+      current = 'home';
+      if (contexts.home.server !== 'home') contexts.home = contextOf('home', 'home');
+    },
+  };
+}
 
 /** Back-off takes its jitter from the seed too. */
 function seedRandom(seed) {
   const numbers = fc.sample(fc.noBias(fc.nat(999)), { seed, numRuns: 101 });
   let index = 0;
-  vi.spyOn(Math, 'random').mockImplementation(() => numbers[index++ % numbers.length] / 1000);
-}
-
-/** Makes some updates look costly, so that they are judged in a later turn while others queue behind them. */
-function slowSomeJudgements() {
-  const { enqueue } = ObjectProbe.prototype;
-  vi.spyOn(ObjectProbe.prototype, 'enqueue').mockImplementation(function (...args) {
-    if (Math.random() < 0.3) this.spentMs = Infinity;
-    enqueue.apply(this, args);
-  });
+  return () => numbers[index++ % numbers.length] / 1000;
 }
 
 /** Plays a history, lifts its faults, and lets every wait end. */
 async function play(steps, seed) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'setImmediate', 'performance'] });
-  seedRandom(seed);
-  slowSomeJudgements();
-  const server = new SimulatedServer();
-  vi.spyOn(Client.prototype, 'send').mockImplementation((request) => server.send(request));
-  const planner = new Planner(
-    new Map([[undefined, new Cluster({ currentContext: () => 'lab', context: () => TARGET }, undefined, () => {})]]),
-  );
+  vi.stubGlobal('Math', Object.create(Math, { random: { value: seedRandom(seed) } }));
+  const servers = { home: new SimulatedServer(), empty: new SimulatedServer() };
+  const server = servers.home;
+  const kubeconfig = simulatedKubeconfig();
+  const connect = (context) => ({
+    get: (...args) => servers[context.server].get(...args),
+    close() {},
+    pings: seed % 4 > 0,
+  });
+  const clusters = new Clusters({ kubeconfig, connect, onRequest() {} });
+  for (const switchTo of [kubeconfig.useOtherContext, kubeconfig.goHome]) {
+    switchTo();
+    clusters.default();
+  }
   const idleTimers = vi.getTimerCount();
+  const planner = new Planner(clusters);
   const waits = new Waits(1000, { info() {} });
+  const open = async (check, given) =>
+    waits.start(await planner.prepare(check, given, { oneLook: false, trusted: true }));
   const asked = [];
 
   async function start({ question, timeout, stable, hangUpAfter }) {
     const { check, params } = QUESTIONS[question];
     const stableMs = stable < timeout ? stable : 0;
-    const given = { ...params, timeout: `${timeout}ms`, stable_for: `${stableMs}ms` };
     const record = { question, timeout, stableMs, from: performance.now(), hungUp: hangUpAfter !== undefined };
-    const { reply, hangUp } = waits.start(await planner.prepare(check, given, { oneLook: false, trusted: true }));
+    kubeconfig.goHome();
+    const { reply, hangUp } = await open(check, { ...params, timeout: `${timeout}ms`, stable_for: `${stableMs}ms` });
     if (record.hungUp) setTimeout(hangUp, hangUpAfter);
     asked.push(record);
     reply.then(
-      ({ outcome, msg }) => Object.assign(record, { outcome, msg, to: performance.now() }),
+      ({ outcome, msg, context }) => Object.assign(record, { outcome, msg, context, to: performance.now() }),
       (error) => Object.assign(record, { outcome: 'error', msg: error.stack }),
     );
   }
 
+  async function startBystanders({ bystanders, timeout }) {
+    for (let index = 0; index < bystanders; index++) {
+      const chooser = index % 3 === 2 ? { selector: `app=other-${index}` } : { name: `other-${index}` };
+      await open('job', { ...chooser, timeout: `${timeout}ms` });
+    }
+  }
+
   let calmAt = 0;
-  for (const [pause, each] of steps) {
+  for (const [pause, step] of steps) {
     await vi.advanceTimersByTimeAsync(pause);
-    if (each.question) await start(each);
-    else if (each.method) server[each.method](...each.values);
-    else Object.assign(server, each);
+    if (step.question) await start(step);
+    else if (step.bystanders) await startBystanders(step);
+    else if (step.kubeconfig) kubeconfig[step.kubeconfig]();
+    else if (step.method) server[step.method](...step.values);
+    else Object.assign(server, step);
     // A silent watch is noticed within 30 s, and no other fault outlasts 6 s by much.
-    if (each.method === 'mute') calmAt = performance.now() + 30_000;
+    if (step.method === 'mute') calmAt = performance.now() + 30_000;
   }
   Object.assign(server, { lagMs: 0, delayMs: 1 });
+  kubeconfig.goHome();
   calmAt = Math.max(calmAt, performance.now() + 10_000);
   await vi.advanceTimersByTimeAsync(100_000);
-  const left = { waits: waits.size, watches: server.watches.size, timers: vi.getTimerCount() - idleTimers };
+  const watches = server.watches.size + servers.empty.watches.size;
+  const left = { waits: waits.size, watches, timers: vi.getTimerCount() - idleTimers };
   return { asked, history: server.history, calmAt, left };
 }
 
-/** The longest unbroken time between `from` and `to` for which `test` was true; -1 if it never was. */
-function longestSpell(states, { from, to }, test) {
-  let [longest, since] = [-1];
-  states.forEach(({ at, states: then }, index) => {
-    const until = states[index + 1]?.at ?? Infinity;
-    if (until <= from || at > to) return;
-    since = test(then) ? (since ?? Math.max(at, from)) : undefined;
-    if (since !== undefined) longest = Math.max(longest, Math.min(until, to) - since);
-  });
-  return longest;
-}
-
-function judge(wait, states, calmAt) {
+function expectTrueAnswer(wait, history) {
   const { holds, fails, parts = [holds] } = QUESTIONS[wait.question];
   const about = JSON.stringify(wait);
   expect(['satisfied', 'failed', 'timeout', 'unknown'], about).toContain(wait.outcome);
@@ -162,38 +153,88 @@ function judge(wait, states, calmAt) {
   if (wait.outcome === 'satisfied') {
     // An object that came and went unseen leaves no trace for the read that confirms stability.
     const stable = wait.question === 'set' || wait.question === 'gone' ? 0 : wait.stableMs;
-    for (const part of parts) expect(longestSpell(states, wait, part), about).toBeGreaterThanOrEqual(stable);
+    const counted = keepingFinished(history, wait, ['complete']);
+    for (const part of parts) expect(longestSpell(counted, wait, part), about).toBeGreaterThanOrEqual(stable);
+    expect(wait.context, about).toBe('home');
   }
-  if (wait.outcome === 'failed') expect(longestSpell(states, wait, fails), about).toBeGreaterThanOrEqual(0);
+  if (wait.outcome === 'failed') expect(longestSpell(history, wait, fails), about).toBeGreaterThanOrEqual(0);
   if (wait.outcome === 'timeout') expect(wait.to - wait.from, about).toBeGreaterThanOrEqual(wait.timeout);
+}
 
-  // No wait is lost: once the faults are over, the last state is what it answers to.
-  const last = states.at(-1).states;
-  if (wait.to > calmAt + 2000 + wait.stableMs) {
-    expect(holds(last) || fails(last), about).toBe(false);
-    expect(wait.outcome, about).toBe('timeout');
-  }
+/** Whether `test` is true of the state at this index, whether or not the wait has kept the Jobs that failed. */
+function isCertain(history, wait, index, test) {
+  return [[], ['failed']].every((kept) => test(keepingFinished(history, wait, kept)[index].states));
+}
+
+/** Once the faults are over, the last state is what a wait answers to. */
+function expectNotLost(wait, history, calmAt) {
+  if (wait.to <= calmAt + 2000 + wait.stableMs) return;
+  const { holds, fails } = QUESTIONS[wait.question];
+  const isDecided = isCertain(history, wait, history.length - 1, (states) => holds(states) || fails(states));
+  expect([isDecided, wait.outcome], JSON.stringify(wait)).toEqual([false, 'timeout']);
+}
+
+/** When a pass is due at the latest: a little after its objects have stood still, as wanted, for the whole period. */
+function passDueAt(wait, history) {
+  // The watch's lag, and a back-off after one relist follows another.
+  const slackMs = 1500;
+  const due = history.map(({ at }, index) => {
+    const time = Math.max(at, wait.from) + wait.stableMs + slackMs;
+    const lasts = time <= (history[index + 1]?.at ?? Infinity);
+    return lasts && isCertain(history, wait, index, QUESTIONS[wait.question].holds) ? time : Infinity;
+  });
+  return Math.min(...due);
 }
 
 function restore() {
   vi.useRealTimers();
-  vi.restoreAllMocks();
+  vi.unstubAllGlobals();
 }
 
-describe('over random histories of changes, lags and outages', () => {
+describe('over random histories', { timeout: 600_000 }, () => {
   afterEach(restore);
 
-  it('answers from a true state at or after the request, ends on time, and leaves nothing behind', async () => {
+  it('with faults, a wait answers from a true state after its request, ends on time, and leaves nothing', async () => {
     const outcomes = { satisfied: 0, failed: 0, timeout: 0, unknown: 0 };
-    const property = fc.asyncProperty(history, fc.nat(), async (steps, seed) => {
-      const { asked, history: states, calmAt, left } = await play(steps, seed).finally(restore);
+    const asks = ask(oneOf(0, 2000, 8000, 60_000), oneOf(0, 0, 700));
+    const steps = histories([
+      [write, 4],
+      [asks, 3],
+      [fault, 2],
+      [distraction, 2],
+    ]);
+    const property = fc.asyncProperty(steps, fc.nat(), async (...given) => {
+      const { asked, history, calmAt, left } = await play(...given).finally(restore);
       for (const wait of asked) {
-        judge(wait, states, calmAt);
+        expectTrueAnswer(wait, history);
+        expectNotLost(wait, history, calmAt);
         if (!wait.hungUp) outcomes[wait.outcome]++;
       }
       expect(left).toEqual({ waits: 0, watches: 0, timers: 0 });
     });
     await fc.assert(property, { seed: SEED, numRuns: RUNS });
     for (const count of Object.values(outcomes)) expect(count).toBeGreaterThan(RUNS / 10);
-  }, 600_000);
+  });
+
+  it('with bystanders, relists and a changing kubeconfig, each pass comes when it is due', async () => {
+    let passesDue = 0;
+    const steps = histories([
+      [write, 2],
+      [ask(fc.constant(20_000), oneOf(0, 4000, 4000)), 3],
+      [distraction, 8],
+    ]);
+    const property = fc.asyncProperty(steps, fc.nat(), async (...given) => {
+      const { asked, history } = await play(...given).finally(restore);
+      for (const wait of asked.filter(({ hungUp }) => !hungUp)) {
+        expectTrueAnswer(wait, history);
+        expect(wait.outcome, JSON.stringify(wait)).not.toBe('unknown');
+        const dueAt = passDueAt(wait, history);
+        if (wait.outcome === 'failed' || dueAt > wait.from + wait.timeout) continue;
+        passesDue++;
+        expect([wait.outcome, wait.to <= dueAt], JSON.stringify({ wait, dueAt })).toEqual(['satisfied', true]);
+      }
+    });
+    await fc.assert(property, { seed: SEED, numRuns: RUNS / 2 });
+    expect(passesDue).toBeGreaterThan(RUNS / 4);
+  });
 });

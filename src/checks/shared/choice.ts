@@ -3,7 +3,7 @@ import { parseCel, type Expression } from '../../query/cel.js';
 import { parseFields, type JsonPath } from '../../query/jsonpath.js';
 import type { Resource } from '../../query/kinds.js';
 import { formatSelector, parseFieldSelector, parseSelector, type Selector } from '../../query/selector.js';
-import type { Query } from '../../kube/view.js';
+import type { Query } from '../../kube/selection.js';
 import { inKey, RequestError } from '../../util/errors.js';
 import type { ObjectCheck } from './check.js';
 import { refuseDropped } from './dropped.js';
@@ -86,13 +86,16 @@ export function readChoice(check: ObjectCheck): Choice {
     refuseDropped(resource, 'fields', fieldPaths);
   };
   if ('plural' in kind) admit(kind);
+  const need = needOf(check, names);
   const query = {
     kind,
     names,
+    nodes: check.slots && [...check.slots.wanted.keys()],
+    everyGroup: need.count === 0,
     admit,
     namespace: choose.namespace,
     selector: selectorOf(choose),
     fieldSelector: fieldSelectorOf(choose),
   };
-  return { query, need: needOf(check, names), where, fields };
+  return { query, need, where, fields };
 }

@@ -1,6 +1,5 @@
 import type { LogAccess } from '../../explain/logs.js';
 import type { Blocker, Matched } from '../../params/types.js';
-import type { UnavailableError } from '../../util/errors.js';
 
 export type State = 'satisfied' | 'pending' | 'failed' | 'unknown';
 
@@ -56,10 +55,8 @@ export interface CheckResult {
   /** The first 100 of `blocked`. */
   blockers: Blocker[];
   blocked: number;
-  /** It rests on more than one source, so one more look must confirm a pass. */
-  provisional?: boolean;
   /** Under `all` and `any`: each check's own result, and which of them decides this one. */
-  parts?: Part[];
+  parts?: PartResult[];
   culprit?: number;
   /** While the source can't be seen: the result from when it last could. */
   lastSeen?: CheckResult;
@@ -69,7 +66,7 @@ export interface CheckResult {
   details?(): Details;
 }
 
-export interface Part {
+export interface PartResult {
   check: string;
   result: CheckResult;
 }
@@ -77,25 +74,11 @@ export interface Part {
 export interface Details {
   matched?: Matched[];
   mark?: string;
+  /** The API groups that the objects were read from, unless that is the core group. */
+  groups?: string[];
   /** The blockers with their causes looked up. */
   explain?(logs: LogAccess): Promise<Blocker[]>;
 }
-
-/** A live view of one check on one source. */
-export interface Probe {
-  /** Resolves once a read that began after this call shows in `verdict`. Rejects with UnavailableError if there is none. */
-  look(): Promise<void>;
-  /** Called only after a look has succeeded. Throws a RequestError if the request turns out to be bad. */
-  verdict(): CheckResult | UnavailableError;
-  close(): void;
-}
-
-/** Says that the verdict may have changed. With `gap`, states before it may have gone unseen. */
-export type Notify = (gap: boolean) => void;
-export type OpenProbe = (notify: Notify) => Probe;
-
-/** A validated request: a check on a source, or several together. */
-export type Plan = { check: string; open: OpenProbe; hostname?: string } | { check: 'all' | 'any'; children: Plan[] };
 
 export function nameOf({ name, namespace }: Matched): string {
   return namespace ? `${namespace}/${name}` : name;

@@ -35,6 +35,17 @@ function terminating({ metadata, spec }: KubeObject): ObjectResult {
   return pending('Terminating', join('; ', 'it is being deleted', held), metadata.deletionTimestamp);
 }
 
+/** The result while the server lacks the check's kind. `isCertain` if no part of the server that might have it is silent. */
+export function unservedResult(check: ObjectCheck, choice: Choice, message: string, isCertain: boolean): CheckResult {
+  const none = { passed: 0, blockers: [], blocked: 0 };
+  if (isCertain && check.absence?.missingKindOk && choice.need.count === 0) {
+    return { ...none, state: 'satisfied', reason: 'Satisfied', total: 0, headline: 'none left', cause: message };
+  }
+  const total = Math.max(choice.need.count, choice.query.names?.length ?? 0);
+  const headline = `0 of ${total} objects seen`;
+  return { ...none, state: 'pending', reason: 'KindNotServed', total, headline, cause: `KindNotServed: ${message}` };
+}
+
 /** The rules that every check of objects shares, over a set that changes one object at a time. */
 export class ObjectSet {
   private readonly tally: Tally<Member>;
@@ -44,14 +55,18 @@ export class ObjectSet {
   constructor(
     private readonly check: ObjectCheck,
     private readonly choice: Choice,
-    private readonly place: Place,
+    public place: Place,
   ) {
     this.mustBeEmpty = choice.need.count === 0;
     this.tally = new Tally(this.mustBeEmpty ? [] : this.expectedSlots());
   }
 
+  get size(): number {
+    return this.tally.size;
+  }
+
   /** The object as a member of the set, or undefined if it is none. The set changes only through `set`. */
-  evaluate(chosen: KubeObject, related: Related<KubeObject>): Member | undefined {
+  evaluate(chosen: KubeObject, related: Related): Member | undefined {
     const { check } = this;
     let object = chosen;
     let result: ObjectResult | undefined;
@@ -119,7 +134,7 @@ export class ObjectSet {
     return restarts.marks.encode(instances);
   }
 
-  private decide(object: KubeObject, related: Related<KubeObject>): ObjectResult | undefined {
+  private decide(object: KubeObject, related: Related): ObjectResult | undefined {
     const { check, choice } = this;
     if (check.filter && !check.filter(object)) return undefined;
     const where = choice.where?.test(object) ?? true;
@@ -172,8 +187,8 @@ export class ObjectSet {
       yield [`mark ${key}`, { ref, result: GONE_SINCE_MARK }];
     }
 
-    const { names = [], selector, fieldSelector } = choice.query;
-    const narrowed = selector.length > 0 || fieldSelector !== undefined || choice.where || check.filter;
+    const { names = [], selector = [], fieldSelector } = choice.query;
+    const narrowed = selector.length > 0 || fieldSelector !== undefined || choice.where || check.filter || check.slots;
     const result = pending('NotFound', `no such ${kind} ${narrowed ? 'matches' : 'exists'}`);
     for (const name of names) {
       if (!namesInMark.has(name)) yield [`name ${name}`, { ref: { kind, name, namespace }, result }];

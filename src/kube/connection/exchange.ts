@@ -64,7 +64,8 @@ export class Exchange {
       this.silence?.refresh();
       if (!body.push(chunk)) source.pause();
     });
-    source.on('end', () => {
+    // Node's own listener destroys a stream that has closed already, which would make a whole body look cut short.
+    source.prependListener('end', () => {
       if (!isComplete()) return;
       this.end();
       body.push(null);

@@ -1,0 +1,315 @@
+import { setMaxListeners } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import pWaitFor from 'p-wait-for';
+import { backoffMs, coalesce, jitter, now, sleep } from '../util/async.js';
+import { asError, CLOSED } from '../util/errors.js';
+import { Cache, changesBetween, type Change, type Filter } from './cache.js';
+import { keyOf, parseVersion, type Collection, type Snapshot, type WatchEvent } from './collection.js';
+import { hasStatus } from './errors.js';
+import type { KubeObject } from './objects.js';
+
+/** An informer outlives its last subscriber by this long, since a playbook's next task often wants the same one. */
+const LINGER_MS = 5000;
+/** How often a kind that can't be watched is listed. */
+const POLL_MS = 1000;
+/** A watch that lasted this long has worked, however it ended. */
+const HEALTHY_WATCH_MS = 2000;
+/** A watch that ends more than this before its time was ended by something other than its timeout. */
+const EARLY_END_MS = 1000;
+/** A lagging watch gets about as long to catch up as a full list would take. */
+const CATCH_UP_MS = 50;
+const CATCH_UP_MS_PER_OBJECT = 0.4;
+const CATCH_UP_POLL_MS = 2;
+/** Reading one name costs about as much as this many objects of a list. */
+const OBJECTS_PER_READ = 50;
+const MIN_READS_BY_NAME = 8;
+
+/**
+ * How a change reached the cache:
+ * - `watch`: as the object's very next state;
+ * - `read`: from a GET or a list, which shows where the object ended up and not how it got there;
+ * - `late`: from the watch, after a read had already taken the cache past it. It is not applied.
+ */
+export type ChangeSource = 'watch' | 'read' | 'late';
+
+export interface Subscriber {
+  onChanges(changes: Change[], source: ChangeSource, version: bigint | undefined): void;
+  /** Changes have stopped arriving or, with no error, are arriving again. */
+  onError(error: Error | undefined): void;
+  /** The informer has closed, so the subscriber needs another. */
+  onClose(): void;
+}
+
+type Versions = Snapshot<string | undefined>;
+
+/** One list and one watch, and the cache that they keep: always the objects as they all stood at one version. */
+export class Informer {
+  readonly cache = new Cache<Subscriber>();
+  /** The resourceVersion of the cache. Undefined before the first read, and where versions can't be ordered. */
+  version?: bigint;
+  /** Why changes are not arriving, if they are not. */
+  error?: Error;
+  /** When the server last showed that it is serving this informer. */
+  heardAt = -Infinity;
+  isWatching = false;
+  /** The cache comes from a list, and nothing since then suggests that the server's history has parted from it. */
+  isListed = false;
+
+  private readonly closing = new AbortController();
+  readonly signal = this.closing.signal;
+  /** Where the next watch starts. It stays behind `version` when a read overtakes the watch. */
+  private watchVersion?: bigint;
+  private currentWatch?: AbortController;
+  private lingering?: NodeJS.Timeout;
+  private readsByName = 0;
+  /** A GET will not do for the next read, since a watch must start from a list's version. */
+  private needsList = false;
+  /** Callers that come together share one read. */
+  private readonly read = coalesce(() => this.readAll());
+
+  constructor(
+    readonly collection: Collection,
+    private readonly watchDurationMs: () => number,
+  ) {
+    setMaxListeners(0, this.signal);
+  }
+
+  get isInUse(): boolean {
+    return this.cache.subscribers.size > 0;
+  }
+
+  subscribe(subscriber: Subscriber, filter: Filter): void {
+    clearTimeout(this.lingering);
+    this.cache.subscribe(subscriber, filter);
+  }
+
+  unsubscribe(subscriber: Subscriber): void {
+    this.cache.unsubscribe(subscriber);
+    if (this.isInUse || this.signal.aborted) return;
+    // A long list goes on too, so that a caller who gave up on it and asks again finds it done.
+    const isWorthKeeping = !this.error && (this.isWatching || !this.collection.isSingle);
+    if (isWorthKeeping) this.lingering = setTimeout(() => this.close(), LINGER_MS).unref();
+    else this.close();
+  }
+
+  close(): void {
+    clearTimeout(this.lingering);
+    this.closing.abort(CLOSED);
+    this.currentWatch?.abort(CLOSED);
+    for (const subscriber of [...this.cache.subscribers.keys()]) subscriber.onClose();
+  }
+
+  /**
+   * Makes the cache at least as new as this call: all of it, or only the objects with one name. Resolves to the
+   * version up to which they are then known.
+   */
+  async refresh(name?: string): Promise<bigint | undefined> {
+    const maxReadsByName = Math.max(MIN_READS_BY_NAME, this.cache.objects.size / OBJECTS_PER_READ);
+    if (name !== undefined && this.isListed && !this.collection.scope.name && this.readsByName < maxReadsByName) {
+      const version = await this.confirmObject(name);
+      if (version !== undefined) return version;
+    }
+    await this.read();
+    return this.version;
+  }
+
+  /** Keeps the cache current from now on. */
+  watch(): void {
+    if (this.isWatching) return;
+    this.isWatching = true;
+    void this.run();
+  }
+
+  private async readAll(): Promise<void> {
+    if (this.isListed && (await this.confirmAll())) return;
+    const useGet = this.collection.isSingle && !this.isListed && !this.needsList;
+    const object = useGet ? await this.collection.get(this.signal) : undefined;
+    if (!object) return this.relist();
+    const items = new Map([[keyOf(object), this.reuse(object, keyOf(object))]]);
+    this.replace({ items, version: parseVersion(object.metadata.resourceVersion) });
+  }
+
+  private async relist(): Promise<void> {
+    const before = this.version;
+    const snapshot = await this.collection.list((object, key) => this.reuse(object, key), this.listOptions(false));
+    const { version } = snapshot;
+    const continuesHistory = version !== undefined && before !== undefined && version >= before;
+    // The watch may have passed the list while its pages were on their way.
+    if (continuesHistory && this.isListed && this.version! > version) return;
+    if (!continuesHistory) this.currentWatch?.abort(CLOSED);
+    if (!continuesHistory || this.watchVersion === undefined) this.watchVersion = version;
+    this.isListed = version !== undefined && this.collection.scope.resource.watchable;
+    this.replace(snapshot);
+  }
+
+  /** Keeping the unchanged objects spares memory, and lets changes be found by identity. */
+  private reuse(object: KubeObject, key: string): KubeObject {
+    const cached = this.cache.objects.get(key);
+    const sameVersion = cached?.metadata.resourceVersion === object.metadata.resourceVersion;
+    // After a restore of etcd, one version can stand for two contents.
+    return sameVersion && isDeepStrictEqual(cached, object) ? cached! : object;
+  }
+
+  private replace({ items, version }: Snapshot): void {
+    this.heardAt = now();
+    this.version = version;
+    const changesFor = new Map<Subscriber, Change[]>();
+    for (const change of changesBetween(this.cache.objects, items)) {
+      this.cache.apply(change);
+      for (const subscriber of this.cache.subscribersTo(change)) {
+        if (!changesFor.has(subscriber)) changesFor.set(subscriber, []);
+        changesFor.get(subscriber)!.push(change);
+      }
+    }
+    for (const [subscriber, changes] of changesFor) subscriber.onChanges(changes, 'read', version);
+  }
+
+  /** Checks the cache against a list of versions only, which is far cheaper than the objects. */
+  private async confirmAll(): Promise<boolean> {
+    const listed = await this.listVersions(this.collection);
+    // A quiet watch never reaches a list's own version, so it is enough that the two agree.
+    const agrees = (): boolean => listed.items.size === this.cache.objects.size && this.hasAll(listed);
+    if (!(await this.catchUp(listed, agrees))) return false;
+    if (this.version! < listed.version!) this.version = listed.version;
+    return true;
+  }
+
+  /** The same for one name. Gives undefined if the whole cache has to be read. */
+  private async confirmObject(name: string): Promise<bigint | undefined> {
+    const { resource, namespace } = this.collection.scope;
+    // An object that the cache lacks may have come and gone in events that are still on their way. Only a read of
+    // the whole cache marks those as late.
+    if ((resource.namespaced && !namespace) || !this.cache.objects.has(`${namespace ?? ''}/${name}`)) return undefined;
+    this.readsByName++;
+    try {
+      const listed = await this.listVersions(this.collection.named(name));
+      const agrees = (): boolean => listed.items.size > 0 && this.hasAll(listed);
+      return (await this.catchUp(listed, agrees)) ? listed.version : undefined;
+    } finally {
+      this.readsByName--;
+    }
+  }
+
+  private async listVersions(collection: Collection): Promise<Versions> {
+    const before = this.version!;
+    const listed = await collection.list(({ metadata }) => metadata.resourceVersion, this.listOptions(true));
+    // Versions go back only when etcd is restored. The watch then belongs to a history that is gone.
+    if (listed.version === undefined || listed.version < before) {
+      this.isListed = false;
+      this.currentWatch?.abort(CLOSED);
+    }
+    return listed;
+  }
+
+  private listOptions(metadataOnly: boolean): Parameters<Collection['list']>[1] {
+    return { signal: this.signal, metadataOnly, onPage: () => (this.heardAt = now()) };
+  }
+
+  private hasAll({ items }: Versions): boolean {
+    for (const [key, version] of items) {
+      const cached = this.cache.objects.get(key);
+      if (!cached || cached.metadata.resourceVersion !== version) return false;
+    }
+    return true;
+  }
+
+  /** Gives the watch a moment to bring the cache up to a list. Resolves to whether it is there. */
+  private async catchUp(listed: Versions, agrees: () => boolean): Promise<boolean> {
+    const isThere = (): boolean => this.isListed && (this.version! > listed.version! || agrees());
+    const deadline = now() + CATCH_UP_MS + listed.items.size * CATCH_UP_MS_PER_OBJECT;
+    await pWaitFor(() => isThere() || !this.currentWatch || now() >= deadline, { interval: CATCH_UP_POLL_MS });
+    return isThere();
+  }
+
+  /** List, watch, and again, until the informer closes. */
+  private async run(): Promise<void> {
+    /** The next watch may reach a server with another history, so the cache must be checked first. */
+    let needsResync = false;
+    /** The last watch was turned away. Listing before each further try would only add to the server's load. */
+    let wasRefused = false;
+    let failures = 0;
+
+    while (!this.signal.aborted) {
+      const watch = new AbortController();
+      let openedAt = Infinity;
+      try {
+        if (!this.isListed || (needsResync && !wasRefused)) {
+          await this.resync();
+          needsResync = false;
+        }
+        if (!this.isListed) {
+          this.setError(undefined);
+          await sleep(jitter(POLL_MS), this.signal);
+          continue;
+        }
+        this.signal.throwIfAborted();
+        this.currentWatch = watch;
+        const durationMs = this.watchDurationMs();
+        const dueAt = now() + durationMs;
+        const readEvents = await this.collection.watch(this.watchVersion!, durationMs, watch.signal);
+        if (needsResync) await this.resync();
+        openedAt = now();
+        wasRefused = false;
+        this.setError(undefined);
+        await readEvents((event) => !watch.signal.aborted && this.receive(event));
+        const endedOnTime = now() >= dueAt - EARLY_END_MS;
+        if (endedOnTime) this.heardAt = now();
+        needsResync = !endedOnTime;
+      } catch (error) {
+        if (this.signal.aborted || watch.signal.aborted) continue;
+        needsResync = true;
+        wasRefused = hasStatus(error, 401, 403, 429);
+        if (hasStatus(error, 410)) this.skipExpiredEvents();
+        else if (!wasRefused) this.isListed = false;
+        // A watch that expires, or breaks once it is open, is routine. It is an error only if the relist fails too.
+        if (openedAt === Infinity && !hasStatus(error, 410)) this.setError(asError(error));
+      } finally {
+        watch.abort(CLOSED);
+        this.currentWatch = undefined;
+      }
+      failures = now() - openedAt > HEALTHY_WATCH_MS ? 0 : failures + 1;
+      if (failures > 0) await sleep(backoffMs(failures - 1), this.signal);
+    }
+  }
+
+  private async resync(): Promise<void> {
+    this.needsList = this.collection.scope.resource.watchable;
+    try {
+      await this.read();
+    } finally {
+      this.needsList = false;
+    }
+  }
+
+  /** The server no longer has the events after `watchVersion`, so the next watch starts from the cache's version. */
+  private skipExpiredEvents(): void {
+    if (this.watchVersion! < this.version!) {
+      this.watchVersion = this.version;
+    } else {
+      this.watchVersion = undefined;
+      this.isListed = false;
+    }
+  }
+
+  private receive({ type, object, version }: WatchEvent): void {
+    this.heardAt = now();
+    this.watchVersion = version;
+    const isLate = version <= this.version!;
+    if (!isLate) this.version = version;
+    if (type === 'BOOKMARK') return;
+
+    const key = keyOf(object);
+    const before = isLate ? object : this.cache.objects.get(key);
+    const change = { key, before, after: type === 'DELETED' ? undefined : object };
+    if (!isLate) this.cache.apply(change);
+    for (const subscriber of this.cache.subscribersTo(change)) {
+      subscriber.onChanges([change], isLate ? 'late' : 'watch', version);
+    }
+  }
+
+  private setError(error: Error | undefined): void {
+    if (!error && !this.error) return;
+    this.error = error;
+    for (const subscriber of [...this.cache.subscribers.keys()]) subscriber.onError(error);
+  }
+}

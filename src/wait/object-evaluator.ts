@@ -1,0 +1,257 @@
+import type { ObjectCheck } from '../checks/shared/check.js';
+import type { Choice } from '../checks/shared/choice.js';
+import { hasFinished } from '../checks/shared/finished.js';
+import type { CheckResult, Details } from '../checks/shared/result.js';
+import { ObjectSet, unservedResult, type Member, type Place } from '../checks/shared/set.js';
+import { explainForReply } from '../explain/causes.js';
+import type { Change } from '../kube/cache.js';
+import type { Cluster } from '../kube/cluster.js';
+import type { Served, Unserved } from '../kube/discovery.js';
+import type { KubeObject } from '../kube/objects.js';
+import { Selection, type Update } from '../kube/selection.js';
+import { now } from '../util/async.js';
+import { asError, UnavailableError } from '../util/errors.js';
+import { hasTime, schedule } from '../util/slices.js';
+import { join } from '../util/text.js';
+import type { Evaluator, Listener } from './evaluator.js';
+import { RelatedSelections } from './related.js';
+
+/** Without a new read, a result stands only if the server has shown within this time that it is current. */
+const RECENT_MS = 5000;
+
+const NOTHING_RECENT = new UnavailableError('the API server did not answer the last read in time');
+const OVERLOADED = new UnavailableError('untild could not evaluate the latest changes in time', 'Overloaded');
+const CLUSTER_CHANGED = new UnavailableError(
+  'the context got another server or CA during the wait, and on another cluster everything looks gone; ' +
+    'if it is the same cluster, repeat the call',
+  'ClusterChanged',
+);
+
+/** Changes that are evaluated together, and then shown in one step. So a result is always of a state that existed. */
+interface Batch {
+  /** Each changed key with its latest object, or with undefined if it is gone. */
+  objects: Map<string, KubeObject | undefined>;
+  members: Map<string, Member | undefined>;
+  missed: boolean;
+  /** The selection's kind and error as of the batch's last change. */
+  kind?: Served | Unserved;
+  error?: Error;
+  /** Called once the batch shows in the result. */
+  onShown: (() => void)[];
+}
+
+/** Where a kind's objects are, in the words that messages use. The groups are named only where there is a choice. */
+function placeOf({ resources, otherGroups }: Served, namespace?: string): Place {
+  const { kind, plural, namespaced } = resources[0]!;
+  const qualified = resources.map((resource) => `${resource.plural}.${resource.group}`).join(' or ');
+  const others = otherGroups.length > 0 && `(not those of ${otherGroups.join(', ')})`;
+  return {
+    kind,
+    plural: resources.length > 1 || others ? join(' ', qualified, others) : plural,
+    namespace: namespaced && namespace !== '*' ? namespace : undefined,
+  };
+}
+
+/** A check on Kubernetes objects. It evaluates only the objects that changed, a few milliseconds at a time. */
+export class ObjectEvaluator implements Evaluator {
+  private readonly selection: Selection;
+  private related?: RelatedSelections;
+  private isWatching = false;
+  /** Jobs and pods that were seen to finish, and have been cleaned up since. */
+  private finished?: Map<string, KubeObject>;
+
+  /** The batch that is being evaluated, and the one that collects what arrives meanwhile. */
+  private current?: Batch;
+  private next?: Batch;
+
+  private set?: ObjectSet;
+  private kind?: Served | Unserved;
+  private error?: Error;
+  private fatal?: Error;
+  private cached?: CheckResult;
+
+  constructor(
+    private readonly check: ObjectCheck,
+    private readonly choice: Choice,
+    private readonly cluster: Cluster,
+    private readonly signal: AbortSignal,
+    private readonly listener: Listener,
+  ) {
+    this.selection = new Selection(cluster, choice.query, signal, (update) => this.onUpdate(update));
+  }
+
+  get isShareable(): boolean {
+    return this.finished === undefined;
+  }
+
+  get isBusy(): boolean {
+    return this.current !== undefined || this.next !== undefined;
+  }
+
+  async refresh(only?: Set<Selection>): Promise<void> {
+    const own = !only || only.has(this.selection) ? this.selection.refresh() : undefined;
+    await Promise.all([own, this.related?.refresh(only)]);
+    await this.evaluated();
+    // Evaluating may have asked for related objects for the first time, and those may lead to others.
+    while (this.related?.isLoading) {
+      await this.related.loaded();
+      await this.evaluated();
+    }
+    if (this.related?.error) throw this.related.error;
+  }
+
+  watch(): void {
+    if (this.isWatching) return;
+    this.isWatching = true;
+    this.selection.watch();
+    this.related?.watch();
+  }
+
+  result(): CheckResult | UnavailableError {
+    const error = this.fatal ?? this.error;
+    if (error instanceof UnavailableError) return error;
+    if (error) throw error;
+    this.cached ??= this.kind!.isServed ? this.resultOfSet(this.set!, this.kind!) : this.resultWithoutKind(this.kind!);
+    return this.selection.origin.mayHaveChanged && this.restsOnAbsence(this.cached) ? CLUSTER_CHANGED : this.cached;
+  }
+
+  selections(): Selection[] {
+    return [this.selection, ...(this.related?.selections() ?? [])];
+  }
+
+  whyStale(): UnavailableError | undefined {
+    if (this.selections().some(({ heardAt }) => now() - heardAt > RECENT_MS)) return NOTHING_RECENT;
+    return this.isBusy ? OVERLOADED : undefined;
+  }
+
+  private onUpdate({ changes, missed }: Update): void {
+    const batch = this.nextBatch();
+    for (const change of changes) {
+      if (this.staysFinished(change)) continue;
+      this.finished?.delete(change.key);
+      // A backlog keeps only an object's latest state, so the one before it goes unseen.
+      if (batch.objects.has(change.key)) batch.missed = true;
+      batch.objects.set(change.key, change.after);
+    }
+    if (missed) batch.missed = true;
+    schedule(this.work);
+  }
+
+  private onRelatedUpdate(askers: Set<string>, missed: boolean): void {
+    const batch = this.nextBatch();
+    for (const key of askers) {
+      if (missed || batch.objects.has(key) || this.current?.objects.has(key)) batch.missed = true;
+      batch.objects.set(key, this.finished?.get(key) ?? this.selection.objects.get(key));
+    }
+    schedule(this.work);
+  }
+
+  private nextBatch(): Batch {
+    this.next ??= { objects: new Map(), members: new Map(), missed: false, onShown: [] };
+    this.next.kind = this.selection.kind;
+    this.next.error = this.selection.error;
+    return this.next;
+  }
+
+  /** Whether a change is only the clean-up of something that was seen to finish, which then keeps its result. */
+  private staysFinished({ key, before, after }: Change): boolean {
+    const { need } = this.choice;
+    const seen = this.finished?.get(key) ?? before;
+    if (!this.check.keepsFinished || !seen || seen.metadata.deletionTimestamp || !hasFinished(seen)) return false;
+    const isCleanedUp = !after || (after.metadata.uid === seen.metadata.uid && after.metadata.deletionTimestamp);
+    // Where there are too many, the wait is for that very clean-up.
+    const isTooMany = need.mode === 'exact_count' && (need.count === 0 || (this.set?.size ?? 0) > need.count);
+    if (!isCleanedUp || isTooMany || this.selection.origin.mayHaveChanged) return false;
+    (this.finished ??= new Map()).set(key, seen);
+    return true;
+  }
+
+  /** Resolves once all changes so far show in the result. */
+  private async evaluated(): Promise<void> {
+    const last = this.next ?? this.current;
+    if (last && !this.fatal) await new Promise<void>((resolve) => last.onShown.push(resolve));
+  }
+
+  private readonly work = (): void => {
+    try {
+      if (!this.current && this.next) this.begin(this.next);
+      const batch = this.current;
+      if (!batch || this.fatal || this.signal.aborted) return;
+      for (const [key, object] of batch.objects) {
+        batch.objects.delete(key);
+        batch.members.set(key, this.evaluate(key, object));
+        if (batch.objects.size > 0 && !hasTime()) return schedule(this.work);
+      }
+      this.show(batch);
+      if (this.next) schedule(this.work);
+    } catch (error) {
+      this.fatal = asError(error);
+      for (const batch of [this.current, this.next]) batch?.onShown.forEach((resolve) => resolve());
+      this.listener(true);
+    }
+  };
+
+  private begin(batch: Batch): void {
+    this.current = batch;
+    this.next = undefined;
+    if (!batch.kind?.isServed) return;
+    const place = placeOf(batch.kind, this.selection.namespace);
+    this.set ??= new ObjectSet(this.check, this.choice, place);
+    this.set.place = place;
+  }
+
+  private evaluate(key: string, object: KubeObject | undefined): Member | undefined {
+    this.related?.forget(key);
+    if (!object) return undefined;
+    return this.set!.evaluate(object, (query, options) => this.relatedSelections().get(key, query, options));
+  }
+
+  private show(batch: Batch): void {
+    this.current = undefined;
+    this.related?.closeUnused();
+    const error = batch.error ?? this.related?.error;
+    let isChanged = batch.kind !== this.kind || error?.message !== this.error?.message;
+    for (const [key, member] of batch.members) if (this.set!.set(key, member)) isChanged = true;
+    this.kind = batch.kind;
+    this.error = error;
+    if (isChanged) this.cached = undefined;
+    batch.onShown.forEach((resolve) => resolve());
+    if (isChanged || batch.missed) this.listener(batch.missed);
+  }
+
+  private relatedSelections(): RelatedSelections {
+    if (!this.related) {
+      this.related = new RelatedSelections(this.cluster, this.signal, (...update) => this.onRelatedUpdate(...update));
+      if (this.isWatching) this.related.watch();
+    }
+    return this.related;
+  }
+
+  private resultOfSet(set: ObjectSet, { resources }: Served): CheckResult {
+    const result = set.result();
+    result.details = (): Details => {
+      const blocking = result.blockers.length > 0 ? set.blocking() : [];
+      const followed = blocking.map((member, index) => ({ ...member, blocker: result.blockers[index]! }));
+      const explain: Details['explain'] = async (logs) =>
+        explainForReply(this.cluster.connect().client, followed, logs);
+      return {
+        matched: set.matched(),
+        mark: set.mark(),
+        groups: resources.map(({ group }) => group).filter(Boolean),
+        explain: blocking.length > 0 ? explain : undefined,
+      };
+    };
+    return result;
+  }
+
+  private resultWithoutKind({ message, isCertain }: Unserved): CheckResult {
+    return unservedResult(this.check, this.choice, message, isCertain);
+  }
+
+  /** Whether a result would look the same on a cluster that never had the objects in question. */
+  private restsOnAbsence({ state }: CheckResult): boolean {
+    const hasMark = (this.check.restarts?.marks.recorded.size ?? 0) > 0;
+    if (state === 'failed') return hasMark;
+    return state === 'satisfied' && (hasMark || this.choice.need.count === 0 || this.check.restsOnAbsence === true);
+  }
+}
