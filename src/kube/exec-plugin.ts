@@ -22,7 +22,7 @@ interface ExecConfig {
   command: string;
   apiVersion?: string;
   args?: unknown[] | null;
-  env?: { name: string; value?: unknown }[] | null;
+  env?: { name: string; value?: string | boolean | null }[] | null;
   installHint?: string;
   interactiveMode?: string;
   provideClusterInfo?: unknown;
