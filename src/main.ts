@@ -43,6 +43,7 @@ for (const flag of [...serveFlags(), ...sourceFlags()]) serve.addOption(flag);
 const wait = program
   .command('wait <check> [key=value...]')
   .description('run one wait with no server; add format=json for the whole reply')
+  .option('--stdin', 'read more parameters from stdin, as JSON, which keeps them out of the process list')
   .showHelpAfterError('Parameters are key=value, as in: untild wait node-ready name=node-1 timeout=10m')
   .hook('preAction', outliveReaders)
   .action(async (check: string, args: string[], options: SourceOptions) => {

@@ -1,12 +1,18 @@
+import { buffer } from 'node:stream/consumers';
 import type { Logger } from 'pino';
+import { parseManifestsBody, parseParamsBody } from '../http/body.js';
 import { errorReply, toText } from '../wait/reply.js';
 import { collect } from '../params/literal.js';
 import type { Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
-import { RequestError } from '../util/errors.js';
-import { oneLine, quote, span } from '../util/text.js';
+import { inKey, RequestError } from '../util/errors.js';
+import { decode, oneLine, quote, span } from '../util/text.js';
 import type { SourceOptions } from './options.js';
 import { createService } from './service.js';
+
+export interface WaitOptions extends SourceOptions {
+  stdin?: boolean;
+}
 
 const EXIT = { satisfied: 0, timeout: 1, pending: 1, error: 2, failed: 3, unknown: 4 };
 
@@ -21,6 +27,22 @@ function pair(argument: string): [string, string] {
   if (key === undefined) throw new RequestError(`${quote(argument)} is not key=value`);
   return [key, value!];
 }
+
+/** Adds the parameters on stdin, which is read like the body of a request. */
+async function withStdin(check: string, given: Record<string, unknown>): Promise<Record<string, unknown>> {
+  const text = decode(await buffer(process.stdin));
+  const parse = check === 'ready' ? parseManifestsBody : parseParamsBody;
+  const read = inKey('stdin', () => parse(text, ''));
+  const twice = Object.keys(read).find((key) => Object.hasOwn(given, key));
+  if (twice !== undefined) throw new RequestError(`${quote(twice)} is both an argument and on stdin; give it once`);
+  return { ...given, ...read };
+}
+
+/** With `format=ndjson`, each change is a line of JSON on stdout, before the reply's. */
+const JSON_PROGRESS = {
+  change: (moment: Moment): void => void process.stdout.write(`${JSON.stringify(moment)}\n`),
+  stop: ignore,
+};
 
 /** Progress on stderr: one line that is redrawn on a terminal, and a line for each change elsewhere. */
 function showProgress(limitMs: number): { change: (moment: Moment) => void; stop: () => void } {
@@ -47,12 +69,15 @@ function showProgress(limitMs: number): { change: (moment: Moment) => void; stop
 }
 
 /** One wait with no server. Whoever runs it holds the kubeconfig, so it is trusted. Returns the exit code. */
-export async function wait(check: string, args: string[], options: SourceOptions): Promise<number> {
+export async function wait(check: string, args: string[], options: WaitOptions): Promise<number> {
   const service = createService(options, 1, NO_LOG);
   let reply: Reply;
   let interrupted = false;
+  const ndjson = args.includes('format=ndjson');
   try {
-    const request = await service.prepare(check, collect(args.map(pair)), { oneLook: false, trusted: true });
+    const given = collect(args.map(pair));
+    const params = options.stdin ? await withStdin(check, given) : given;
+    const request = await service.prepare(check, params, { oneLook: false, trusted: true });
     for (const signal of ['SIGTERM', 'SIGINT']) {
       process.once(signal, () => {
         service.waits.close();
@@ -60,13 +85,13 @@ export async function wait(check: string, args: string[], options: SourceOptions
       });
     }
     process.once('SIGINT', () => (interrupted = true));
-    const progress = showProgress(request.clock.limitMs);
+    const progress = ndjson ? JSON_PROGRESS : showProgress(request.clock.limitMs);
     reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     reply = errorReply(check, error);
   }
-  const json = args.includes('format=json');
+  const json = ndjson || args.includes('format=json');
   const stream = reply.outcome === 'error' && !json ? process.stderr : process.stdout;
   await new Promise((resolve) => stream.write(json ? `${JSON.stringify(reply)}\n` : toText(reply), resolve));
   // A shell stops its script at Ctrl-C only if the command died of the signal.

@@ -49,7 +49,7 @@ export function createApp(service: Service, policy: Policy, descriptors?: Descri
     if (status === 500) log.error({ err: error }, 'request failed');
     else metrics.refused(status);
     const reply = errorReply(/^\/v1\/(?:wait|check)\/([^/]+)/.exec(request.path)?.[1] ?? '', known);
-    if (response.headersSent) endProgress(response, reply);
+    if (response.headersSent) endProgress(response, reply, response.locals.asText ?? false);
     // A browser can't send a token until it has the page that asks for one.
     else if (status === 401 && request.path === '/' && request.headers.accept?.includes('text/html'))
       sendPage(response, status);
@@ -69,21 +69,22 @@ export function createApp(service: Service, policy: Policy, descriptors?: Descri
       const given = mergeParams(query, await readBody(check, request, response));
       response.locals.asText = wantsText(given);
       const prepared = await service.prepare(check, given, { oneLook, trusted: response.locals.trusted });
-      const progress = prepared.format === 'progress';
+      const { format } = prepared;
+      const asText = wantsText({ format });
+      const progress = format === 'progress' || format === 'ndjson';
       if (progress && request.httpVersion !== '1.1')
-        throw new RequestError('format: progress needs HTTP/1.1, or a failure would look like success');
+        throw new RequestError(`format: ${format} needs HTTP/1.1, or a failure would look like success`);
       if (request.socket.destroyed) return;
       descriptors?.admitWait(waits.size);
       const { reply, hangUp } = waits.start(
         prepared,
-        progress ? (moment) => sendProgress(response, moment) : undefined,
+        progress ? (moment) => sendProgress(response, moment, asText) : undefined,
       );
       onClose(response, hangUp);
       keepAnsibleWaiting(request, response);
-      const asText = prepared.format !== 'json';
       reply
         .then((made) =>
-          response.headersSent ? endProgress(response, made) : send(response, statusOf(made), made, asText),
+          response.headersSent ? endProgress(response, made, asText) : send(response, statusOf(made), made, asText),
         )
         .catch((error: unknown) => fail(error, request, response));
     };

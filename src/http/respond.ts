@@ -48,7 +48,7 @@ export function rawRefusal(refusal: RequestError): string {
 }
 
 export function send(response: ServerResponse, status: number, reply: Reply, asText: boolean): void {
-  const body = asText ? toText(reply) : `${JSON.stringify(reply)}\n`;
+  const body = asText ? toText(reply) : jsonLine(reply);
   response.writeHead(status, status === 200 ? 'OK' : reasonPhrase(reply.msg), {
     ...COMMON_HEADERS,
     'content-type': `${asText ? 'text/plain' : 'application/json'}; charset=utf-8`,
@@ -84,19 +84,23 @@ export function keepAnsibleWaiting(request: IncomingMessage, response: ServerRes
   onClose(response, () => clearInterval(timer));
 }
 
-/** One line of `format=progress`. A caller that does not read misses lines, and costs no memory. */
-export function sendProgress(response: ServerResponse, { at, msg }: Moment): void {
+const jsonLine = (value: Moment | Reply): string => `${JSON.stringify(value)}\n`;
+
+/** One line of `format=progress` or `ndjson`. A caller that does not read misses lines, and costs no memory. */
+export function sendProgress(response: ServerResponse, moment: Moment, asText: boolean): void {
   if (!response.headersSent)
     response.writeHead(200, {
       ...COMMON_HEADERS,
-      'content-type': 'text/plain; charset=utf-8',
+      'content-type': asText ? 'text/plain; charset=utf-8' : 'application/x-ndjson',
       'x-accel-buffering': 'no',
     });
-  if (response.writableLength < MAX_UNREAD_PROGRESS_BYTES) response.write(`${at.toFixed(1).padStart(6)}s ${msg}\n`);
+  if (response.writableLength >= MAX_UNREAD_PROGRESS_BYTES) return;
+  response.write(asText ? `${moment.at.toFixed(1).padStart(6)}s ${moment.msg}\n` : jsonLine(moment));
 }
 
 /** The 200 has gone out already, so a failure is told by leaving the stream unfinished: curl then exits 18. */
-export function endProgress(response: ServerResponse, reply: Reply): void {
-  if (reply.ok) response.end(toText(reply));
-  else response.write(toText(reply), () => response.socket?.end());
+export function endProgress(response: ServerResponse, reply: Reply, asText: boolean): void {
+  const body = asText ? toText(reply) : jsonLine(reply);
+  if (reply.ok) response.end(body);
+  else response.write(body, () => response.socket?.end());
 }

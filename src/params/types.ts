@@ -82,7 +82,7 @@ export interface WaitParams {
   logs: boolean;
   context?: string;
   title?: string;
-  format: 'json' | 'text' | 'progress';
+  format: 'json' | 'text' | 'progress' | 'ndjson';
 }
 
 export interface AllParams extends WaitParams {

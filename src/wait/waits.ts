@@ -20,7 +20,7 @@ export interface Request {
   clock: Clock;
   /** It came by /v1/check, so "not yet" is `pending` and not `timeout`. */
   oneLook: boolean;
-  format: 'json' | 'text' | 'progress';
+  format: 'json' | 'text' | 'progress' | 'ndjson';
   /** What it waits for, in words that anyone may see. */
   subject: string;
   /** Its messages may quote the contents of objects. */

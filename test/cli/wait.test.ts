@@ -52,6 +52,16 @@ needs('kubernetes-1.34')('untild wait', () => {
     expect(await reply('node-ready')).toMatchObject({ outcome: 'error' });
   });
 
+  it('reads parameters from stdin, and prints progress and the reply as lines of JSON', async () => {
+    const call = (words, input) => run(command(`node-ready --stdin format=ndjson${words}`), { env, input });
+    const { code, stdout, stderr } = await call('', '{"name": ["up", "absent"], "timeout": 1}');
+    const lines = stdout.trim().split('\n').map(JSON.parse);
+    expect([code, stderr]).toEqual([1, '']);
+    expect(lines[0]).toEqual({ at: expect.any(Number), msg: expect.stringContaining('1 of 2 nodes ready') });
+    expect(lines.at(-1)).toMatchObject({ ok: false, outcome: 'timeout' });
+    expect(JSON.parse((await call(' name=up', '{"name": "up"}')).stdout).msg).toContain('give it once');
+  });
+
   it('prints a plain line at each change when there is no terminal', async () => {
     const wait = start(command('node-ready name=piped'));
     await wait.shows(/0 of 1/);

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { job, node } from '../lab/objects.js';
-import { startProcess } from '../lab/processes.js';
+import { run, startProcess } from '../lab/processes.js';
 import { startUntild } from '../lab/untild.js';
 
 needs('kubernetes-1.34', 'curl')('format=progress under curl', () => {
@@ -46,6 +46,15 @@ needs('kubernetes-1.34', 'curl')('format=progress under curl', () => {
     const call = curl('job?name=broken');
     expect(await call.exited).toBe(18);
     expect(call.output()).toMatch(/^failed: .*BackoffLimitExceeded/m);
+  });
+
+  it('gives the same stream as lines of JSON with format=ndjson', async () => {
+    const url = `${untild.url}/v1/wait/node-ready?name=absent&timeout=1&format=ndjson`;
+    const { code, stdout } = await run(['curl', '-sN', '--noproxy', '*', url]);
+    const lines = stdout.trim().split('\n').map(JSON.parse);
+    expect(code).toBe(18);
+    expect(lines[0]).toEqual({ at: expect.any(Number), msg: expect.stringContaining('0 of 1 nodes ready') });
+    expect(lines.at(-1)).toMatchObject({ ok: false, outcome: 'timeout' });
   });
 
   it('exits non-zero when the service stops', async () => {
