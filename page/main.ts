@@ -1,133 +1,117 @@
-// Whatever comes from the cluster is added as text, never as markup.
+import type { Overview, ServiceStatus } from '../src/wait/views.js';
+import { get, RefusedError, token } from './api.js';
+import { Board } from './board.js';
+import { Card } from './card.js';
+import { element, find, setChildren, setItems, setText } from './dom.js';
+import { localTime } from './text.js';
+
 const POLL_MS = 1000;
-const PATIENCE_MS = 10_000;
-/** With more open waits than this, new ones arrive folded. */
-const UNFOLDED = 5;
-const TOKEN = 'untild-token';
+const TYPING_MS = 150;
 
-const $ = (selector) => document.querySelector(selector);
+const filter = find<HTMLInputElement>('#filter');
+const login = find<HTMLFormElement>('#login');
+const tokenInput = find<HTMLInputElement>('#token');
 
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children.filter(Boolean));
-  return made;
-}
+let board: Board | undefined;
+/** The wait that the URL's fragment names. */
+let linked: Card | undefined;
+let timer: number | undefined;
+let latestPoll = 0;
 
-function span(seconds) {
-  const whole = Math.max(0, Math.round(seconds));
-  if (seconds < 10) return `${Math.max(0, seconds).toFixed(1)}s`;
-  if (whole < 60) return `${whole}s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)}m ${whole % 60}s`;
-  return `${Math.floor(whole / 3600)}h ${Math.floor((whole % 3600) / 60)}m`;
-}
-
-const shown = new WeakMap();
-
-/** Leaves alone what has not changed, so that selected text stays selected. */
-function fill(target, items, draw = String) {
-  const json = JSON.stringify(items);
-  if (shown.get(target) !== json) target.replaceChildren(...items.map(draw));
-  shown.set(target, json);
-}
-
-function drawCluster({ context, server, state, watches, problem }) {
-  const words = { watching: `connected, ${watches} ${watches === 1 ? 'watch' : 'watches'}`, idle: 'idle' };
+function drawCluster({ context, server, state, watches, problem }: ServiceStatus['clusters'][number]): HTMLElement {
+  const words: Record<string, string> = {
+    watching: `connected, ${watches} ${watches === 1 ? 'watch' : 'watches'}`,
+    idle: 'idle',
+  };
   const text = [server, words[state] ?? `can't be seen: ${problem}`].filter(Boolean).join(' · ');
   const item = element('li', '', element('strong', '', context), ` ${text}`);
   item.dataset.state = state;
   return item;
 }
 
-function drawBlocker({ kind, namespace, name, reason, message, since, hint }) {
-  return element(
-    'li',
-    '',
-    element('strong', '', `${kind} ${namespace ? `${namespace}/` : ''}${name} `),
-    element('code', 'reason', reason),
-    since && element('span', 'since', ` since ${new Date(since).toLocaleString()}`),
-    element('p', 'message', message),
-    hint && element('p', 'hint', hint),
-  );
+function drawLinked(run: string): void {
+  const [, id, runOfLink = run] = /^#wait-(\d+)(?:-(\w+))?$/.exec(location.hash) ?? [];
+  find('#linked-section').hidden = id === undefined;
+  if (id === undefined || runOfLink !== run) linked = undefined;
+  else if (linked?.id !== Number(id)) {
+    linked = new Card(Number(id), run);
+    linked.root.open = true;
+  }
+  setChildren(find('#linked'), linked ? [linked.root] : []);
+  void linked?.load();
 }
 
-const drawMoment = ({ at, msg }) => element('li', '', element('span', '', span(at)), element('span', '', msg));
+function draw(overview: Overview & ServiceStatus): void {
+  const { started, clusters, open } = overview;
+  document.title = open.count > 0 ? `(${open.count}) untild` : 'untild';
+  setText(find('#running'), `running since ${localTime(started)}`);
+  find('#recent').dataset.empty = `Nothing has passed since untild started, at ${localTime(started)}.`;
+  setItems(find('#clusters'), clusters, drawCluster);
+  find('#failed-section').hidden = overview.failed.count === 0;
 
-function update(card, { check, subject, outcome, elapsed, limit, passed, total, msg, blockers, timeline }) {
-  const part = (name) => card.querySelector(`.${name}`);
-  const open = outcome === 'open';
-  const texts = {
-    outcome: open ? 'waiting' : outcome,
-    clock: open ? `${span(limit - elapsed)} left of ${span(limit)}` : `took ${span(elapsed)}`,
-    tally: `${passed} of ${total}`,
-    check,
-    subject,
-    msg,
-  };
-  for (const [name, text] of Object.entries(texts)) fill(part(name), [text]);
-  card.dataset.state = outcome;
-  Object.assign(card.querySelector('progress'), { max: total || 1, value: passed });
-  fill(part('blockers'), blockers, drawBlocker);
-  fill(part('timeline'), timeline, drawMoment);
+  // After a restart the same numbers belong to other waits.
+  const run = Date.parse(started).toString(36);
+  if (board?.run !== run) {
+    board = new Board(run);
+    linked = undefined;
+  }
+  board.draw(overview);
+  drawLinked(run);
+  showData(true);
 }
 
-/** Keeps each wait's card, and with it whether the reader has unfolded it. */
-function drawWaits(list, waits, unfolded) {
-  const gone = new Map([...list.children].map((card) => [card.dataset.id, card]));
-  const cards = waits.map((wait) => {
-    const id = String(wait.id);
-    const card = gone.get(id) ?? $('#wait').content.firstElementChild.cloneNode(true);
-    if (!gone.delete(id)) card.open = unfolded;
-    card.dataset.id = id;
-    update(card, wait);
-    return card;
-  });
-  for (const card of gone.values()) card.remove();
-  cards.forEach((card, index) => list.children[index] === card || list.insertBefore(card, list.children[index]));
+function showData(shown: boolean): void {
+  for (const selector of ['main', '#running', '#clusters']) find(selector).hidden = !shown;
 }
 
-function draw({ clusters, open_count: count, open, recent }) {
-  document.title = count > 0 ? `(${count}) untild` : 'untild';
-  fill($('#clusters'), clusters, drawCluster);
-  fill($('#count'), [count > open.length ? `· the oldest ${open.length} of ${count}` : `· ${count}`]);
-  drawWaits($('#open'), open, count <= UNFOLDED);
-  drawWaits($('#recent'), recent, false);
-  $('main').hidden = false;
-}
-
-function notify(text) {
-  fill($('#notice'), [text]);
-  $('#notice').hidden = !text;
+function notify(text: string): void {
+  setText(find('#notice'), text);
+  find('#notice').hidden = !text;
   document.body.classList.toggle('stale', Boolean(text));
 }
 
-function askForToken(complaint) {
-  sessionStorage.removeItem(TOKEN);
-  notify(complaint);
-  $('main').hidden = true;
-  $('#login').hidden = false;
-  $('#token').focus();
+function askForToken(reason: string): void {
+  // Someone who has given no token yet has done nothing wrong.
+  notify(token.get() ? `untild says: ${reason}` : '');
+  token.forget();
+  board = undefined;
+  document.title = 'untild';
+  showData(false);
+  login.hidden = false;
+  tokenInput.focus();
 }
 
-async function poll() {
-  const token = sessionStorage.getItem(TOKEN);
-  try {
-    const headers = token ? { authorization: `Bearer ${token}` } : {};
-    const response = await fetch('v1/waits', { headers, signal: AbortSignal.timeout(PATIENCE_MS) });
-    if (response.status === 401) return askForToken(token ? 'That token was not accepted.' : '');
-    const body = await response.json();
-    if (response.ok) draw(body);
-    notify(response.ok ? '' : body.msg);
-  } catch {
-    notify('untild does not answer. This is what it last said; still trying.');
+function pollIn(ms: number): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => void poll(), ms);
+}
+
+async function poll(): Promise<void> {
+  const thisPoll = ++latestPoll;
+  const query = filter.value.trim() && `?filter=${encodeURIComponent(filter.value)}`;
+  const answer = await get<Overview & ServiceStatus>(`v1/overview${query}`).catch((error: Error) => error);
+  // The reader has typed since, and a later poll is under way.
+  if (thisPoll !== latestPoll) return;
+  if (answer instanceof RefusedError && answer.status === 401) return askForToken(answer.message);
+  pollIn(POLL_MS);
+  if (answer instanceof RefusedError) notify(answer.message);
+  else if (answer instanceof Error) notify('untild does not answer. This is what it last said; still trying.');
+  else {
+    notify('');
+    draw(answer);
   }
-  setTimeout(poll, POLL_MS);
 }
 
-$('#login').addEventListener('submit', (event) => {
+login.addEventListener('submit', (event) => {
   event.preventDefault();
-  sessionStorage.setItem(TOKEN, $('#token').value.trim());
-  $('#login').reset();
-  $('#login').hidden = true;
-  poll();
+  token.set(tokenInput.value.trim());
+  login.reset();
+  login.hidden = true;
+  pollIn(0);
 });
-poll();
+filter.addEventListener('input', () => pollIn(TYPING_MS));
+addEventListener('hashchange', () => {
+  if (board) drawLinked(board.run);
+  scrollTo(0, 0);
+});
+pollIn(0);

@@ -8,10 +8,10 @@ import { quote } from '../util/text.js';
 import { authorize, type Policy } from './auth.js';
 import type { DescriptorGuard } from './descriptors.js';
 import { createMetrics, type Gauges } from './metrics.js';
-import { listChecks, openApi } from './openapi.js';
 import { sendPage } from './page.js';
-import { mergeParams, readBody, readQuery } from './request.js';
-import { COMMON_HEADERS, endProgress, keepAnsibleWaiting, onClose, send, sendProgress, statusOf } from './respond.js';
+import { mergeParams, readBody, readQuery, refuseMethod } from './request.js';
+import { endProgress, keepAnsibleWaiting, onClose, send, sendProgress, statusOf } from './respond.js';
+import { addView, addViews } from './views.js';
 
 /** What the routes need of the rest of the service. */
 export interface Service extends Gauges {
@@ -32,11 +32,6 @@ interface Locals {
 type Answer = Response<unknown, Locals>;
 
 const wantsText = ({ format }: Record<string, unknown>): boolean => format === 'text' || format === 'progress';
-
-function refuseMethod(request: HttpRequest, response: Response, allowed: string): never {
-  response.setHeader('allow', allowed);
-  throw new RequestError(`${request.method} is not allowed here; use ${allowed}`, 405, 'MethodNotAllowed');
-}
 
 export function createApp(service: Service, policy: Policy, descriptors?: DescriptorGuard): Express {
   const { waits, log } = service;
@@ -89,29 +84,14 @@ export function createApp(service: Service, policy: Policy, descriptors?: Descri
         .catch((error: unknown) => fail(error, request, response));
     };
 
-  const view = (path: string, show: (response: Answer) => unknown): void => {
-    app.all(path, async (request, response: Answer) => {
-      if (request.method !== 'GET' && request.method !== 'HEAD') refuseMethod(request, response, 'GET');
-      await show(response.set(COMMON_HEADERS));
-    });
-  };
-
-  view('/healthz', (response) => response.json({ ok: true }));
+  addView(app, '/healthz', (_request, response) => response.json({ ok: true }));
   app.use((request, response: Answer, next) => {
     response.locals.trusted = authorize(request, policy);
     next();
   });
   app.all('/v1/wait/:check', wait(false));
   app.all('/v1/check/:check', wait(true));
-  view('/v1/checks', (response) => response.json({ checks: listChecks() }));
-  view('/v1/waits', (response) =>
-    response.json({ clusters: service.connections(), ...waits.list(response.locals.trusted) }),
-  );
-  view('/openapi.json', (response) => response.json(openApi()));
-  view('/metrics', async (response) =>
-    response.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
-  );
-  view('/', (response) => sendPage(response, 200));
+  addViews(app, service, metrics.registry);
   app.use((request) => {
     throw new RequestError(
       `there is no route ${quote(request.path)}; use /v1/wait/CHECK, and see /v1/checks`,

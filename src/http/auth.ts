@@ -43,14 +43,18 @@ function checkToken(header: string | undefined, file: string): void {
 }
 
 /** Without a token, a web page could reach a loopback service through its visitor's browser, or through DNS rebinding. */
-function refuseBrowsers({ headers }: IncomingMessage): void {
+function refuseBrowsers({ headers, url = '' }: IncomingMessage): void {
   const { host = '', origin, 'sec-fetch-site': site = 'none' } = headers;
   if (!isLoopback(host.replace(/:\d+$/, ''))) {
     throw forbidden(
       `the Host ${quote(host)} is not loopback; call 127.0.0.1 or localhost, or use a token (--token-file)`,
     );
   }
-  if ((site !== 'none' && site !== 'same-origin') || (origin !== undefined && URL.parse(origin)?.host !== host)) {
+  const isOtherSite = site !== 'none' && site !== 'same-origin';
+  const isOtherOrigin = origin !== undefined && URL.parse(origin)?.host !== host;
+  // The page holds no data and can't be framed, so another site may link to it.
+  const isPage = url === '/' || url.startsWith('/?');
+  if ((isOtherSite || isOtherOrigin) && !isPage) {
     throw forbidden('a cross-site request from a browser needs a token (--token-file)');
   }
 }

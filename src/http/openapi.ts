@@ -17,11 +17,17 @@ const ROUTES = {
 const OTHER_ROUTES = {
   '/v1/checks': ['The checks, with their schemas.', 'application/json'],
   '/v1/waits': ['Open and recent waits.', 'application/json'],
+  '/v1/waits/{id}': ['One open or ended wait, in full.', 'application/json'],
+  '/v1/overview': ['All waits, grouped as the page shows them. `filter` narrows them.', 'application/json'],
   '/openapi.json': ['This document.', 'application/json'],
   '/metrics': ['Prometheus metrics.', 'text/plain'],
   '/healthz': ['200 while the process serves. Needs no token.', 'application/json'],
   '/': ['A live page of open and recent waits.', 'text/html'],
 } as const;
+const OTHER_PARAMETERS: Record<string, object[]> = {
+  '/v1/waits/{id}': [{ name: 'id', in: 'path', required: true, schema: { type: 'integer' } }],
+  '/v1/overview': [{ name: 'filter', in: 'query', schema: { type: 'string' } }],
+};
 
 /** A schema as callers may write to it: any list may be one value. */
 function published(schema: Schema): Schema {
@@ -66,7 +72,8 @@ export function openApi(): object {
     for (const [check, schema] of schemas) paths[`/v1/${route}/${check}`] = operations(route, check, schema);
   }
   for (const [path, [summary, type]] of Object.entries(OTHER_ROUTES)) {
-    paths[path] = { get: { summary, responses: { 200: { description: 'OK', content: { [type]: {} } } } } };
+    const parameters = OTHER_PARAMETERS[path];
+    paths[path] = { get: { summary, parameters, responses: { 200: { description: 'OK', content: { [type]: {} } } } } };
   }
   const results = { ...replySchema.properties!.results, items: REPLY };
   return {

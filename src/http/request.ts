@@ -66,3 +66,8 @@ export function mergeParams(query: Record<string, unknown>, body: Record<string,
   if (twice !== undefined) throw new RequestError(`${quote(twice)} is in both the query and the body; give it once`);
   return { ...query, ...body };
 }
+
+export function refuseMethod(request: Request, response: Response, allowed: string): never {
+  response.setHeader('allow', allowed);
+  throw new RequestError(`${request.method} is not allowed here; use ${allowed}`, 405, 'MethodNotAllowed');
+}

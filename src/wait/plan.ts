@@ -6,6 +6,7 @@ import { logAccess } from '../explain/logs.js';
 import { SharedEvaluators } from './shared.js';
 import type { OpenEvaluator } from './evaluator.js';
 import type { Plan } from './group.js';
+import { labelOf } from './label.js';
 import type { Request } from './waits.js';
 import { readClock } from '../params/clock.js';
 import type { AllParams, HostParams, WaitParams } from '../params/types.js';
@@ -26,8 +27,6 @@ const MAX_DEPTH = 3;
 /** The parameters of the wait as a whole, which the checks in a group leave to it. */
 const WHOLE_WAIT = ['timeout', 'deadline', 'stable_for', 'fail_fast', 'format', 'logs'];
 const CEL = ['until', 'fail_when', 'where'];
-/** What the list of waits and the log show of a request. */
-const SHOWN = 'kind namespace name selector node_selector on_nodes image unit host port pid version url'.split(' ');
 
 type Params = WaitParams & Record<string, unknown>;
 
@@ -69,20 +68,6 @@ function revealingKey({ check, params }: Parsed): string | undefined {
   return [...CEL, 'fields'].find((key) => key in params) ?? (byPath ? 'for=jsonpath' : undefined);
 }
 
-function subjectOf({ params, children }: Parsed): string {
-  if (children) return oneLine(children.map(({ check }) => check).join(', '), 200);
-  const words = SHOWN.filter((key) => key in params).map((key) => {
-    const value = params[key];
-    const text = Array.isArray(value)
-      ? value.slice(0, 20).join()
-      : typeof value === 'string'
-        ? value
-        : JSON.stringify(value);
-    return `${key}=${key === 'url' ? text.split(/[?#]/)[0] : text}`;
-  });
-  return oneLine(words.join(' '), 200);
-}
-
 /** Turns what a caller sent into a request that a Wait can run, or refuses it. */
 export class Planner {
   private readonly evaluators = new SharedEvaluators();
@@ -113,7 +98,7 @@ export class Planner {
       clock,
       oneLook,
       format,
-      subject: subjectOf(parsed),
+      label: labelOf(parsed),
       logs: logAccess(parsed.params.logs, trusted),
       confidential: revealing !== undefined,
     };

@@ -18,6 +18,8 @@ export interface Answer {
   reply: Reply;
   /** Its `msg` without any line of a container's log, for untild's own log and for untrusted viewers. */
   publicMsg: string;
+  /** What the reply was made from, unless it is an error. */
+  result?: CheckResult;
 }
 
 /** The report's result with its causes looked up. That never decides: if it goes wrong, the blockers stand as they were. */
@@ -66,7 +68,7 @@ export async function toAnswer(ending: Ending, { oneLook, logs, clock }: Request
   const result = state === 'satisfied' ? report.result : await withCauses(report, logs);
   const held = state === 'satisfied' && clock.stableMs > 0 ? `, held for ${span(clock.stableMs)}` : '';
   const after = oneLook ? '' : ` after ${span(ending.elapsedMs)}${held}`;
-  return { reply: build(report, result, state, after), publicMsg: summarize(result, { after }) };
+  return { reply: build(report, result, state, after), publicMsg: summarize(result, { after }), result };
 }
 
 /** A refusal in the usual shape. Any other error is ours, and its text stays in the log. */

@@ -1,40 +1,25 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { which } from '../lab/cache.js';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { event, node, pod } from '../lab/objects.js';
+import { metric } from '../lab/observe.js';
+import { listen } from '../lab/ports.js';
 import { startUntild } from '../lab/untild.js';
-
-const soon = (read) => expect.poll(read, { timeout: 30_000 });
+import { soon, useBrowser } from './browser.js';
 
 needs('kubernetes-1.34', 'chromium')('the page', () => {
-  let cluster, browser;
-  beforeAll(async () => {
-    cluster = await startCluster();
-    browser = await chromium.launch({ executablePath: which('chromium') });
-  });
-  afterAll(async () => {
-    await browser?.close();
-    await cluster?.stop();
-  });
+  let cluster;
+  const visit = useBrowser();
+  beforeAll(async () => (cluster = await startCluster()));
+  afterAll(() => cluster?.stop());
 
   async function serve(options) {
     const untild = await startUntild({ kubeconfig: cluster.kubeconfig, ...options });
     onTestFinished(() => untild.stop());
     return untild;
-  }
-  async function visit({ url }) {
-    const page = await browser.newPage();
-    onTestFinished(() => page.close());
-    const [requests, errors] = [[], []];
-    page.on('request', (request) => requests.push(request.url()));
-    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-    page.on('pageerror', (error) => errors.push(error.message));
-    const response = await page.goto(url);
-    return { page, requests, errors, response, text: (selector) => soon(() => page.innerText(selector)) };
   }
 
   it('follows a wait from its blocker to its end, and loads nothing from elsewhere', async () => {
@@ -55,12 +40,11 @@ needs('kubernetes-1.34', 'chromium')('the page', () => {
     await reply;
     await text('#recent .outcome').toBe('satisfied');
     expect(await page.locator('#open .wait').count()).toBe(0);
-    await page.click('#recent summary');
     await untild.check('node-ready', { name: 'none' });
     await soon(() => page.locator('#recent .outcome').allInnerTexts()).toEqual(['pending', 'satisfied']);
     await text('#recent [open] .timeline').toMatch(/1 of 2 nodes ready.*2 of 2 nodes ready/s);
 
-    expect(new Set(requests)).toEqual(new Set([`${untild.url}/`, `${untild.url}/v1/waits`]));
+    expect(new Set(requests)).toEqual(new Set(['/', '/v1/overview', '/v1/waits/1'].map((path) => untild.url + path)));
     expect(errors).toEqual([]);
   });
 
@@ -89,7 +73,7 @@ needs('kubernetes-1.34', 'chromium')('the page', () => {
     };
     expect(response.status()).toBe(401);
     await enter('wrong');
-    await text('#notice').toBe('That token was not accepted.');
+    await text('#notice').toContain('the token is wrong');
     expect(await page.isVisible('main')).toBe(false);
     await enter('made-up');
     await text('#clusters').toContain(cluster.server);
@@ -100,17 +84,79 @@ needs('kubernetes-1.34', 'chromium')('the page', () => {
 
     writeFileSync(file, 'rotated\n');
     await soon(() => page.isVisible('#login')).toBe(true);
+    await text('#notice').toContain('the token is wrong');
+    expect(await page.innerText('body')).not.toContain(cluster.server);
+
+    await enter('rotated');
+    await text('#clusters').toContain(cluster.server);
+    rmSync(file);
+    await text('#notice').toContain('--token-file is missing');
+    expect(await page.innerText('header')).toBe('untild');
+    expect([await page.isVisible('#login'), await page.isVisible('main')]).toEqual([true, false]);
   });
 
   it('says when the cluster or untild is gone, and recovers', async () => {
     const blind = await serve({ kubeconfig: join(cluster.dir, 'not-yet') });
     const { page, text } = await visit(blind);
     await text('#clusters').toMatch(/can't be seen: .*not-yet/);
+    const since = await page.innerText('#running');
+    await blind.check('node-ready', { name: 'before', title: 'before the restart' });
+    await page.click('#recent summary');
+    await page.click('#recent .link');
+    await text('#linked').toContain('before the restart');
+    await page.waitForTimeout(1000);
     await blind.stop();
     await text('#notice').toContain('untild does not answer');
-    await serve({ args: ['--listen', new URL(blind.url).host] });
+    const again = await serve({ args: ['--listen', new URL(blind.url).host] });
     await text('#clusters').toContain(cluster.server);
     expect(await page.isVisible('#notice')).toBe(false);
+    expect(await page.innerText('#running')).toMatch(/^running since .*\d/);
+    expect(await page.innerText('#running')).not.toBe(since);
+    expect(await page.getAttribute('#recent', 'data-empty')).toContain('since untild started, at');
+
+    // The first wait of this run has the number of the linked one.
+    await again.check('node-ready', { name: 'after' });
+    await text('#recent').toContain('name=after');
+    expect(await page.locator('#linked .wait').count()).toBe(0);
+  });
+
+  it('opens from a link on another site, which still can read nothing', async () => {
+    const untild = await serve();
+    const html = `<a href="${untild.url}/">untild</a>`;
+    const site = await listen(createServer((_, response) => response.setHeader('content-type', 'text/html').end(html)));
+    onTestFinished(site.close);
+    const { page, text } = await visit({ url: `http://localhost:${site.port}` });
+    await page.click('a');
+    await text('#clusters').toContain(cluster.server);
+    expect((await untild.get('/v1/overview', { headers: { 'sec-fetch-site': 'cross-site' } })).status).toBe(403);
+  });
+
+  it('shows the cluster as seen again after an outage in which the last wait ended', async () => {
+    const untild = await serve();
+    const { text } = await visit(untild);
+    const reply = untild.wait('node-ready', { name: 'never', timeout: 6 });
+    await text('#clusters').toContain('connected');
+    await cluster.stopApiServer();
+    await text('#clusters').toContain("can't be seen");
+    expect((await reply).status).toBe(502);
+    await cluster.startApiServer();
+    await text('#clusters').toMatch(/connected|idle/);
+    expect(await metric(untild, 'untild_blind_contexts')).toBe(0);
+  });
+
+  it('shows a 403 on its own wait, and not on the cluster', async () => {
+    const { token } = await cluster.userWith([
+      { apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch'] },
+    ]);
+    const untild = await serve({ kubeconfig: cluster.writeKubeconfig({ token }) });
+    const { page, text } = await visit(untild);
+    untild.wait('node-ready', { name: 'never' }).catch(() => {});
+    untild.wait('pods', { selector: 'app=web', fail_fast: false }).catch(() => {});
+    await text('#open').toMatch(/Forbidden/);
+    await text('#open').toMatch(/NotFound/);
+    await text('#clusters').toContain('connected');
+    expect(await page.getAttribute('#clusters li', 'data-state')).toBe('watching');
+    expect(await metric(untild, 'untild_blind_contexts')).toBe(0);
   });
 
   it('is light or dark as the browser is, and fits a phone', async () => {

@@ -1,5 +1,7 @@
 import { createServer } from 'node:http';
+import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { createService } from '../../src/cli/service.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
@@ -61,6 +63,33 @@ needs('kubernetes-1.34')('/v1/waits', () => {
       expect(text).not.toContain('private-');
       expect(text).not.toContain(mark);
     }
+  });
+
+  it('names a wait by its title, in the log too, and gives it in full by its number', async () => {
+    const name = Array.from({ length: 120 }, (_, index) => `lost-${index}`);
+    await untild.wait('node-ready', { name, stable_for: 0, timeout: 0, title: `Join\nthe nodes ${'x'.repeat(500)}` });
+    const { failed, started } = (await untild.get('/v1/waits')).body;
+    const { body } = await untild.get(`/v1/waits/${failed[0].id}`);
+    expect(body).toMatchObject({ title: expect.stringMatching(/^Join the nodes x{182}\.\.\.$/), blocked: 120 });
+    expect(body.subject).toMatch(/^name=lost-0,.* stable_for=0$/);
+    expect([failed[0].blockers.length, body.blockers.length]).toEqual([10, 100]);
+    expect([started, body.started, body.ended]).toEqual([body.ended, body.started, started].sort());
+    await eventually(() => untild.logs.some(({ msg, title }) => msg === 'wait ended' && title === body.title));
+    for (const id of ['999999', 'x']) expect((await untild.get(`/v1/waits/${id}`)).body.reason).toBe('UnknownWait');
+  });
+
+  it('shows an untrusted viewer nothing of a confidential wait, not even through the filter', async () => {
+    await cluster.create(node('secretive', { annotations: { note: 'private-value' } }));
+    const { waits, prepare } = createService({ kubeconfig: cluster.kubeconfig }, 10, pino({ level: 'silent' }));
+    const checks = [
+      { check: 'resource', kind: 'Node', name: 'secretive', for: 'jsonpath={.metadata.annotations.note}=private-wish' },
+    ];
+    await waits.start(await prepare('all', { checks, timeout: 0 }, { oneLook: false, trusted: true })).reply;
+    const shown = (trusted) =>
+      JSON.stringify([waits.list.latest(trusted), waits.list.find(1, trusted), waits.list.overview('', trusted)]);
+    expect(shown(true)).toContain('private-value');
+    expect(shown(false)).not.toContain('private-');
+    expect([true, false].map((trusted) => waits.list.overview('private-v', trusted).failed.matching)).toEqual([1, 0]);
   });
 
   it('stays bounded, and drops the waits whose callers hang up', async () => {

@@ -39,7 +39,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { files: ['page/**'], languageOptions: { globals: globals.browser } },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.ts', 'page/**/*.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },

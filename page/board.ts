@@ -1,0 +1,125 @@
+import type { CauseGroup, Group, Overview, Row, Section } from '../src/wait/views.js';
+import { Card } from './card.js';
+import { element, find, fromTemplate, setChildren, setText } from './dom.js';
+
+/** Fewer like waits than this are shown one by one. */
+const MIN_GROUP = 4;
+/** With more open waits than this, new ones arrive folded. */
+const MAX_UNFOLDED = 5;
+/** A cause stands out when at most this share of its group has it. */
+const ODD_SHARE = 0.1;
+/** Of the cards that the reader has unfolded, this many stay when the overview no longer lists them. */
+const MAX_HELD = 20;
+
+const SECTIONS = ['open', 'failed', 'recent'] as const;
+type SectionName = (typeof SECTIONS)[number];
+
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+function sectionOf({ row }: Card): SectionName {
+  if (!row?.ended) return 'open';
+  return row.outcome === 'satisfied' || row.limit === 0 ? 'recent' : 'failed';
+}
+
+/** The three lists of waits. Elements are kept from one drawing to the next, and with them what is unfolded. */
+export class Board {
+  private cards = new Map<number, Card>();
+  private boxes = new Map<string, HTMLElement>();
+  /** Those of the drawing before. What is not taken from here is forgotten. */
+  private earlier = { cards: this.cards, boxes: this.boxes };
+  private unfoldNewWaits = false;
+
+  constructor(readonly run: string) {}
+
+  draw(overview: Overview): void {
+    this.earlier = { cards: this.cards, boxes: this.boxes };
+    this.cards = new Map();
+    this.boxes = new Map();
+    this.unfoldNewWaits = overview.open.count <= MAX_UNFOLDED;
+
+    const listed = SECTIONS.map((name) => this.drawSection(name, overview[name]));
+    const held = this.holdUnfolded();
+    SECTIONS.forEach((name, index) => {
+      const heldHere = held.filter((card) => sectionOf(card) === name).map(({ root }) => root);
+      setChildren(find(`#${name}`), [...heldHere, ...listed[index]!]);
+    });
+    for (const card of this.cards.values()) void card.load();
+  }
+
+  /** The cards that the reader has unfolded, and that have dropped out of the overview. */
+  private holdUnfolded(): Card[] {
+    const dropped = [...this.earlier.cards.values()].filter(({ id }) => !this.cards.has(id));
+    const held = dropped.filter(({ touched, root }) => touched && root.open).slice(0, MAX_HELD);
+    for (const card of held) this.cards.set(card.id, card);
+    return held;
+  }
+
+  private drawSection(name: SectionName, { count, matching, groups }: Section): HTMLElement[] {
+    setText(find(`#${name}-count`), matching < count ? `· ${matching} of ${count}` : `· ${count}`);
+    find(`#${name}`).classList.toggle('filtered', matching < count);
+    const elements = groups.flatMap((group) => this.drawGroup(`${name} ${group.check} ${group.subject}`, group));
+    return [...elements, ...this.drawMore(name, matching - sum(groups.map((group) => group.count)))];
+  }
+
+  private drawGroup(key: string, group: Group): HTMLElement[] {
+    const rows = group.causes.flatMap(({ waits }) => waits);
+    if (group.count < MIN_GROUP && rows.length === group.count) {
+      // Open waits are listed oldest first, and ended ones newest first.
+      rows.sort((one, other) => (one.ended ? other.id - one.id : one.id - other.id));
+      return rows.map((row) => this.drawCard(row));
+    }
+    const box = this.box(key, () => fromTemplate('group'));
+    setText(find('.count', box), `${group.count} waits`);
+    setText(find('.name', box), group.title || group.check);
+    setText(find('.subject', box), group.title ? `${group.check} ${group.subject}` : group.subject);
+    const causes = group.causes.map((cause) => this.drawCause(`${key} ${cause.cause}`, cause, group));
+    const unlisted = group.count - sum(group.causes.map(({ count }) => count));
+    setChildren(find('.causes', box), [...causes, ...this.drawMore(key, unlisted)]);
+    return [box];
+  }
+
+  private drawCause(key: string, { cause, count, waits }: CauseGroup, group: Group): HTMLElement {
+    const box = this.box(`cause ${key}`, () => fromTemplate<HTMLDetailsElement>('cause'));
+    const commonest = group.causes.at(-1)!;
+    const isOdd = count < commonest.count && count <= Math.max(1, group.count * ODD_SHARE);
+    if (isOdd && !box.classList.contains('odd')) box.open = true;
+    box.classList.toggle('odd', isOdd);
+    box.dataset.state = waits[0]!.outcome;
+    setText(find('.count', box), String(count));
+    setText(find('.text', box), cause);
+
+    const list = find('.members', box);
+    // An unfolded wait that moves here, as when it ends, must stay in sight.
+    const movesIn = ({ id }: Row): boolean => {
+      const card = this.earlier.cards.get(id);
+      return card !== undefined && card.touched && card.root.open && card.root.parentElement !== list;
+    };
+    if (waits.some(movesIn)) box.open = true;
+    setChildren(list, [...waits.map((row) => this.drawCard(row)), ...this.drawMore(key, count - waits.length)]);
+    return box;
+  }
+
+  private drawCard(row: Row): HTMLElement {
+    let card = this.earlier.cards.get(row.id);
+    if (!card) {
+      card = new Card(row.id, this.run);
+      card.root.open = this.unfoldNewWaits && !row.ended;
+    }
+    card.showRow(row);
+    this.cards.set(row.id, card);
+    return card.root;
+  }
+
+  private drawMore(key: string, count: number): HTMLElement[] {
+    if (count <= 0) return [];
+    const note = this.box(`more ${key}`, () => element('p', 'more'));
+    setText(note, `${count} more. The filter finds any of them.`);
+    return [note];
+  }
+
+  private box<T extends HTMLElement>(key: string, create: () => T): T {
+    const box = (this.earlier.boxes.get(key) as T | undefined) ?? create();
+    this.boxes.set(key, box);
+    return box;
+  }
+}

@@ -1,0 +1,147 @@
+import type { Blocker, Moment } from '../src/params/types.js';
+import type { Listing, PartListing, Row } from '../src/wait/views.js';
+import { get, RefusedError } from './api.js';
+import { element, find, fromTemplate, setItems, setText } from './dom.js';
+import { localTime, objectName, outcomeWord, span, toText, unlistedBlockers } from './text.js';
+
+const FIRST_BLOCKERS = 10;
+const COPIED_MS = 2000;
+
+function drawBlocker(blocker: Blocker): HTMLElement {
+  const { reason, message, since, hint, log } = blocker;
+  return element(
+    'li',
+    '',
+    element('strong', '', `${objectName(blocker)} `),
+    element('code', 'reason', reason),
+    since && element('span', 'since', ` since ${localTime(since)}`),
+    element('p', 'message', message),
+    log && log.length > 0 && element('pre', 'log', log.join('\n')),
+    hint && element('p', 'hint', hint),
+  );
+}
+
+function drawPart(part: PartListing): HTMLElement {
+  const item = element(
+    'li',
+    '',
+    element('span', 'state', outcomeWord(part)),
+    element('span', '', element('strong', '', part.title ?? part.check), ' ', element('code', 'subject', part.subject)),
+    part.parts ? element('ul', '', ...part.parts.map(drawPart)) : element('p', '', part.msg),
+  );
+  item.dataset.state = part.outcome;
+  return item;
+}
+
+const drawMoment = ({ at, msg }: Moment): HTMLElement =>
+  element('li', '', element('span', '', span(at)), element('span', '', msg));
+
+/** One wait. Folded, it shows the row that the overview gave. Unfolded, it asks for the rest itself. */
+export class Card {
+  readonly root = fromTemplate<HTMLDetailsElement>('wait');
+  row?: Row;
+  /** The reader has clicked in it, so it stays on the page for as long as it is unfolded. */
+  touched = false;
+  /** untild no longer keeps this wait. */
+  gone = false;
+  private listing?: Listing;
+  private showsAllBlockers = false;
+  private loading = false;
+
+  /** `run` tells this start of untild from others, whose waits had the same numbers. */
+  constructor(
+    readonly id: number,
+    run: string,
+  ) {
+    this.root.dataset.id = String(id);
+    const link = find<HTMLAnchorElement>('.link', this.root);
+    link.href = `#wait-${id}-${run}`;
+    link.textContent = `Link to #${id}`;
+    this.root.addEventListener('click', () => (this.touched = true));
+    this.root.addEventListener('toggle', () => void this.load());
+    this.part('copy').addEventListener('click', () => void this.copy(link.href));
+    this.part('more-blockers').addEventListener('click', () => {
+      this.showsAllBlockers = true;
+      this.showBlockers(this.listing!);
+    });
+  }
+
+  showRow(row: Row): void {
+    // A slow answer must not make an ended wait look open again.
+    if (this.row?.ended && !row.ended) return;
+    this.row = row;
+    const { check, title, subject, elapsed, limit, passed, total, started, ended } = row;
+    const texts = {
+      outcome: outcomeWord(row),
+      name: title ?? check,
+      subject: title ? `${check} ${subject}` : subject,
+      clock: ended ? `took ${span(elapsed)}` : `${span(limit - elapsed)} left of ${span(limit)}`,
+      msg: row.msg,
+      tally: `${passed} of ${total}`,
+      times: `Started ${localTime(started)}${ended ? ` · ended ${localTime(ended)}` : ''}`,
+    };
+    for (const [name, text] of Object.entries(texts)) setText(this.part(name), text);
+    this.root.dataset.state = row.outcome;
+    Object.assign(find('progress', this.root), { max: total || 1, value: passed });
+  }
+
+  /** Gets the wait in full, if it is unfolded and may have changed. */
+  async load(): Promise<void> {
+    if (!this.root.open || this.listing?.ended || this.gone || this.loading) return;
+    this.loading = true;
+    try {
+      this.showListing(await get<Listing>(`v1/waits/${this.id}`));
+    } catch (error) {
+      // The overview's own request meets any other failure too, and reports it.
+      if (error instanceof RefusedError && error.status === 404) this.showGone(error.message);
+    } finally {
+      this.loading = false;
+    }
+  }
+
+  private part(name: string): HTMLElement {
+    return find(`.${name}`, this.root);
+  }
+
+  private showListing(listing: Listing): void {
+    this.listing = listing;
+    this.showRow(listing);
+    setItems(this.part('parts'), listing.parts ?? [], drawPart);
+    this.showBlockers(listing);
+    setItems(this.part('timeline'), listing.timeline, drawMoment);
+  }
+
+  private showBlockers(listing: Listing): void {
+    const shown = this.showsAllBlockers ? listing.blockers : listing.blockers.slice(0, FIRST_BLOCKERS);
+    const folded = listing.blockers.length - shown.length;
+    const unlisted = unlistedBlockers(listing);
+    setItems(this.part('blockers'), shown, drawBlocker);
+    setText(this.part('more-blockers'), folded > 0 ? `Show ${folded} more` : '');
+    setText(this.part('unlisted'), unlisted > 0 ? `${unlisted} further ones are not listed.` : '');
+  }
+
+  private showGone(reason: string): void {
+    this.gone = true;
+    if (this.row?.ended) return setText(this.part('unlisted'), reason);
+    this.root.dataset.state = 'gone';
+    setText(this.part('outcome'), 'not kept');
+    setText(this.part('clock'), '');
+    setText(this.part('msg'), reason);
+  }
+
+  private async copy(link: string): Promise<void> {
+    if (!this.listing) return;
+    const text = toText(this.listing, link);
+    try {
+      await navigator.clipboard.writeText(text);
+      setText(this.part('copied'), 'Copied');
+      setTimeout(() => setText(this.part('copied'), ''), COPIED_MS);
+    } catch {
+      // Browsers give no clipboard to a page that came over plain HTTP from another host.
+      const area = find<HTMLTextAreaElement>('textarea', this.root);
+      Object.assign(area, { value: text, hidden: false });
+      area.select();
+      setText(this.part('copied'), 'Selected below: press Ctrl-C');
+    }
+  }
+}
