@@ -145,9 +145,7 @@ needs('kubernetes-1.34', 'chromium')('the page', () => {
   });
 
   it('shows a 403 on its own wait, and not on the cluster', async () => {
-    const { token } = await cluster.userWith([
-      { apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch'] },
-    ]);
+    const token = await cluster.userWith([{ apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch'] }]);
     const untild = await serve({ kubeconfig: cluster.writeKubeconfig({ token }) });
     const { page, text } = await visit(untild);
     untild.wait('node-ready', { name: 'never' }).catch(() => {});
