@@ -103,7 +103,8 @@ export class Board {
     let card = this.earlier.cards.get(row.id);
     if (!card) {
       card = new Card(row.id, this.run);
-      card.root.open = this.unfoldNewWaits && !row.ended;
+      const isOneOffCheck = row.limit === 0;
+      card.root.open = this.unfoldNewWaits && !row.ended && !isOneOffCheck;
     }
     card.showRow(row);
     this.cards.set(row.id, card);

@@ -1,21 +1,38 @@
 // How untild is bundled, whatever the format of the result.
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import type { BuildOptions, Plugin } from 'esbuild';
 import * as pageFiles from '../src/http/page-files.js';
-import { replySchema, schemas } from '../src/params/schemas.js';
+import { replySchema, schemas, type Schema } from '../src/params/schemas.js';
 import { createAjv } from '../src/params/validators.js';
 
 export const ROOT = join(import.meta.dirname, '..');
 
+/** Most parameters are the same in many checks, so each distinct one is compiled once, and referred to. */
 function validatorsCode(): string {
-  const ajv = createAjv({ source: true, esm: true });
-  for (const [check, schema] of schemas) ajv.addSchema(schema, check);
-  const checks = [...schemas.keys()];
-  const code = standaloneCode(ajv, Object.fromEntries(checks.map((check, index) => [`check${index}`, check])));
-  const entries = checks.map((check, index) => `${JSON.stringify(check)}: check${index}`);
-  return `${code}\nconst validators = { ${entries.join(', ')} };\nexport const validatorOf = (check) => validators[check];`;
+  const ajv = createAjv({ inlineRefs: false, code: { source: true, esm: true } });
+  const ids = new Map<string, string>();
+  function toReference(property: Schema): Schema {
+    const json = JSON.stringify({ ...property, description: undefined, default: undefined });
+    if (!ids.has(json)) {
+      ids.set(json, `parameter${ids.size}`);
+      ajv.addSchema(JSON.parse(json), ids.get(json));
+    }
+    return { $ref: ids.get(json), ...('default' in property && { default: property.default }) };
+  }
+
+  const exported: Record<string, string> = {};
+  const entries = [...schemas].map(([check, schema], index) => {
+    const properties = Object.entries(schema.properties!).map(([key, property]) => [key, toReference(property)]);
+    ajv.addSchema({ ...schema, properties: Object.fromEntries(properties) }, check);
+    exported[`check${index}`] = check;
+    return `${JSON.stringify(check)}: check${index}`;
+  });
+  return `${standaloneCode(ajv, exported)}
+    const validators = { ${entries.join(', ')} };
+    export const validatorOf = (check) => validators[check];`;
 }
 
 /** These modules read or compile the checkout's files as they load. The bundle holds their results in their place. */
@@ -37,18 +54,31 @@ const precompute: Plugin = {
   },
 };
 
+/** What KubeConfig imports for requests that untild never has it make, with the names that it imports. */
+const UNUSED_BY_KUBECONFIG: Record<string, string[]> = {
+  './gen/index.js': ['createConfiguration', 'ServerConfiguration'],
+  'node-fetch': ['Headers'],
+  'socks-proxy-agent': ['SocksProxyAgent'],
+  hpagent: ['HttpProxyAgent', 'HttpsProxyAgent'],
+};
+
 /**
- * @kubernetes/client-node's index imports its generated client of every Kubernetes API, and untild uses only
- * KubeConfig. Telling esbuild that what the library imports has no side effects lets it leave the rest out.
+ * @kubernetes/client-node holds a generated client of every Kubernetes API, which takes a second to load. untild uses
+ * only its KubeConfig, so the bundle has only that.
  */
 const pruneKubernetesClient: Plugin = {
   name: 'prune-kubernetes-client',
   setup(build) {
-    const RESOLVING = Symbol('resolving');
-    build.onResolve({ filter: /./ }, async ({ path, importer, kind, resolveDir, pluginData }) => {
-      if (pluginData === RESOLVING || !importer.includes('/@kubernetes/client-node/dist/')) return undefined;
-      const resolved = await build.resolve(path, { importer, kind, resolveDir, pluginData: RESOLVING });
-      return { ...resolved, sideEffects: false };
+    const kubeConfig = createRequire(import.meta.url).resolve('@kubernetes/client-node/dist/config.js');
+    build.onResolve({ filter: /^@kubernetes\/client-node$/ }, () => ({ path: kubeConfig }));
+    const filter = new RegExp(`^(${Object.keys(UNUSED_BY_KUBECONFIG).join('|')})$`);
+    build.onResolve({ filter }, ({ path, importer }) =>
+      importer === kubeConfig ? { path, namespace: 'left-out' } : undefined,
+    );
+    build.onLoad({ filter, namespace: 'left-out' }, ({ path }) => {
+      const thrower = (name: string): string =>
+        `export function ${name}() { throw new Error('scripts/bundle.ts leaves ${name} out'); }`;
+      return { contents: UNUSED_BY_KUBECONFIG[path]!.map(thrower).join('\n') };
     });
   },
 };

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
 import { Waits } from '../wait/waits.js';
-import type { Service } from '../http/app.js';
+import type { Service } from '../http/service.js';
 import { Planner } from '../wait/plan.js';
 import { Clusters } from '../kube/cluster.js';
 import { Kubeconfig } from '../kube/config.js';

@@ -1,14 +1,13 @@
 import * as prom from 'prom-client';
-import type { Waits } from '../wait/waits.js';
+import type { Service } from './service.js';
 
 /** The event loop's delay is not published, so it is sampled as seldom as makes no difference. */
 const EVENT_LOOP_SAMPLE_MS = 60_000;
-const BUCKETS = [0.01, 0.1, 1, 5, 15, 60, 300, 900, 3600];
+const DURATION_BUCKETS = [0.01, 0.1, 1, 5, 15, 60, 300, 900, 3600];
 
-export interface Gauges {
-  connections(): { context: string; state: string; watches: number }[];
-  /** Requests to API servers so far, by verb. */
-  apiRequests: Map<string, number>;
+export interface Metrics {
+  registry: prom.Registry;
+  countRefusal(status: number): void;
 }
 
 /** The standard `process_*` metrics. The library's `nodejs_*` ones are dropped: promtool rejects some of their names. */
@@ -19,41 +18,37 @@ function addProcessMetrics(register: prom.Registry): void {
   }
 }
 
-/** Every label has a small, fixed set of values: none comes from a caller or the cluster. */
-export function createMetrics(
-  waits: Waits,
-  gauges: Gauges,
-): { registry: prom.Registry; refused(status: number): void } {
-  const registry = new prom.Registry();
-  addProcessMetrics(registry);
-  const registers = [registry];
-  const gauge = (name: string, help: string, read: () => number): unknown =>
+function addGauges(registry: prom.Registry, service: Service): void {
+  function addGauge(name: string, help: string, read: () => number): void {
     new prom.Gauge({
       name,
       help,
-      registers,
+      registers: [registry],
       collect() {
         this.set(read());
       },
     });
-  const sum = (of: (connection: { state: string; watches: number }) => number) => (): number =>
-    gauges.connections().reduce((total, connection) => total + of(connection), 0);
+  }
+  const countWatches = (): number => service.connections().reduce((total, { watches }) => total + watches, 0);
+  const countBlind = (): number => service.connections().filter(({ state }) => state === 'blind').length;
+  const countResources = (...types: string[]): number =>
+    process.getActiveResourcesInfo().filter((type) => types.includes(type)).length;
 
-  gauge('untild_open_waits', 'Waits that are open.', () => waits.size);
-  gauge(
-    'untild_watches',
-    'Shared watches that are kept on API servers.',
-    sum(({ watches }) => watches),
+  addGauge('untild_open_waits', 'Waits that are open.', () => service.waits.size);
+  addGauge('untild_watches', 'Shared watches that are kept on API servers.', countWatches);
+  addGauge('untild_blind_contexts', 'Contexts whose cluster cannot be seen.', countBlind);
+  addGauge('untild_timers', 'Timers that are set.', () => countResources('Timeout'));
+  addGauge('untild_sockets', 'Sockets in use, to callers and to sources.', () =>
+    countResources('TCPSocketWrap', 'PipeWrap'),
   );
-  gauge(
-    'untild_blind_contexts',
-    'Contexts whose cluster cannot be seen.',
-    sum(({ state }) => Number(state === 'blind')),
-  );
-  const resources = (type: RegExp) => (): number =>
-    process.getActiveResourcesInfo().filter((name) => type.test(name)).length;
-  gauge('untild_timers', 'Timers that are set.', resources(/^Timeout$/));
-  gauge('untild_sockets', 'Sockets in use, to callers and to sources.', resources(/^(TCPSocket|Pipe)Wrap$/));
+}
+
+/** Every label has a small, fixed set of values: none comes from a caller or the cluster. */
+export function createMetrics(service: Service): Metrics {
+  const registry = new prom.Registry();
+  const registers = [registry];
+  addProcessMetrics(registry);
+  addGauges(registry, service);
   new prom.Counter({
     name: 'untild_api_requests_total',
     help: 'Requests to API servers.',
@@ -61,7 +56,7 @@ export function createMetrics(
     registers,
     collect() {
       this.reset();
-      for (const [verb, count] of gauges.apiRequests) this.inc({ verb }, count);
+      for (const [verb, count] of service.apiRequests) this.inc({ verb }, count);
     },
   });
   const refusals = new prom.Counter({
@@ -74,9 +69,9 @@ export function createMetrics(
     name: 'untild_wait_duration_seconds',
     help: 'How long waits took, by check and outcome.',
     labelNames: ['check', 'outcome'],
-    buckets: BUCKETS,
+    buckets: DURATION_BUCKETS,
     registers,
   });
-  waits.onEnd = ({ check, outcome, elapsed }) => durations.observe({ check, outcome }, elapsed);
-  return { registry, refused: (status) => refusals.inc({ status }) };
+  service.waits.onEnd = ({ check, outcome, elapsed }) => durations.observe({ check, outcome }, elapsed);
+  return { registry, countRefusal: (status) => refusals.inc({ status }) };
 }

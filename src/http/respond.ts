@@ -65,10 +65,11 @@ export function send(response: ServerResponse, status: number, reply: Reply, asT
   finished(response.req.resume(), { signal: AbortSignal.timeout(DRAIN_MS) }).then(end, end);
 }
 
-/** Calls `listener` once the response is over. One that is pipelined behind another hears nothing of a hang-up itself. */
+/** Calls `listener` once the response is over, or its caller has hung up. */
 export function onClose(response: ServerResponse, listener: () => void): void {
   response.once('close', listener);
   if (response.socket) return;
+  // This request is pipelined behind another. Until its turn comes, only the connection reports a hang-up.
   const socket = response.req.socket.setMaxListeners(0).once('close', listener);
   response.once('socket', () => socket.off('close', listener));
 }
@@ -76,10 +77,11 @@ export function onClose(response: ServerResponse, listener: () => void): void {
 /** Resets the 30 s read timeout of Ansible's `uri`. Other clients fail on a 100 that they did not ask for. */
 export function keepAnsibleWaiting(request: IncomingMessage, response: ServerResponse): void {
   if (request.headers['user-agent'] !== 'ansible-httpget' || request.httpVersion !== '1.1') return;
-  let left = MAX_HEARTBEATS;
+  let sent = 0;
   const timer = setInterval(() => {
-    if (response.headersSent || left-- === 0) clearInterval(timer);
-    else response.writeContinue();
+    if (response.headersSent || sent === MAX_HEARTBEATS) return clearInterval(timer);
+    response.writeContinue();
+    sent++;
   }, HEARTBEAT_MS);
   onClose(response, () => clearInterval(timer));
 }

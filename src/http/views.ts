@@ -1,20 +1,20 @@
 // The routes that only show something: the waits, the page, the metrics, and the API's own description.
-import type { Express, Request, Response } from 'express';
+import type { Express, Request } from 'express';
 import type { Registry } from 'prom-client';
 import { RequestError } from '../util/errors.js';
 import { oneLine, quote } from '../util/text.js';
-import type { Service } from './app.js';
 import { listChecks, openApi } from './openapi.js';
 import { sendPage } from './page.js';
 import { readQuery, refuseMethod } from './request.js';
 import { COMMON_HEADERS } from './respond.js';
+import type { Response, Service } from './service.js';
 
 const MAX_FILTER_LENGTH = 200;
 
-type Show = (request: Request, response: Response<unknown, { trusted: boolean }>) => unknown;
+type Show = (request: Request, response: Response) => unknown;
 
 export function addView(app: Express, path: string, show: Show): void {
-  app.all(path, async (request, response: Parameters<Show>[1]) => {
+  app.all(path, async (request, response: Response) => {
     if (request.method !== 'GET' && request.method !== 'HEAD') refuseMethod(request, response, 'GET');
     await show(request, response.set(COMMON_HEADERS));
   });

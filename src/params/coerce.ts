@@ -7,6 +7,10 @@ const UNSET = 'is a variable unset? Give a value, or leave the key out';
 /** The start of a written-out list, as opposed to `[::1]` or a glob. */
 const LIST = /^\[\s*(u?['"]|\d+\s*[,\]]|[\]{]|None\b|null\b)/;
 
+const LONE_SURROGATE = /\p{Cs}/u;
+/** Jinja's arithmetic prints whole numbers as `3.0`. */
+const WHOLE_NUMBER = /^-?\d+(\.0+)?$/;
+
 const allows = ({ type }: Schema, wanted: string): boolean =>
   Array.isArray(type) ? type.includes(wanted) : type === wanted;
 
@@ -53,19 +57,27 @@ function toMap(value: Record<string, unknown>, { additionalProperties: values }:
   );
 }
 
+/** Trims text, unless its spaces matter, and refuses what an unset variable leaves behind. */
+function clean(given: unknown, schema: Schema): unknown {
+  if (given === null) throw new RequestError(`is null; ${UNSET}`);
+  if (typeof given !== 'string') return given;
+  const text = schema['x-type'] === 'text' ? given : given.trim();
+  if (text === '') throw new RequestError(`is empty; ${UNSET}`);
+  if (LONE_SURROGATE.test(text)) throw new RequestError(`${quote(text)} is not valid Unicode`);
+  return text;
+}
+
 /** Turns a value as Ansible or a shell sends it into the type that its schema names. Validation comes after. */
 export function coerce(given: unknown, schema: Schema): unknown {
-  let value = typeof given === 'string' && schema['x-type'] !== 'text' ? given.trim() : given;
-  if (value === null || value === '') throw new RequestError(`is ${value === null ? 'null' : 'empty'}; ${UNSET}`);
-  if (typeof value === 'string' && /\p{Cs}/u.test(value))
-    throw new RequestError(`${quote(value)} is not valid Unicode`);
-  if (allows(schema, 'object') && typeof value === 'string' && value.startsWith('{')) value = parseLiteral(value);
-  if (allows(schema, 'object') && isRecord(value)) return toMap(value, schema);
+  const value = clean(given, schema);
+  if (allows(schema, 'object')) {
+    const map = typeof value === 'string' && value.startsWith('{') ? parseLiteral(value) : value;
+    if (isRecord(map)) return toMap(map, schema);
+    if (!allows(schema, 'array')) throw new RequestError(`takes a map, as in {"key": "value"}, not ${quote(value)}`);
+  }
   if (allows(schema, 'array')) return toList(value, schema);
-  if (allows(schema, 'object')) throw new RequestError(`takes a map, as in {"key": "value"}, not ${quote(value)}`);
   if (allows(schema, 'boolean')) return toBoolean(value);
-  if (allows(schema, 'integer'))
-    return typeof value === 'string' && /^-?\d+(\.0+)?$/.test(value) ? Number(value) : value;
+  if (allows(schema, 'integer')) return typeof value === 'string' && WHOLE_NUMBER.test(value) ? Number(value) : value;
   if (allows(schema, 'number') && typeof value === 'number') return value;
   const text = toText(value, schema);
   return schema.enum?.find((word) => word === text.toLowerCase()) ?? text;

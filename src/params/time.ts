@@ -2,6 +2,9 @@ import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 
 const UNIT_MS: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, μs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 36e5 };
+const MAX_DURATION_LENGTH = 64;
+/** As seconds this is past the year 5000, so such a number is most likely in milliseconds. */
+const MAX_UNIX_SECONDS = 1e11;
 const SECONDS = /^\d+(\.\d+)?$/;
 const PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h)/gy;
 // A `+` that was not escaped in a query arrives as a space.
@@ -10,7 +13,7 @@ const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)?(Z|[-+ ]\d\d:?\d
 /** Milliseconds, from seconds or Go's style. */
 export function parseDuration(value: string | number): number {
   if (typeof value === 'number' ? value >= 0 : SECONDS.test(value)) return Number(value) * 1000;
-  const parts = [...String(value).slice(0, 64).matchAll(PART)];
+  const parts = [...String(value).slice(0, MAX_DURATION_LENGTH).matchAll(PART)];
   if (parts.length === 0 || parts.map(([text]) => text).join('') !== value) {
     throw new RequestError(`${quote(value)} is not a duration; write seconds, or as in 90s, 1h30m, 500ms`);
   }
@@ -21,7 +24,7 @@ export function parseDuration(value: string | number): number {
 export function parseTime(value: string | number): number {
   const text = String(value);
   if (SECONDS.test(text)) {
-    if (Number(text) < 1e11) return Number(text) * 1000;
+    if (Number(text) < MAX_UNIX_SECONDS) return Number(text) * 1000;
     throw new RequestError(
       `${quote(value)} is too large for Unix seconds; if it is in milliseconds, divide it by 1000`,
     );

@@ -1,8 +1,8 @@
 // The build replaces this module with validators that are already compiled: see scripts/bundle.ts.
-import { Ajv2020, type CodeOptions, type ValidateFunction } from 'ajv/dist/2020.js';
+import { Ajv2020, type Options, type ValidateFunction } from 'ajv/dist/2020.js';
 import { schemas } from './schemas.js';
 
-export function createAjv(code: CodeOptions = {}): Ajv2020 {
+export function createAjv(options: Options = {}): Ajv2020 {
   return new Ajv2020({
     useDefaults: true,
     verbose: true,
@@ -10,7 +10,7 @@ export function createAjv(code: CodeOptions = {}): Ajv2020 {
     validateSchema: false,
     meta: false,
     keywords: ['x-type', 'x-commas', 'x-expected'],
-    code,
+    ...options,
   });
 }
 

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net, { isIP, type Socket } from 'node:net';
 import tls, { type SecureContext, type TLSSocket } from 'node:tls';
-import { SocksClient } from 'socks';
 import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
 import type { ApiRequest } from './connection.js';
 import { chooseProxy, hostOf, portOf } from './proxy.js';
@@ -147,6 +146,8 @@ async function httpTunnel(socket: Socket, proxy: URL, server: URL): Promise<Sock
 }
 
 async function socksTunnel(socket: Socket, proxy: URL, server: URL): Promise<Socket> {
+  // Few clusters are behind a SOCKS proxy, and loading this would slow every start.
+  const { SocksClient } = (await import('socks')).default;
   await SocksClient.createConnection({
     command: 'connect',
     existing_socket: socket,
