@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../test/lab/eventually.js';
 import { metric } from '../test/lab/observe.js';
-import { inParallel } from './measure.js';
+import { atRate, inParallel } from './measure.js';
 import { nameOf } from './nodes.js';
 
 const RATE = 200;
@@ -59,27 +58,14 @@ export async function openWaits(cluster, untild, nodes, round) {
   );
   await eventually(() => verdicts() > 2 * nodes, { timeout: 300_000, interval: 200 });
 
-  /** Calls `change` at the rate, whatever the earlier calls are doing. */
-  async function atRate(count, change) {
-    const began = performance.now();
-    const changes = [];
-    for (let index = 0; index < count; index++) {
-      const due = began + (index * 1000) / RATE - performance.now();
-      if (due > 0) await sleep(due);
-      changes.push(change(index));
-    }
-    const results = await Promise.all(changes);
-    return { results, rate: (count * 1000) / (performance.now() - began) };
-  }
-
   return {
     wrong,
     /** Changes that end no wait. */
     stir: (count) =>
-      atRate(count, (index) => annotate(nameOf(index % nodes), 'bench/noise', `${round}-${performance.now()}`)),
+      atRate(RATE, count, (index) => annotate(nameOf(index % nodes), 'bench/noise', `${round}-${performance.now()}`)),
     /** Changes that each end one wait, which with `renew` is opened again at once. Gives the times to the answers. */
     answer: (count, { renew }) =>
-      atRate(count, async () => {
+      atRate(RATE, count, async () => {
         const wait = Object.assign(slots[used++ % slots.length], { renew, sent: performance.now() });
         await annotate(wait.name, wait.key, wait.value);
         const stored = performance.now();
@@ -87,7 +73,7 @@ export async function openWaits(cluster, untild, nodes, round) {
         return { fromSent: at - wait.sent, fromStored: Math.max(0, at - stored) };
       }),
     /** Opens again the waits that have ended. */
-    refill: () => atRate(ended.length, () => open(ended.pop())),
+    refill: () => atRate(RATE, ended.length, () => open(ended.pop())),
     /** How many nodes the wait on all of them counts as passing. */
     passedOfAll: async () => (await untild.get('/v1/waits')).body.open.find(({ total }) => total === nodes)?.passed,
     async close() {

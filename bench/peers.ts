@@ -9,7 +9,7 @@ import { freePort } from '../test/lab/ports.js';
 import { startProcess } from '../test/lab/processes.js';
 import { startUntild } from '../test/lab/untild.js';
 import { callers } from './callers.js';
-import { exitOf, median, memory, ms } from './measure.js';
+import { exitOf, inTurns, median, memory, ms } from './measure.js';
 import { addNodes, nameOf } from './nodes.js';
 import { NODE_TS } from '../test/lab/typescript.js';
 
@@ -18,13 +18,6 @@ const ANSIBLE_RUNS = 9;
 const POLL_MS = 5000;
 /** untild keeps a list for 5 s after its last wait. */
 const FORGOTTEN_MS = 6000;
-
-/** Takes turns between the callers, so that whatever else the machine does falls on all alike. Gives each one's median. */
-async function inTurns(runs, ids, measure) {
-  const times = Object.fromEntries(ids.map((id) => [id, []]));
-  for (let run = 0; run < runs; run++) for (const id of ids) times[id].push(await measure(id, run));
-  return Object.fromEntries(ids.map((id) => [id, median(times[id])]));
-}
 
 const wholeRun = (argv, env) => async (id) => -performance.now() + (await exitOf(argv[id], { env }));
 const ratio = (peer, own) => `${(peer / own).toFixed(peer / own < 20 ? 1 : 0)} times`;

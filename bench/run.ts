@@ -3,11 +3,15 @@ import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { chart } from './chart.js';
+import { commands } from './commands.js';
+import { crowds } from './crowds.js';
+import { hosts } from './hosts.js';
+import { crowdedNodes, rollouts, secrets } from './neighbours.js';
 import { peers } from './peers.js';
 import { pods } from './pods.js';
 import { scale } from './scale.js';
 
-const PARTS = { peers, scale, pods };
+const PARTS = { peers, commands, hosts, rollouts, secrets, 'crowded-nodes': crowdedNodes, crowds, scale, pods };
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });
 const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {

@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stoppable } from '../test/lab/cleanup.js';
-import { startCluster } from '../test/lab/cluster.js';
 import { eventually } from '../test/lab/eventually.js';
 import { metric } from '../test/lab/observe.js';
-import { startUntild } from '../test/lab/untild.js';
 import { openWaits } from './load.js';
-import { apiRequests, cpu, idleDuring, memory, ms, quantile } from './measure.js';
+import { apiRequests, cpu, idleDuring, longestStall, memory, ms, quantile } from './measure.js';
 import { addNodes } from './nodes.js';
+import { onCluster } from './rig.js';
 
 const CHANGES = 2000;
 const QUIET_MS = 60_000;
@@ -19,20 +17,6 @@ async function requestsDuring(untild, work) {
   return Object.fromEntries(Object.keys(after).map((verb) => [verb, after[verb] - before[verb]]));
 }
 
-/** The longest that another caller waits for /healthz during `work`. */
-async function longestStall(untild, work) {
-  let [longest, over] = [0, false];
-  const done = work().finally(() => (over = true));
-  while (!over) {
-    const began = performance.now();
-    await untild.get('/healthz');
-    longest = Math.max(longest, performance.now() - began);
-    await sleep(5);
-  }
-  await done;
-  return longest;
-}
-
 /** The CPU time of one event that ends no wait, in ms. */
 async function eventCost(untild, load) {
   await load.stir(1000);
@@ -42,16 +26,8 @@ async function eventCost(untild, load) {
 }
 
 /** The largest cluster that Kubernetes supports, with two waits open on each node. */
-export async function scale(report) {
-  const { stop } = await stoppable(async (defer) => {
-    // The control plane shares the machine with untild, so it is made to spend memory instead of CPU.
-    const cluster = await startCluster({ env: { GOGC: '400' } });
-    defer(cluster.stop);
-    const start = async () => {
-      const started = await startUntild({ kubeconfig: cluster.kubeconfig });
-      defer(started.stop);
-      return started;
-    };
+export function scale(report) {
+  return onCluster(async (cluster, start) => {
     const allReady = async (service) => {
       const { status, body } = await service.wait('node-ready', { min_count: 5000 });
       if (status !== 200) throw new Error(body.msg);
@@ -150,7 +126,5 @@ export async function scale(report) {
     report('peak RSS through all of that', '', `${memory(untild.pid, 'VmHWM')} MB`);
     report('wrong or lost answers through all of that', '0', String(load.wrong.length), load.wrong.length === 0);
     await load.close();
-    return {};
   });
-  await stop();
 }

@@ -111,8 +111,8 @@ export class Collection {
   async list<T>(keep: (object: KubeObject, key: string) => T, options: ListOptions): Promise<Snapshot<T>> {
     const { signal, metadataOnly = false } = options;
     const items = new Map<string, T>();
-    let limit = metadataOnly ? MAX_PAGE_OBJECTS : FIRST_PAGE_OBJECTS;
-    if (isBulky(this.scope.resource) && !metadataOnly) limit = FIRST_PAGE_BULKY_OBJECTS;
+    const firstLimit = this.firstPageSize(metadataOnly);
+    let limit = firstLimit;
     let token: string | undefined;
     let expiredTokens = 0;
 
@@ -134,6 +134,7 @@ export class Collection {
         } else if (token && hasStatus(error, 410)) {
           expiredTokens++;
           token = undefined;
+          limit = Math.min(limit, firstLimit);
           items.clear();
         } else throw error;
       }
@@ -159,6 +160,11 @@ export class Collection {
     // An error that comes before the events are read is thrown then.
     body.on('error', () => {});
     return (onEvent) => readLines(body, (line) => onEvent(this.parseEvent(line, call)));
+  }
+
+  private firstPageSize(metadataOnly: boolean): number {
+    if (metadataOnly) return MAX_PAGE_OBJECTS;
+    return isBulky(this.scope.resource) ? FIRST_PAGE_BULKY_OBJECTS : FIRST_PAGE_OBJECTS;
   }
 
   private parseEvent(line: string, call: Call): WatchEvent {

@@ -1,0 +1,42 @@
+import { stoppable } from '../test/lab/cleanup.js';
+import { startCluster } from '../test/lab/cluster.js';
+import { eventually } from '../test/lab/eventually.js';
+import { startUntild, UNTILD } from '../test/lab/untild.js';
+
+/** The service under measurement. `BENCH_NODE` names another Node, and `BENCH_NODE_FLAGS` gives it flags, as for a profile. */
+export function startService(kubeconfig) {
+  const { BENCH_NODE: node = UNTILD[0], BENCH_NODE_FLAGS: flags = '' } = process.env;
+  return startUntild({ kubeconfig, command: [node, ...flags.split(' ').filter(Boolean), ...UNTILD.slice(1)] });
+}
+
+/** Runs `work(cluster, start, defer)` on a new control plane. `start(kubeconfig?)` gives a new untild. */
+export async function onCluster(work, options = {}) {
+  let result;
+  const { stop } = await stoppable(async (defer) => {
+    // The control plane shares the machine with untild, so it is made to spend memory instead of CPU.
+    const cluster = await startCluster({ env: { GOGC: '400' }, ...options });
+    defer(cluster.stop);
+    const start = async (kubeconfig = cluster.kubeconfig) => {
+      const untild = await startService(kubeconfig);
+      defer(untild.stop);
+      return untild;
+    };
+    result = await work(cluster, start, defer);
+    return {};
+  });
+  await stop();
+  return result;
+}
+
+/** Resolves once `count` waits have logged a first result, after the line `from` of the log. */
+export function untilOpen(untild, count, from = 0) {
+  const seen = () => new Set(untild.logs.slice(from).flatMap(({ id, state }) => (state === 'pending' ? id : [])));
+  return eventually(() => seen().size >= count, { timeout: 300_000, interval: 200, what: `${count} open waits` });
+}
+
+/** The body of a reply that must be a 200. */
+export async function passed(reply) {
+  const { status, body } = await reply;
+  if (status !== 200) throw new Error(body.msg);
+  return body;
+}
