@@ -6,6 +6,7 @@ import { connect, type AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Express } from 'express';
 import { codeOf, RequestError } from '../util/errors.js';
+import { giveWayToConnections } from '../util/slices.js';
 import type { ListenAddress } from './address.js';
 import type { DescriptorGuard } from './descriptors.js';
 import { rawRefusal } from './respond.js';
@@ -79,7 +80,7 @@ export async function listen(
   const server = tls
     ? https.createServer({ ...options, ...tls, handshakeTimeout: LIMITS.headersTimeout }, app)
     : http.createServer(options, app);
-  server.on('clientError', refuseMalformed);
+  server.on('clientError', refuseMalformed).on('connection', giveWayToConnections);
   descriptors.watch(server);
   if ('path' in address) {
     await removeStaleSocket(address.path);

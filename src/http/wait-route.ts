@@ -1,7 +1,9 @@
 import type { NextFunction, Request } from 'express';
 import type { Moment, Reply } from '../params/types.js';
 import { schemaOf } from '../params/validate.js';
+import { now } from '../util/async.js';
 import { RequestError } from '../util/errors.js';
+import { turn } from '../util/slices.js';
 import type { DescriptorGuard } from './descriptors.js';
 import { mergeParams, readBody, readQuery, refuseMethod } from './request.js';
 import { endProgress, keepAnsibleWaiting, onClose, send, sendProgress, statusOf } from './respond.js';
@@ -36,7 +38,9 @@ export function waitRoute(
   return async (request, response, next) => {
     if (request.method !== 'GET' && request.method !== 'POST') refuseMethod(request, response, 'GET, POST');
     const given = await readParameters(request, response);
-    const prepared = await service.prepare(request.params.check, given, { oneLook, trusted: response.locals.trusted });
+    const caller = { oneLook, trusted: response.locals.trusted, arrivedAt: now() };
+    await turn();
+    const prepared = await service.prepare(request.params.check, given, caller);
     const { format } = prepared;
     const asText = isText(format);
     const streams = format === 'progress' || format === 'ndjson';

@@ -1,21 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import pWaitFor from 'p-wait-for';
-import { backoffMs, coalesce, jitter, now, sleep } from '../util/async.js';
-import { asError, CLOSED } from '../util/errors.js';
+import { coalesce, now } from '../util/async.js';
+import { CLOSED } from '../util/errors.js';
 import { Cache, changesBetween, type Change, type Filter } from './cache.js';
 import { keyOf, parseVersion, type Collection, type Snapshot, type WatchEvent } from './collection.js';
-import { hasStatus } from './errors.js';
 import type { KubeObject } from './objects.js';
+import { Reflector, type ReflectorTarget } from './reflector.js';
 
 /** An informer outlives its last subscriber by this long, since a playbook's next task often wants the same one. */
 const LINGER_MS = 5000;
-/** How often a kind that can't be watched is listed. */
-const POLL_MS = 1000;
-/** A watch that lasted this long has worked, however it ended. */
-const HEALTHY_WATCH_MS = 2000;
-/** A watch that ends more than this before its time was ended by something other than its timeout. */
-const EARLY_END_MS = 1000;
 /** A lagging watch gets about as long to catch up as a full list would take. */
 const CATCH_UP_MS = 50;
 const CATCH_UP_MS_PER_OBJECT = 0.4;
@@ -43,7 +37,7 @@ export interface Subscriber {
 type Versions = Snapshot<string | undefined>;
 
 /** One list and one watch, and the cache that they keep: always the objects as they all stood at one version. */
-export class Informer {
+export class Informer implements ReflectorTarget {
   readonly cache = new Cache<Subscriber>();
   /** The resourceVersion of the cache. Undefined before the first read, and where versions can't be ordered. */
   version?: bigint;
@@ -51,15 +45,12 @@ export class Informer {
   error?: Error;
   /** When the server last showed that it is serving this informer. */
   heardAt = -Infinity;
-  isWatching = false;
   /** The cache comes from a list, and nothing since then suggests that the server's history has parted from it. */
   isListed = false;
 
   private readonly closing = new AbortController();
   readonly signal = this.closing.signal;
-  /** Where the next watch starts. It stays behind `version` when a read overtakes the watch. */
-  private watchVersion?: bigint;
-  private currentWatch?: AbortController;
+  private reflector?: Reflector;
   private lingering?: NodeJS.Timeout;
   private readsByName = 0;
   /** A GET will not do for the next read, since a watch must start from a list's version. */
@@ -72,6 +63,10 @@ export class Informer {
     private readonly watchDurationMs: () => number,
   ) {
     setMaxListeners(0, this.signal);
+  }
+
+  get isWatching(): boolean {
+    return this.reflector !== undefined;
   }
 
   get isInUse(): boolean {
@@ -95,7 +90,6 @@ export class Informer {
   close(): void {
     clearTimeout(this.lingering);
     this.closing.abort(CLOSED);
-    this.currentWatch?.abort(CLOSED);
     for (const subscriber of [...this.cache.subscribers.keys()]) subscriber.onClose();
   }
 
@@ -115,9 +109,40 @@ export class Informer {
 
   /** Keeps the cache current from now on. */
   watch(): void {
-    if (this.isWatching) return;
-    this.isWatching = true;
-    void this.run();
+    if (this.reflector) return;
+    this.reflector = new Reflector(this, this.watchDurationMs);
+    void this.reflector.run();
+  }
+
+  /** As `refresh`, but by a list, from whose version a watch can start. */
+  async resync(): Promise<void> {
+    this.needsList = this.collection.scope.resource.watchable;
+    try {
+      await this.read();
+    } finally {
+      this.needsList = false;
+    }
+  }
+
+  onEvent({ type, object, version }: WatchEvent): void {
+    this.heardAt = now();
+    const isLate = version <= this.version!;
+    if (!isLate) this.version = version;
+    if (type === 'BOOKMARK') return;
+
+    const key = keyOf(object);
+    const before = isLate ? object : this.cache.objects.get(key);
+    const change = { key, before, after: type === 'DELETED' ? undefined : object };
+    if (!isLate) this.cache.apply(change);
+    for (const subscriber of this.cache.subscribersTo(change)) {
+      subscriber.onChanges([change], isLate ? 'late' : 'watch', version);
+    }
+  }
+
+  setError(error: Error | undefined): void {
+    if (!error && !this.error) return;
+    this.error = error;
+    for (const subscriber of [...this.cache.subscribers.keys()]) subscriber.onError(error);
   }
 
   private async readAll(): Promise<void> {
@@ -136,8 +161,7 @@ export class Informer {
     const continuesHistory = version !== undefined && before !== undefined && version >= before;
     // The watch may have passed the list while its pages were on their way.
     if (continuesHistory && this.isListed && this.version! > version) return;
-    if (!continuesHistory) this.currentWatch?.abort(CLOSED);
-    if (!continuesHistory || this.watchVersion === undefined) this.watchVersion = version;
+    if (!continuesHistory) this.reflector?.restart();
     this.isListed = version !== undefined && this.collection.scope.resource.watchable;
     this.replace(snapshot);
   }
@@ -196,7 +220,7 @@ export class Informer {
     // Versions go back only when etcd is restored. The watch then belongs to a history that is gone.
     if (listed.version === undefined || listed.version < before) {
       this.isListed = false;
-      this.currentWatch?.abort(CLOSED);
+      this.reflector?.restart();
     }
     return listed;
   }
@@ -217,99 +241,7 @@ export class Informer {
   private async catchUp(listed: Versions, agrees: () => boolean): Promise<boolean> {
     const isThere = (): boolean => this.isListed && (this.version! > listed.version! || agrees());
     const deadline = now() + CATCH_UP_MS + listed.items.size * CATCH_UP_MS_PER_OBJECT;
-    await pWaitFor(() => isThere() || !this.currentWatch || now() >= deadline, { interval: CATCH_UP_POLL_MS });
+    await pWaitFor(() => isThere() || !this.reflector?.hasWatch || now() >= deadline, { interval: CATCH_UP_POLL_MS });
     return isThere();
-  }
-
-  /** List, watch, and again, until the informer closes. */
-  private async run(): Promise<void> {
-    /** The next watch may reach a server with another history, so the cache must be checked first. */
-    let needsResync = false;
-    /** The last watch was turned away. Listing before each further try would only add to the server's load. */
-    let wasRefused = false;
-    let failures = 0;
-
-    while (!this.signal.aborted) {
-      const watch = new AbortController();
-      let openedAt = Infinity;
-      try {
-        if (!this.isListed || (needsResync && !wasRefused)) {
-          await this.resync();
-          needsResync = false;
-        }
-        if (!this.isListed) {
-          this.setError(undefined);
-          await sleep(jitter(POLL_MS), this.signal);
-          continue;
-        }
-        this.signal.throwIfAborted();
-        this.currentWatch = watch;
-        const durationMs = this.watchDurationMs();
-        const dueAt = now() + durationMs;
-        const readEvents = await this.collection.watch(this.watchVersion!, durationMs, watch.signal);
-        if (needsResync) await this.resync();
-        openedAt = now();
-        wasRefused = false;
-        this.setError(undefined);
-        await readEvents((event) => !watch.signal.aborted && this.receive(event));
-        const endedOnTime = now() >= dueAt - EARLY_END_MS;
-        if (endedOnTime) this.heardAt = now();
-        needsResync = !endedOnTime;
-      } catch (error) {
-        if (this.signal.aborted || watch.signal.aborted) continue;
-        needsResync = true;
-        wasRefused = hasStatus(error, 401, 403, 429);
-        if (hasStatus(error, 410)) this.skipExpiredEvents();
-        else if (!wasRefused) this.isListed = false;
-        // A watch that expires, or breaks once it is open, is routine. It is an error only if the relist fails too.
-        if (openedAt === Infinity && !hasStatus(error, 410)) this.setError(asError(error));
-      } finally {
-        watch.abort(CLOSED);
-        this.currentWatch = undefined;
-      }
-      failures = now() - openedAt > HEALTHY_WATCH_MS ? 0 : failures + 1;
-      if (failures > 0) await sleep(backoffMs(failures - 1), this.signal);
-    }
-  }
-
-  private async resync(): Promise<void> {
-    this.needsList = this.collection.scope.resource.watchable;
-    try {
-      await this.read();
-    } finally {
-      this.needsList = false;
-    }
-  }
-
-  /** The server no longer has the events after `watchVersion`, so the next watch starts from the cache's version. */
-  private skipExpiredEvents(): void {
-    if (this.watchVersion! < this.version!) {
-      this.watchVersion = this.version;
-    } else {
-      this.watchVersion = undefined;
-      this.isListed = false;
-    }
-  }
-
-  private receive({ type, object, version }: WatchEvent): void {
-    this.heardAt = now();
-    this.watchVersion = version;
-    const isLate = version <= this.version!;
-    if (!isLate) this.version = version;
-    if (type === 'BOOKMARK') return;
-
-    const key = keyOf(object);
-    const before = isLate ? object : this.cache.objects.get(key);
-    const change = { key, before, after: type === 'DELETED' ? undefined : object };
-    if (!isLate) this.cache.apply(change);
-    for (const subscriber of this.cache.subscribersTo(change)) {
-      subscriber.onChanges([change], isLate ? 'late' : 'watch', version);
-    }
-  }
-
-  private setError(error: Error | undefined): void {
-    if (!error && !this.error) return;
-    this.error = error;
-    for (const subscriber of [...this.cache.subscribers.keys()]) subscriber.onError(error);
   }
 }

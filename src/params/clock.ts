@@ -1,3 +1,4 @@
+import { now } from '../util/async.js';
 import { inKey, RequestError } from '../util/errors.js';
 import { span } from '../util/text.js';
 import { parseDuration, parseTime } from './time.js';
@@ -7,20 +8,28 @@ const DEFAULT_MS = 5 * 60_000;
 const MAX_MS = 24 * 3_600_000;
 
 export interface Clock {
-  /** How long the wait may take. 0 is one look. */
+  /** When the request came, on the monotonic clock. Time that it spent in a queue counts. */
+  arrivedAt: number;
+  /** How long the wait may take from then. 0 is a single read. */
   limitMs: number;
   stableMs: number;
   failFast: boolean;
 }
 
 /** The only place where the wall clock bears on a wait's end: `deadline` becomes a duration on arrival. */
-export function readClock({ timeout, deadline, stable_for, fail_fast }: WaitParams, oneLook: boolean): Clock {
+export function readClock(
+  { timeout, deadline, stable_for, fail_fast }: WaitParams,
+  oneLook: boolean,
+  arrivedAt = now(),
+): Clock {
   const stableMs = inKey('stable_for', () => parseDuration(stable_for ?? 0));
   if (oneLook) {
     if (stableMs > 0) throw new RequestError('stable_for: one look cannot show stability; use /v1/wait');
-    return { limitMs: 0, stableMs, failFast: fail_fast };
+    return { arrivedAt, limitMs: 0, stableMs, failFast: fail_fast };
   }
-  const untilDeadline = deadline === undefined ? Infinity : inKey('deadline', () => parseTime(deadline)) - Date.now();
+  const wallClockAtArrival = Date.now() - (now() - arrivedAt);
+  const untilDeadline =
+    deadline === undefined ? Infinity : inKey('deadline', () => parseTime(deadline)) - wallClockAtArrival;
   let timeoutMs = deadline === undefined ? DEFAULT_MS : Infinity;
   if (timeout !== undefined) {
     timeoutMs = inKey('timeout', () => parseDuration(timeout));
@@ -34,5 +43,5 @@ export function readClock({ timeout, deadline, stable_for, fail_fast }: WaitPara
       `stable_for: must be shorter than timeout (${span(Math.min(timeoutMs, MAX_MS))}); raise timeout`,
     );
   }
-  return { limitMs, stableMs, failFast: fail_fast };
+  return { arrivedAt, limitMs, stableMs, failFast: fail_fast };
 }

@@ -18,8 +18,8 @@ function combineDetails(results: CheckResult[]): Details {
   return {
     matched: details.flatMap(({ matched = [] }) => matched).slice(0, LISTED),
     async explain(logs) {
-      const explained = details.map(async ({ explain }, index) =>
-        explain && index < EXPLAINED_SETS ? explain(logs) : results[index]!.blockers,
+      const explained = details.map(async (each, index) =>
+        each.explain && index < EXPLAINED_SETS ? each.explain(logs) : results[index]!.blockers,
       );
       return (await Promise.all(explained)).flat().slice(0, LISTED);
     },

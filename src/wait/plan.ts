@@ -81,10 +81,10 @@ export class Planner {
   async prepare(
     check: string,
     given: Record<string, unknown>,
-    { oneLook, trusted }: { oneLook: boolean; trusted: boolean },
+    { oneLook, trusted, arrivedAt }: { oneLook: boolean; trusted: boolean; arrivedAt?: number },
   ): Promise<Request> {
     const parsed = parse(check, given, 1, { left: MAX_CHECKS });
-    const clock = readClock(parsed.params, oneLook);
+    const clock = readClock(parsed.params, oneLook, arrivedAt);
     const revealing = leaves(parsed).map(revealingKey).find(Boolean);
     if (revealing && !trusted) {
       throw forbidden(

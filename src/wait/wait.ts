@@ -23,20 +23,19 @@ export interface Ending {
   elapsedMs: number;
 }
 
-/**
- * One wait under one clock. It decides when a result becomes the answer, and nothing else.
- *
- * It is `waiting` until its timeout, then takes a `last read`, and is `overdue` if that does not end in time.
- */
+/** A wait is `waiting` until its timeout, then takes a `last read`, and is `overdue` if that does not end in time. */
+type Phase = 'waiting' | 'last read' | 'overdue';
+
+/** One wait under one clock. It decides when a result becomes the answer, and nothing else. */
 export class Wait {
-  readonly started = now();
+  readonly started: number;
   readonly ended: Promise<Ending>;
   private readonly closing = new AbortController();
   /** Aborts when the wait has ended. All that was opened for the wait hangs on it. */
   readonly signal = this.closing.signal;
 
   private readonly part: Part;
-  private phase: 'waiting' | 'last read' | 'overdue' = 'waiting';
+  private phase: Phase = 'waiting';
   private resolve!: (ending: Ending) => void;
   private reject!: (error: Error) => void;
   private phaseTimer?: NodeJS.Timeout;
@@ -47,6 +46,7 @@ export class Wait {
     private readonly clock: Clock,
     private readonly onResult: (result: CheckResult, heldSince?: number) => void,
   ) {
+    this.started = clock.arrivedAt;
     this.ended = new Promise((resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;
@@ -60,7 +60,8 @@ export class Wait {
       return;
     }
     // A timer may fire a fraction of a millisecond early.
-    this.phaseTimer = setTimeout(() => this.readLast(LAST_READ_MS), Math.ceil(clock.limitMs) + 1);
+    const leftMs = Math.ceil(this.started + clock.limitMs - now()) + 1;
+    this.phaseTimer = setTimeout(() => this.readLast(LAST_READ_MS), Math.max(0, leftMs));
     this.part.refresh();
   }
 
@@ -78,12 +79,13 @@ export class Wait {
   }
 
   private readLast(limitMs: number): void {
-    this.phase = 'last read';
-    this.phaseTimer = setTimeout(() => {
-      this.phase = 'overdue';
-      schedule(this.step);
-    }, limitMs);
-    this.part.refresh();
+    const enter = (phase: Phase, action: () => void): void =>
+      schedule(() => {
+        this.phase = phase;
+        this.guarded(action);
+      });
+    this.phaseTimer = setTimeout(() => enter('overdue', this.step), limitMs);
+    enter('last read', () => this.part.refresh());
   }
 
   /** Runs whenever the result or the time may have changed the answer. */

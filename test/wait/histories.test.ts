@@ -80,10 +80,17 @@ function seedRandom(seed) {
   return () => numbers[index++ % numbers.length] / 1000;
 }
 
+function timeoutOnFakeTimers(ms) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  return controller.signal;
+}
+
 /** Plays a history, lifts its faults, and lets every wait end. */
 async function play(steps, seed) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'setImmediate', 'performance'] });
   vi.stubGlobal('Math', Object.create(Math, { random: { value: seedRandom(seed) } }));
+  vi.spyOn(AbortSignal, 'timeout').mockImplementation(timeoutOnFakeTimers);
   const servers = { home: new SimulatedServer(), empty: new SimulatedServer() };
   const server = servers.home;
   const kubeconfig = simulatedKubeconfig();
@@ -189,6 +196,7 @@ function passDueAt(wait, history) {
 function restore() {
   vi.useRealTimers();
   vi.unstubAllGlobals();
+  vi.restoreAllMocks();
 }
 
 describe('over random histories', { timeout: 600_000 }, () => {
