@@ -1,5 +1,4 @@
 // How untild is bundled, whatever the format of the result.
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import standaloneCode from 'ajv/dist/standalone/index.js';
@@ -83,17 +82,6 @@ const pruneKubernetesClient: Plugin = {
   },
 };
 
-/** Leaves packages out of the source maps, which then are small enough to load at every start. */
-const mapOwnSourceOnly: Plugin = {
-  name: 'map-own-source-only',
-  setup(build) {
-    const emptyMap = Buffer.from(JSON.stringify({ version: 3, sources: [''], mappings: 'A' })).toString('base64');
-    build.onLoad({ filter: /node_modules.*\.[cm]?js$/ }, ({ path }) => ({
-      contents: `${readFileSync(path, 'utf8')}\n//# sourceMappingURL=data:application/json;base64,${emptyMap}`,
-    }));
-  },
-};
-
 /** Nothing is minified, so a stack trace names the same functions as the source. */
 export const BUNDLE_OPTIONS = {
   absWorkingDir: ROOT,
@@ -101,6 +89,6 @@ export const BUNDLE_OPTIONS = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  plugins: [precompute, pruneKubernetesClient, mapOwnSourceOnly],
+  plugins: [precompute, pruneKubernetesClient],
   logLevel: 'warning',
 } satisfies BuildOptions;

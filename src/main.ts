@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { serveFlags, sourceFlags, UsageError, type ServeOptions, type SourceOptions } from './cli/options.js';
+import { withSourceLines } from './cli/stack.js';
 import { RequestError } from './util/errors.js';
 import { version } from './util/version.js';
 import { quote } from './util/text.js';
@@ -72,14 +73,13 @@ function reportFailure(error: unknown): void {
   const usage = error instanceof UsageError || error instanceof RequestError;
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    console.error('untild:', usage ? error.message : error);
+    console.error('untild:', usage ? error.message : withSourceLines(error));
     // Never 1, which a script would take for a timeout.
     process.exitCode = usage ? 2 : 4;
   }
 }
 
-// Stack traces then name the files and lines of src/, not those of the bundle.
-process.setSourceMapsEnabled(true);
+process.on('uncaughtExceptionMonitor', withSourceLines);
 // There is no top-level await, which a single executable's CommonJS could not hold.
 void program
   .parseAsync()

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { destination, pino, type Logger } from 'pino';
+import { destination, pino, stdSerializers, type Logger } from 'pino';
 import { within } from '../util/async.js';
+import { withSourceLines } from './stack.js';
 
 /** A log that nobody reads must not stop the waits. Past this backlog, new lines are dropped. */
 const MAX_BACKLOG_BYTES = 16 * 2 ** 20;
@@ -18,7 +19,11 @@ export function createLog(level: string): Log {
   // A full disk is no reason to end the waits.
   stream.on('error', () => {});
   const formatters = { level: (label: string) => ({ level: label }) };
-  const log = pino({ level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters }, stream);
+  const serializers = { err: (error: Error) => stdSerializers.err(withSourceLines(error)) };
+  const log = pino(
+    { level, base: undefined, timestamp: pino.stdTimeFunctions.isoTime, formatters, serializers },
+    stream,
+  );
 
   async function closeLog(timeoutMs: number): Promise<void> {
     const drained = once(stream, 'drain').catch(() => {});
