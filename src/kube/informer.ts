@@ -53,6 +53,13 @@ export class Informer implements ReflectorTarget {
   private reflector?: Reflector;
   private lingering?: NodeJS.Timeout;
   private readsByName = 0;
+  /** Counts the callers who ask for one name in the same instant, as the parts of one `all` do. */
+  private arrivals = 0;
+  private readonly takeArrivals = coalesce(() => {
+    const { arrivals } = this;
+    this.arrivals = 0;
+    return Promise.resolve(arrivals);
+  });
   /** A GET will not do for the next read, since a watch must start from a list's version. */
   private needsList = false;
   /** Callers that come together share one read. */
@@ -98,8 +105,7 @@ export class Informer implements ReflectorTarget {
    * version up to which they are then known.
    */
   async refresh(name?: string): Promise<bigint | undefined> {
-    const maxReadsByName = Math.max(MIN_READS_BY_NAME, this.cache.objects.size / OBJECTS_PER_READ);
-    if (name !== undefined && this.isListed && !this.collection.scope.name && this.readsByName < maxReadsByName) {
+    if (name !== undefined && this.isListed && !this.collection.scope.name && (await this.isOneOfFew())) {
       const version = await this.confirmObject(name);
       if (version !== undefined) return version;
     }
@@ -143,6 +149,14 @@ export class Informer implements ReflectorTarget {
     if (!error && !this.error) return;
     this.error = error;
     for (const subscriber of [...this.cache.subscribers.keys()]) subscriber.onError(error);
+  }
+
+  /** Whether so few callers want one name each that reading those is cheaper than one list for them all. */
+  private async isOneOfFew(): Promise<boolean> {
+    this.arrivals++;
+    const together = await this.takeArrivals();
+    const max = Math.max(MIN_READS_BY_NAME, this.cache.objects.size / OBJECTS_PER_READ);
+    return together + this.readsByName <= max;
   }
 
   private async readAll(): Promise<void> {
