@@ -11,6 +11,8 @@ export default defineConfig({
     ],
     // Import CommonJS packages as Node does.
     deps: { interopDefault: false },
+    // With fewer garbage collections, kube-apiserver starts on little more than half the CPU time.
+    env: { GOGC: '400' },
     reporters: ['default', new LeftOutReporter()],
     testTimeout: 90_000,
     hookTimeout: 180_000,
