@@ -5,6 +5,7 @@ import standaloneCode from 'ajv/dist/standalone/index.js';
 import type { BuildOptions, Plugin } from 'esbuild';
 import * as pageFiles from '../src/http/page-files.js';
 import { replySchema, schemas, type Schema } from '../src/params/schemas.js';
+import { workerCode } from '../src/params/manifests/worker-code.js';
 import { createAjv } from '../src/params/validators.js';
 
 export const ROOT = join(import.meta.dirname, '..');
@@ -39,6 +40,7 @@ const PRECOMPUTED: Record<string, () => string> = {
   'src/params/schemas.ts': () => `
     export const schemas = new Map(${JSON.stringify([...schemas])});
     export const replySchema = ${JSON.stringify(replySchema)};`,
+  'src/params/manifests/worker-code.ts': () => `export const workerCode = ${JSON.stringify(workerCode)};`,
   'src/params/validators.ts': validatorsCode,
   'src/http/page-files.ts': () => `export const readPageFiles = () => (${JSON.stringify(pageFiles.readPageFiles())});`,
 };

@@ -1,0 +1,117 @@
+import { RequestError } from '../../util/errors.js';
+import { isRecord } from '../../util/text.js';
+
+/** All that is kept of a manifest. Manifests hold Secrets, so no message in this folder quotes one. */
+export interface Identity {
+  /** As kubectl takes it, or as a manifest has it. */
+  kind: string;
+  apiVersion?: string;
+  name: string;
+  namespace?: string;
+}
+
+export const MAX_OBJECTS = 2000;
+/** YAML aliases can put a list in itself, or repeat it a billion times. These two limits stop both. */
+const MAX_DEPTH = 10;
+const MAX_ENTRIES = 20 * MAX_OBJECTS;
+
+const KIND = /^[A-Za-z][A-Za-z0-9.-]{0,252}$/;
+const API_VERSION = /^([a-z0-9][a-z0-9.-]{0,252}\/)?v[0-9][a-z0-9]{0,62}$/;
+/** RBAC objects may have nearly any name that fits in a URL's path. */
+const NAME = /^(?!\.\.?$)[^/%{}\p{Cc}\p{Cs}]{1,253}$/u;
+const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+const FILE_NAME = /\.(ya?ml|json)$/;
+
+function readField(value: unknown, field: string, pattern: RegExp, where: string): string | undefined {
+  if (value === undefined || value === null || value === '') return undefined;
+  const text = typeof value === 'number' ? String(value) : value;
+  if (typeof text === 'string' && pattern.test(text)) return text;
+  throw new RequestError(`${where} has an invalid ${field}; is it a template that was not rendered?`);
+}
+
+function identityOf(object: Record<string, unknown>, where: string): Identity {
+  const metadata = isRecord(object.metadata) ? object.metadata : object;
+  const kind = readField(object.kind, 'kind', KIND, where);
+  if (!kind) throw new RequestError(`${where} has no kind`);
+  const name = readField(metadata.name, 'name', NAME, where);
+  if (!name) {
+    const advice = metadata.generateName ? '; with generateName, send what the API server returned' : '';
+    throw new RequestError(`${where}, a ${kind}, has no name${advice}`);
+  }
+  const apiVersion = readField(object.apiVersion ?? object.api_version, 'apiVersion', API_VERSION, where);
+  return { kind, apiVersion, name, namespace: readField(metadata.namespace, 'namespace', NAMESPACE, where) };
+}
+
+/** An object of a kind such as AllowList has a name, and a list has none. */
+function isList({ kind, metadata, items }: Record<string, unknown>): boolean {
+  const hasName = isRecord(metadata) && Boolean(metadata.name);
+  return typeof kind === 'string' && kind.endsWith('List') && items !== undefined && !hasName;
+}
+
+/** Collects the identities in manifests, in lists of them, and in what Ansible's k8s modules register. */
+export class IdentityCollector {
+  private readonly found = new Map<string, Identity>();
+  private entries = 0;
+
+  get identities(): Identity[] {
+    return [...this.found.values()];
+  }
+
+  /** `where` names the value in messages, as in "document 2". */
+  add(value: unknown, where: string, depth = 0): void {
+    this.entries += 1;
+    if (depth > MAX_DEPTH || this.entries > MAX_ENTRIES) {
+      throw new RequestError(`${where} nests or repeats lists too often; check its YAML aliases`);
+    }
+    if (value === null || value === undefined) return;
+    if (typeof value === 'string') return this.addNames(value, where);
+    if (Array.isArray(value)) {
+      return value.forEach((item, index) => this.add(item, `${where}, item ${index + 1}`, depth + 1));
+    }
+    if (!isRecord(value)) throw new RequestError(`${where} is not a Kubernetes object`);
+    if (value.kind === undefined) return this.addTaskResult(value, where, depth);
+    if (isList(value)) return this.addList(value, where, depth);
+    this.keep(identityOf(value, where));
+  }
+
+  /** KIND/NAME, as `kubectl apply -o name` prints them. */
+  private addNames(text: string, where: string): void {
+    for (const word of text.trim().split(/[\s,]+/, MAX_ENTRIES)) {
+      if (FILE_NAME.test(word)) throw new RequestError(`${where} is a file's name; send what is in the file`);
+      const [kind, name, ...rest] = word.split('/');
+      if (!name || rest.length > 0) throw new RequestError(`${where} is neither a Kubernetes object nor KIND/NAME`);
+      this.add({ kind, name }, where);
+    }
+  }
+
+  private addList({ kind, apiVersion, items }: Record<string, unknown>, where: string, depth: number): void {
+    if (!Array.isArray(items)) return this.add(items, where, depth + 1);
+    // The API server leaves the kind out of the items of a PodList and the like.
+    const itemKind = (kind as string).slice(0, -'List'.length);
+    items.forEach((item: unknown, index) => {
+      const lacksKind = itemKind !== '' && isRecord(item) && item.kind === undefined;
+      const object = lacksKind ? { kind: itemKind, apiVersion, metadata: item.metadata } : item;
+      this.add(object, `${where}, item ${index + 1}`, depth + 1);
+    });
+  }
+
+  /** `result` is what one k8s task applied, `results` those of a loop or a file, and `resources` what k8s_info found. */
+  private addTaskResult(task: Record<string, unknown>, where: string, depth: number): void {
+    if (task.skipped === true) return;
+    // Leaving these out would let the rest pass without them.
+    if (task.failed === true || task.error) throw new RequestError(`${where} is the result of a task that failed`);
+    if (task.method === 'delete') {
+      throw new RequestError(`${where} is the result of a deletion; wait for that with resource and for=delete`);
+    }
+    const inner = task.result ?? task.results ?? task.resources;
+    if (inner === undefined) throw new RequestError(`${where} has no kind`);
+    this.add(inner, where, depth + 1);
+  }
+
+  private keep(identity: Identity): void {
+    this.found.set(JSON.stringify(identity), identity);
+    if (this.found.size > MAX_OBJECTS) {
+      throw new RequestError(`there are more than ${MAX_OBJECTS} objects; split the wait into several`);
+    }
+  }
+}
