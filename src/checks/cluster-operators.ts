@@ -15,9 +15,8 @@ export function evaluateOperator(operator: ClusterOperator, allowProgressing: bo
   const available = needCondition(operator, 'Available');
   if (available !== PASS) return available;
   if (degraded && degraded.status !== 'False') return fromCondition(degraded, 'DegradedUnknown');
-  return progressing && progressing.status !== 'False' && !allowProgressing
-    ? fromCondition(progressing, 'Progressing')
-    : PASS;
+  if (allowProgressing || !progressing || progressing.status === 'False') return PASS;
+  return fromCondition(progressing, 'Progressing');
 }
 
 export const operatorVersion = ({ status }: ClusterOperator): string | undefined =>
@@ -33,6 +32,15 @@ function releaseOf(cluster: ClusterVersion | undefined): string | ObjectResult {
   return wanted.version || read || pending('ReleaseUnknown', `ClusterVersion has no version for ${image} yet`);
 }
 
+/** Whether an operator at this version is merely behind, so that waiting will help. */
+function mayBeEarlierRelease(running: string | undefined, wanted: string, cluster?: ClusterVersion): boolean {
+  // During an install, an operator reports no version until it is up.
+  if (running === undefined) return true;
+  const history = cluster?.status?.history;
+  if (history?.length) return history.some(({ version }) => version === running);
+  return running.split('.')[0] === wanted.split('.')[0];
+}
+
 export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<ClusterOperator> {
   const ignored = new Set(params.ignore);
   return {
@@ -43,12 +51,16 @@ export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<Cl
     evaluate: unlessStale(['Available', 'Degraded', 'Progressing'], (operator, related) => {
       const health = evaluateOperator(operator, params.allow_progressing);
       if (health !== PASS) return health;
-      const wanted = params.version?.replace(/^v/, '') ?? releaseOf(related<ClusterVersion>(THE_VERSION)[0]);
+      const given = params.version?.replace(/^v/, '');
+      const cluster = given ? undefined : related<ClusterVersion>(THE_VERSION)[0];
+      const wanted = given ?? releaseOf(cluster);
       if (typeof wanted !== 'string') return wanted;
       const running = operatorVersion(operator);
-      return running === wanted
-        ? PASS
-        : pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`);
+      if (running === wanted) return PASS;
+      const mismatch = pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`);
+      if (mayBeEarlierRelease(running, wanted, cluster)) return mismatch;
+      const hint = `If this operator has versions of its own, and not the release's, add ignore=${operator.metadata.name}.`;
+      return { ...mismatch, hint };
     }),
   };
 }

@@ -1,40 +1,50 @@
 import type { HostImageParams } from '../params/types.js';
-import { isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
+import { describeGuess, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import type { Sources } from '../wait/sources.js';
 import { inKey } from '../util/errors.js';
 import type { PollCheck } from './shared/check.js';
-import { PASS, pending } from './shared/result.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { resultOf } from './shared/tally.js';
 
+/** How long the runtimes that the caller did not name get to answer. */
 const OTHERS_MS = 700;
 
-/** The runtimes that have an image. The others are asked only to explain, so their silence changes nothing. */
-async function holdersOf(image: ImageRef, wanted: string, { runtimes }: Sources): Promise<string[]> {
-  // An engine also answers to a prefix of an image's ID, so the names that come back are compared.
-  const has = async (runtime: string, timeoutMs?: number): Promise<boolean> =>
-    (await runtimes.imageNames(runtime, image, timeoutMs)).some((name) => isImage(image, name, runtime));
-  if (await has(wanted)) return [wanted];
-  const others = runtimes.names.filter((name) => name !== wanted);
-  const answers = await Promise.all(others.map((name) => has(name, OTHERS_MS).catch(() => false)));
-  return others.filter((_, index) => answers[index]);
+interface Observed {
+  /** The names under which the wanted runtime has the image. */
+  names: string[];
+  /** If it has none: the other runtimes that have the image. */
+  elsewhere: string[];
 }
 
-export function hostImage(params: HostImageParams): PollCheck<string[][]> {
+async function observeImage(image: ImageRef, wanted: string, { runtimes }: Sources): Promise<Observed> {
+  // An engine also answers to a prefix of an image's ID, so the names that come back are compared.
+  const namesIn = async (runtime: string, timeoutMs?: number): Promise<string[]> =>
+    (await runtimes.imageNames(runtime, image, timeoutMs)).filter((name) => isImage(image, name, runtime));
+  const names = await namesIn(wanted);
+  if (names.length > 0) return { names, elsewhere: [] };
+  // The others are asked only to explain, so their silence changes nothing.
+  const others = runtimes.names.filter((name) => name !== wanted);
+  const answers = await Promise.all(others.map((name) => namesIn(name, OTHERS_MS).catch(() => [])));
+  return { names, elsewhere: others.filter((_, index) => answers[index]!.length > 0) };
+}
+
+function evaluateImage(image: ImageRef, runtime: string, { names, elsewhere }: Observed): ObjectResult {
+  if (names.length > 0) return { ...PASS, note: describeGuess(image, names, runtime) };
+  if (elsewhere.length === 0) return pending('ImageMissing', `${runtime} does not have it`);
+  return pending('ImageInOtherRuntime', `it is in ${elsewhere.join(' and ')}, not in ${runtime}`);
+}
+
+export function hostImage(params: HostImageParams): PollCheck<Observed[]> {
   const runtime = runtimeName(params.runtime);
   const images = params.image.map((text) => inKey('image', () => parseImage(text)));
   return {
     everyMs: 500,
-    observe: (sources) => Promise.all(images.map((image) => holdersOf(image, runtime, sources))),
+    observe: (sources) => Promise.all(images.map((image) => observeImage(image, runtime, sources))),
     evaluate(observed) {
-      const items = observed.map((holders, index) => {
-        const ref = { kind: 'Image', name: images[index]!.text };
-        if (holders.includes(runtime)) return { ref, result: PASS };
-        if (holders.length === 0) return { ref, result: pending('ImageMissing', `${runtime} does not have it`) };
-        return {
-          ref,
-          result: pending('ImageInOtherRuntime', `it is in ${holders.join(' and ')}, not in ${runtime}`),
-        };
-      });
+      const items = images.map((image, index) => ({
+        ref: { kind: 'Image', name: image.text },
+        result: evaluateImage(image, runtime, observed[index]!),
+      }));
       return resultOf(`images in ${runtime}`, items);
     },
   };

@@ -1,23 +1,67 @@
 import type { ImagePulledParams } from '../params/types.js';
-import { isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
+import { describeGuess, hasSameLastName, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import { KINDS } from '../query/kinds.js';
 import type { Node, Pod } from '../kube/objects.js';
 import { UnavailableError, inKey } from '../util/errors.js';
 import { join } from '../util/text.js';
 import type { ObjectCheck, Related } from './shared/check.js';
-import { failed, PASS, pending, unknown } from './shared/result.js';
+import { failed, PASS, pending, unknown, type ObjectResult } from './shared/result.js';
 import { expectedNodes } from './shared/choice.js';
 import { containersOf } from './shared/pod.js';
 
-/** By default a node's status lists only its 50 largest images. */
-const LISTED_AT_MOST = 50;
+/** By default a node's status lists only its 50 largest images, and it never gives one more than five names. */
+const MAX_LISTED_IMAGES = 50;
+const MAX_LISTED_NAMES = 5;
 
-const runningImages = (pods: Pod[]): string[] =>
-  pods.flatMap(containersOf).flatMap(({ state, image = '', imageID = '' }) => (state?.running ? [image, imageID] : []));
+type ListedImages = NonNullable<NonNullable<Node['status']>['images']>;
 
-function podsOn(node: string, related: Related): Pod[] {
+/** The images that a node's containers run from. Pods only add to the node's own list, so they may be out of sight. */
+function runningImages(node: string, related: Related): { names: string[]; refusal?: string } {
   const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
-  return related<Pod>({ kind: KINDS.pod, namespace: '*', nodes: [node], fieldSelector }, { optional: true });
+  try {
+    const pods = related<Pod>({ kind: KINDS.pod, namespace: '*', nodes: [node], fieldSelector }, { optional: true });
+    const running = pods.flatMap(containersOf).filter(({ state }) => state?.running);
+    return { names: running.flatMap(({ image = '', imageID = '' }) => [image, imageID]) };
+  } catch (error) {
+    if (!(error instanceof UnavailableError)) throw error;
+    return { names: [], refusal: error.refused ? error.message : undefined };
+  }
+}
+
+/** Why the node may have this image although its status does not list it. */
+function whyUnlisted(image: ImageRef, listed: ListedImages): string | undefined {
+  if (listed.length >= MAX_LISTED_IMAGES) return `its status lists only its ${listed.length} largest images`;
+  // Any image might have the wanted name as its sixth, but only one with a like name is likely to.
+  const full = listed.map(({ names }) => names ?? []).filter((names) => names.length >= MAX_LISTED_NAMES);
+  const like = full.flat().find((name) => hasSameLastName(image, name));
+  return like && `its status lists only ${MAX_LISTED_NAMES} names of the image ${like}`;
+}
+
+function evaluateImages(
+  { metadata, status }: Node,
+  images: ImageRef[],
+  runtime: string,
+  related: Related,
+): ObjectResult {
+  const listed = status?.images ?? [];
+  const names = listed.flatMap((image) => image.names ?? []);
+  const lacks = (image: ImageRef): boolean => !names.some((name) => isImage(image, name, runtime));
+  const running = images.some(lacks) ? runningImages(metadata.name, related) : undefined;
+  names.push(...(running?.names ?? []));
+
+  const missing = images.filter(lacks);
+  if (missing.length === 0) {
+    const note = join('; ', ...images.map((image) => describeGuess(image, names, runtime)));
+    return note ? { ...PASS, note: `on ${metadata.name}, ${note}` } : PASS;
+  }
+  const textOf = (some: ImageRef[]): string => some.map(({ text }) => text).join(', ');
+  const absent = missing.filter((image) => !whyUnlisted(image, listed));
+  if (absent.length > 0) {
+    const message = `its ${runtime || 'runtime'} does not have ${textOf(absent)}`;
+    return pending('ImageMissing', join('; ', message, running?.refusal));
+  }
+  const message = `${whyUnlisted(missing[0]!, listed)}, and not ${textOf(missing)}`;
+  return unknown('ImageListTruncated', join('; ', message, running?.refusal));
 }
 
 export function imagePulled(params: ImagePulledParams): ObjectCheck<Node> {
@@ -28,34 +72,12 @@ export function imagePulled(params: ImagePulledParams): ObjectCheck<Node> {
     kind: KINDS.node,
     choose,
     noun: `nodes have the ${images.length > 1 ? 'images' : 'image'}`,
-    evaluate({ metadata, status }, related) {
-      const reported = status?.nodeInfo?.containerRuntimeVersion ?? '';
+    evaluate(node, related) {
+      const reported = node.status?.nodeInfo?.containerRuntimeVersion ?? '';
       const runtime = runtimeName(reported.split('://')[0]!);
       if (wanted && !runtime) return pending('RuntimeUnknown', 'it has not reported its runtime yet');
       if (wanted && runtime !== wanted) return failed('RuntimeMismatch', `it runs ${reported}, not ${wanted}`);
-      const lacking = (among: ImageRef[], names: string[]): ImageRef[] =>
-        among.filter((image) => !names.some((name) => isImage(image, name, runtime)));
-      const listed = status?.images ?? [];
-      let missing = lacking(
-        images,
-        listed.flatMap(({ names }) => names ?? []),
-      );
-      let unseen: string | undefined;
-      try {
-        if (missing.length > 0) missing = lacking(missing, runningImages(podsOn(metadata.name, related)));
-      } catch (error) {
-        // Pods can only add to what the node has, so its own list still says something.
-        if (!(error instanceof UnavailableError)) throw error;
-        if (error.refused) unseen = error.message;
-      }
-      if (missing.length === 0) return PASS;
-      const names = missing.map(({ text }) => text).join(', ');
-      return listed.length >= LISTED_AT_MOST
-        ? unknown(
-            'ImageListTruncated',
-            join('; ', `its status lists only its ${listed.length} largest images, and not ${names}`, unseen),
-          )
-        : pending('ImageMissing', join('; ', `its ${runtime || 'runtime'} does not have ${names}`, unseen));
+      return evaluateImages(node, images, runtime, related);
     },
   };
 }

@@ -2,7 +2,7 @@ import type { PodsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { Pod } from '../kube/objects.js';
 import type { Absence, ObjectCheck } from './shared/check.js';
-import { failed, PASS, pending } from './shared/result.js';
+import { failed, PASS, pending, type ObjectResult } from './shared/result.js';
 import { binding, lowerCased } from './shared/choice.js';
 import { Marks, restartParams } from './shared/marks.js';
 import { hasEnded, isMirror, isReady, describeStart, podInstance, restartsOf } from './shared/pod.js';
@@ -20,8 +20,39 @@ function noPodOn(name: string): [string, Absence] {
   ];
 }
 
+/** An ended pod that nobody named is a leftover, and the pods that replaced it are the ones to wait for. */
+function leaveOut(pod: Pod): ObjectResult | undefined {
+  if (pod.status?.phase !== 'Failed') return undefined;
+  return {
+    ...PASS,
+    leftOut: true,
+    note: `the Failed pod ${pod.metadata.name} was left out (${podTrouble(pod).reason})`,
+  };
+}
+
+/** `isNamed` if the caller asked for this very pod. */
+export function evaluatePod(
+  pod: Pod,
+  { state, max_restarts: maxRestarts = Infinity }: Pick<PodsParams, 'state' | 'max_restarts'>,
+  isNamed: boolean,
+): ObjectResult | undefined {
+  const phase = pod.status?.phase;
+  if (hasEnded(pod) && state !== 'succeeded') {
+    // Its successor is awaited; leaving it out would let the others pass without it.
+    if (keepsItsName(pod)) return podTrouble(pod);
+    return isNamed ? { ...podTrouble(pod), state: 'failed' } : leaveOut(pod);
+  }
+  if (restartsOf(pod) > maxRestarts) {
+    return failed('TooManyRestarts', `max_restarts is ${maxRestarts}: ${describeStart(pod)}`);
+  }
+  if (phase === 'Failed') return { ...podTrouble(pod), state: 'failed' };
+  if (state === 'ready') return isReady(pod) ? PASS : podTrouble(pod);
+  if (phase?.toLowerCase() === state) return PASS;
+  return isReady(pod) ? pending('Running', 'it is still running') : podTrouble(pod);
+}
+
 export function pods(params: PodsParams): ObjectCheck<Pod> {
-  const { state, max_restarts: maxRestarts = Infinity } = params;
+  const { state } = params;
   const nodes = params.on_nodes && lowerCased(params.on_nodes);
   const slots = nodes && { wanted: new Map(nodes.map(noPodOn)), of: (pod: Pod) => pod.spec?.nodeName ?? '' };
   return {
@@ -30,20 +61,7 @@ export function pods(params: PodsParams): ObjectCheck<Pod> {
     noun: `pods ${state}`,
     slots,
     keepsFinished: state === 'succeeded',
-    evaluate: unlessStale(state === 'ready' ? ['Ready'] : [], (pod) => {
-      const phase = pod.status?.phase;
-      if (hasEnded(pod) && state !== 'succeeded') {
-        // Its successor is awaited; leaving it out would let the others pass without it.
-        if (keepsItsName(pod)) return podTrouble(pod);
-        return params.name && { ...podTrouble(pod), state: 'failed' };
-      }
-      if (restartsOf(pod) > maxRestarts)
-        return failed('TooManyRestarts', `max_restarts is ${maxRestarts}: ${describeStart(pod)}`);
-      if (phase === 'Failed') return { ...podTrouble(pod), state: 'failed' };
-      if (state === 'ready') return isReady(pod) ? PASS : podTrouble(pod);
-      if (phase?.toLowerCase() === state) return PASS;
-      return isReady(pod) ? pending('Running', 'it is still running') : podTrouble(pod);
-    }),
+    evaluate: unlessStale(state === 'ready' ? ['Ready'] : [], (pod) => evaluatePod(pod, params, Boolean(params.name))),
     restarts: {
       marks: new Marks([...binding('pods', params), nodes], restartParams(params)),
       instance: podInstance,

@@ -8,9 +8,11 @@ import { imagePulled } from './image-pulled.js';
 import { job } from './job.js';
 import { machineConfigPool } from './machine-config-pool.js';
 import { nodeAnnotations } from './node-annotations.js';
+import { nodeDrained } from './node-drained.js';
 import { nodeReady } from './node-ready.js';
 import { nodeSelector } from './node-selector.js';
 import { pods } from './pods.js';
+import { ready } from './ready/ready.js';
 import { resource } from './resource.js';
 import { rollout } from './rollout.js';
 import type { Check } from './shared/check.js';
@@ -30,9 +32,11 @@ export const registry: Record<string, (params: never, hostname: string) => Check
   job,
   'machine-config-pool': machineConfigPool,
   'node-annotations': nodeAnnotations,
+  'node-drained': nodeDrained,
   'node-ready': nodeReady,
   'node-selector': nodeSelector,
   pods,
+  ready,
   resource,
   rollout,
   'static-pod': staticPod,

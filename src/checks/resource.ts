@@ -1,11 +1,8 @@
 import type { ResourceParams } from '../params/types.js';
-import { findKind, KINDS } from '../query/kinds.js';
+import { kindNamed } from '../query/kinds.js';
 import { RequestError } from '../util/errors.js';
 import type { ObjectCheck } from './shared/check.js';
 import { Criteria } from './shared/criteria.js';
-
-/** No other group can take these names ahead of their own, so they need no discovery. */
-const BUILT_IN = Object.values(KINDS).filter(({ group }) => !group.includes('.'));
 
 export function resource(params: ResourceParams): ObjectCheck {
   const criteria = new Criteria(params);
@@ -21,9 +18,8 @@ export function resource(params: ResourceParams): ObjectCheck {
       'exact_count: 0 leaves no object for "for" or "until" to test; to choose what must go, use "where"',
     );
   }
-  const named = { name: params.kind, apiVersion: params.api_version };
   return {
-    kind: findKind(BUILT_IN, named) ?? named,
+    kind: kindNamed(params.kind, params.api_version),
     choose: params,
     noun: criteria.onlyExistence ? '% exist' : '% as wanted',
     absence: { forDelete, missingKindOk: params.missing_kind_ok },

@@ -73,7 +73,7 @@ export function rollout(params: RolloutParams): ObjectCheck<Workload> {
     choose: params,
     noun: '% rolled out',
     evaluate: unlessStale([], (workload, related) => {
-      const counted = evaluateCounts(workload, params.min_pods ?? (kind === KINDS.daemonSet ? 1 : 0));
+      const counted = evaluateCounts(workload, params.min_pods);
       if (counted !== PASS) return counted;
       const placed = nodes.length > 0 ? evaluateNodes(workload, nodes, related) : PASS;
       if (placed !== PASS || !params.old_pods_gone) return placed;

@@ -44,10 +44,10 @@ function descend(result: CheckResult, detail: number): { words: string; inner: C
   return { words: join(': ', label, count, below.words), inner: below.inner, others: [...below.others, ...others] };
 }
 
-function otherBlockers({ blockers, blocked }: CheckResult, detail: number): string {
+function otherBlockers({ blockers, blocked, mixedKinds }: CheckResult, detail: number): string {
   const named = blockers.slice(1, detail < NAMES_ONLY ? 1 + OTHER_BLOCKERS_NAMED : 1);
   const more = blocked - 1 - named.length;
-  const list = named.map(({ name, reason }) => `${name}: ${reason}`).join(', ');
+  const list = named.map(({ kind, name, reason }) => `${join(' ', mixedKinds && kind, name)}: ${reason}`).join(', ');
   return join(' and ', list, more > 0 && `${more} more`);
 }
 
@@ -76,9 +76,9 @@ function shorten(text: string, length: number): string {
   return `${start}${gap}${end}`;
 }
 
-function describe(blocker: Blocker, detail: number): string {
+function describe(blocker: Blocker, { mixedKinds }: CheckResult, detail: number): string {
   const message = detail >= ROOT_CAUSE_ONLY ? (blocker.cause ?? blocker.message) : blocker.message;
-  return join(': ', nameOf(blocker), blocker.reason, message);
+  return join(': ', join(' ', mixedKinds && blocker.kind, nameOf(blocker)), blocker.reason, message);
 }
 
 /** The last line that the container wrote, in at most `room` characters. */
@@ -93,7 +93,7 @@ function line(result: CheckResult, { after = '', withLog }: SummaryOptions, deta
   const [first] = inner.blockers;
   const count = result.headline + after;
   // A check's own cause is a clause, and the name of a check or its count leads up to the blocker.
-  const cause = join(inner.cause ? '; ' : ': ', words, first && describe(first, detail));
+  const cause = join(inner.cause ? '; ' : ': ', words, first && describe(first, inner, detail));
   const rest = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
   const also = rest && ` (also ${rest})`;
   const hint = first?.hint ? ` Hint: ${first.hint}` : '';

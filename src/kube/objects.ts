@@ -26,7 +26,7 @@ export interface KubeObject<Spec = unknown, Status = unknown> {
     labels?: Record<string, string>;
     annotations?: Record<string, string>;
     finalizers?: string[];
-    ownerReferences?: { kind: string; name: string; uid?: string; controller?: boolean }[];
+    ownerReferences?: { apiVersion?: string; kind: string; name: string; uid?: string; controller?: boolean }[];
     managedFields?: unknown;
   };
   spec?: Spec;
@@ -106,6 +106,7 @@ export type Workload = KubeObject<
     minReadySeconds?: number;
     /** A LabelSelector, except in a DeploymentConfig, where it is a plain map. */
     selector?: Record<string, unknown>;
+    template?: { metadata?: { labels?: Record<string, string> } };
     ordinals?: { start?: number };
     updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
   },
@@ -137,9 +138,14 @@ export interface Event extends KubeObject {
   series?: { lastObservedTime?: string };
 }
 
-export type Claim = KubeObject<unknown, { phase?: string }>;
+export type Claim = KubeObject<{ storageClassName?: string; volumeName?: string }, { phase?: string }>;
 
-export type Service = KubeObject<{ type?: string; selector?: Record<string, string> }>;
+/** The status of a Service or an Ingress. */
+export interface LoadBalanced {
+  loadBalancer?: { ingress?: unknown[] };
+}
+
+export type Service = KubeObject<{ type?: string; selector?: Record<string, string> }, LoadBalanced>;
 
 export type DisruptionBudget = KubeObject<
   { selector?: LabelSelector; unhealthyPodEvictionPolicy?: string },

@@ -73,7 +73,8 @@ export function coerce(given: unknown, schema: Schema): unknown {
   if (allows(schema, 'object')) {
     const map = typeof value === 'string' && value.startsWith('{') ? parseLiteral(value) : value;
     if (isRecord(map)) return toMap(map, schema);
-    if (!allows(schema, 'array')) throw new RequestError(`takes a map, as in {"key": "value"}, not ${quote(value)}`);
+    const hasOtherForm = allows(schema, 'array') || allows(schema, 'string');
+    if (!hasOtherForm) throw new RequestError(`takes a map, as in {"key": "value"}, not ${quote(value)}`);
   }
   if (allows(schema, 'array')) return toList(value, schema);
   if (allows(schema, 'boolean')) return toBoolean(value);

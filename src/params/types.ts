@@ -26,8 +26,15 @@ export interface Blocker {
   message: string;
   cause?: string;
   log?: string[];
+  workloads?: WorkloadName[];
   since?: string;
   hint?: string;
+}
+export interface WorkloadName {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  namespace?: string;
 }
 export interface Matched {
   kind: string;
@@ -156,6 +163,8 @@ export interface NodeAnnotationsParams extends WaitParams, ObjectParams, NodeSet
   changed_since?: string;
 }
 
+export type NodeDrainedParams = WaitParams & ObjectParams & NodeSetParams;
+
 export interface NodeReadyParams extends WaitParams, ObjectParams, NodeSetParams {
   schedulable: boolean;
   tolerate?: string[];
@@ -174,6 +183,14 @@ export interface PodsParams extends WaitParams, ObjectParams, RestartParams {
   state: 'ready' | 'running' | 'succeeded';
   on_nodes?: string[];
   max_restarts?: number;
+}
+
+export interface ReadyParams extends WaitParams, ObjectParams {
+  objects?: string | unknown[] | {};
+  kind?: string[];
+  rules?: {
+    [k: string]: string | {};
+  };
 }
 
 export interface ResourceParams extends WaitParams, ObjectParams {

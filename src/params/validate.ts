@@ -44,7 +44,9 @@ export function readParams(check: string, given: Record<string, unknown>): WaitP
       );
     }
     if (given[key] === null && NULLABLE.includes(key)) continue;
-    params[key] = inKey(key, () => coerce(given[key], property));
+    // Manifests have a reader of their own, which never quotes them.
+    const isManifests = property['x-type'] === 'manifests' && given[key] !== null;
+    params[key] = isManifests ? given[key] : inKey(key, () => coerce(given[key], property));
   }
   const validate = validatorOf(check);
   if (!validate(params)) throw new RequestError(complaint(validate.errors![0]!, schema));

@@ -45,15 +45,36 @@ export function lookupName({ registry, path, tag, digest }: ImageRef): string {
 /** `crio` is another spelling of `cri-o`. */
 export const runtimeName = (name: string): string => (name === 'crio' ? 'cri-o' : name);
 
-/** Whether a name that a runtime lists is the wanted image. CRI-O and Podman resolve short names in any registry. */
+/** Docker's IDs of running images begin with a scheme such as `docker-pullable://`. */
+const parseListed = (listed: string): ImageRef | undefined => tryParse(listed.replace(/^[a-z-]+:\/\//, ''));
+
+const lastName = ({ path }: ImageRef): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** CRI-O and Podman look for a short name in the registries of their own configuration, which untild can't read. */
+const searchesRegistries = (wanted: ImageRef, runtime: string): boolean =>
+  !wanted.registry && (runtime === 'cri-o' || runtime === 'podman');
+
+/** Whether a listed name ends as the wanted one does, whatever its registry, folders and tag. */
+export function hasSameLastName(wanted: ImageRef, listed: string): boolean {
+  const have = parseListed(listed);
+  return have !== undefined && lastName(have) === lastName(wanted);
+}
+
+/** Whether a name that a runtime lists is the wanted image. */
 export function isImage(wanted: ImageRef, listed: string, runtime: string): boolean {
   // Spares parsing the dozens of other images on each node.
-  if (!listed.includes(wanted.path.slice(wanted.path.lastIndexOf('/') + 1))) return false;
-  const have = tryParse(listed.replace(/^[a-z-]+:\/\//, ''));
+  if (!listed.includes(lastName(wanted))) return false;
+  const have = parseListed(listed);
   if (!have) return false;
-  const anyRegistry = !wanted.registry && (runtime === 'cri-o' || runtime === 'podman');
-  if (repository(have) !== repository(wanted) && !(anyRegistry && have.path === wanted.path)) return false;
+  const inOtherRegistry = searchesRegistries(wanted, runtime) && have.path === wanted.path;
+  if (repository(have) !== repository(wanted) && !inOtherRegistry) return false;
   if (wanted.digest) return have.digest === wanted.digest;
   // A name with a digest and no tag of its own is not `:latest`.
   return have.tag === wanted.tag && (!have.digest || have.text.includes(`:${have.tag}@`));
+}
+
+/** Names the image that a short name matched, where the runtime itself might not have resolved it to that one. */
+export function describeGuess(wanted: ImageRef, names: string[], runtime: string): string | undefined {
+  const matched = searchesRegistries(wanted, runtime) && names.find((name) => isImage(wanted, name, runtime));
+  return matched ? `${wanted.text} matched ${matched}` : undefined;
 }

@@ -46,6 +46,10 @@ export const KINDS = {
   replicaSet: known('apps', 'ReplicaSet', true, 'rs'),
   disruptionBudget: known('policy', 'PodDisruptionBudget', true, 'pdb'),
   certificateRequest: known('certificates.k8s.io', 'CertificateSigningRequest', false, 'csr'),
+  endpoints: { ...known('', 'Endpoints', true, 'ep'), plural: 'endpoints' },
+  service: known('', 'Service', true, 'svc'),
+  endpointSlice: known('discovery.k8s.io', 'EndpointSlice', true),
+  storageClass: { ...known('storage.k8s.io', 'StorageClass', false, 'sc'), plural: 'storageclasses' },
   lease: known('coordination.k8s.io', 'Lease', true),
   job: known('batch', 'Job', true),
   deployment: known('apps', 'Deployment', true, 'deploy'),
@@ -71,4 +75,12 @@ export function findKind(resources: Resource[], { name, apiVersion }: KindName):
     candidates.find(({ plural, kind }) => word === plural || word === kind.toLowerCase()) ??
     candidates.find(({ aliases }) => aliases.includes(word))
   );
+}
+
+/** Every server has these at v1, and no other group can take their names. */
+const ALWAYS_SERVED = Object.values(KINDS).filter(({ group }) => ['', 'apps', 'batch'].includes(group));
+
+/** A kind as a caller wrote it, resolved at once where that needs no discovery. */
+export function kindNamed(name: string, apiVersion?: string): Resource | KindName {
+  return findKind(ALWAYS_SERVED, { name, apiVersion }) ?? { name, apiVersion };
 }

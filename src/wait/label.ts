@@ -1,3 +1,4 @@
+import type { Identity } from '../params/manifests/identities.js';
 import { schemaOf } from '../params/validate.js';
 import { join, oneLine } from '../util/text.js';
 
@@ -7,7 +8,9 @@ const MAX_ITEMS = 20;
 
 /** The parameters that say which objects a wait is about. */
 const CHOOSERS =
-  'kind namespace name selector field_selector node_selector on_nodes image unit host port pid version url'.split(' ');
+  'kind namespace objects name selector field_selector node_selector on_nodes image unit host port pid version url'.split(
+    ' ',
+  );
 /** The parameters that say what is wanted of them. They are shown even when a long list of names is cut. */
 const GOALS = 'for state annotation revision min_count exact_count min_passing stable_for context'.split(' ');
 /** The parameters in which the hosts of one task differ. */
@@ -29,7 +32,13 @@ interface Described {
   children?: Described[];
 }
 
+function showObjects(identities: Identity[]): string {
+  const first = identities.slice(0, MAX_ITEMS).map(({ kind, name }) => `${kind}/${name}`);
+  return join(' ', identities.length > 1 && `(${identities.length})`, first.join());
+}
+
 function showValue(key: string, value: unknown): string {
+  if (key === 'objects') return showObjects(value as Identity[]);
   if (Array.isArray(value))
     return value
       .slice(0, MAX_ITEMS)

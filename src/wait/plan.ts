@@ -9,7 +9,8 @@ import type { Plan } from './group.js';
 import { labelOf } from './label.js';
 import type { Request } from './waits.js';
 import { readClock } from '../params/clock.js';
-import type { AllParams, HostParams, WaitParams } from '../params/types.js';
+import type { AllParams, HostParams, ReadyParams, ResourceParams, WaitParams } from '../params/types.js';
+import { readRules } from '../params/rules.js';
 import { readParams, schemaOf } from '../params/validate.js';
 import { loadCel } from '../query/cel.js';
 import type { Cluster, Clusters } from '../kube/cluster.js';
@@ -64,8 +65,26 @@ const leaves = (parsed: Parsed): Parsed[] => parsed.children?.flatMap(leaves) ??
 function revealingKey({ check, params }: Parsed): string | undefined {
   // Without a credential, `http` reads only what anyone on this host could fetch.
   if (check === 'http' && !params.credential) return undefined;
-  const byPath = (params.for as string[] | undefined)?.some((form) => form.startsWith('jsonpath='));
+  const rule = rulesIn(params).map(revealingKeyOf).find(Boolean);
+  return rule ? `rules: ${rule}` : revealingKeyOf(params as Partial<ResourceParams>);
+}
+
+function revealingKeyOf(params: Pick<ResourceParams, 'for'>): string | undefined {
+  const byPath = params.for?.some((form) => form.startsWith('jsonpath='));
   return [...CEL, 'fields'].find((key) => key in params) ?? (byPath ? 'for=jsonpath' : undefined);
+}
+
+const rulesIn = (params: Params): ResourceParams[] => readRules((params as ReadyParams).rules);
+
+function usesCel({ params }: Parsed): boolean {
+  return [params, ...rulesIn(params)].some((each) => CEL.some((key) => key in each));
+}
+
+/** Replaces manifests with their identities, before anything can keep or show them. */
+async function keepOnlyIdentities({ params }: Parsed): Promise<void> {
+  // The YAML parser is loaded only when it is needed.
+  const { readObjects } = await import('../params/manifests/read.js');
+  params.objects = await readObjects(params.objects);
 }
 
 /** Turns what a caller sent into a request that a Wait can run, or refuses it. */
@@ -91,7 +110,8 @@ export class Planner {
         `${revealing}: can read the contents of objects, so it needs a token (--token-file), a Unix socket or --trust-local`,
       );
     }
-    if (leaves(parsed).some(({ params }) => CEL.some((key) => key in params))) await loadCel();
+    if (leaves(parsed).some(usesCel)) await loadCel();
+    for (const leaf of leaves(parsed)) if ('objects' in leaf.params) await keepOnlyIdentities(leaf);
     const { format } = parsed.params;
     return {
       plan: this.plan(parsed, this.clusters.default()),
@@ -144,7 +164,7 @@ export class Planner {
       const sets = check.sets.map((set) => this.evaluatorFor(set, cluster));
       return (signal, listener) =>
         new CombinedEvaluator(
-          check.noun,
+          check,
           sets.map((create) => create(signal, listener)),
         );
     }

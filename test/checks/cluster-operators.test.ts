@@ -41,6 +41,24 @@ describe('cluster-operators', () => {
     expect(evaluate('cluster-operators', params, operators, related)).toMatchObject({ state, reason });
   });
 
+  it('suggests ignore for an operator with a version of its own, and not for one that is behind', () => {
+    const upgrading = [clusterVersion({ '4.10.3': 'Partial', '4.9.21': 'Completed' })];
+    const hint = (version, params = {}) =>
+      evaluate('cluster-operators', params, [dns({}, version)], upgrading).blockers[0].hint;
+    expect([hint('v1.0.0'), hint('0.2', { version: '4.10.3' })]).toEqual(
+      Array(2).fill(expect.stringContaining('ignore=dns')),
+    );
+    expect([hint('4.9.21'), hint('4.9.21', { version: '4.10.3' })]).toEqual([undefined, undefined]);
+  });
+
+  it('gives the cause of an update that ClusterVersion has not accepted, beside its stale status', () => {
+    const refused = clusterVersion(AT, { desiredUpdate: { version: '4.11.0' } });
+    refused.metadata.generation = 2;
+    refused.status.observedGeneration = 1;
+    refused.status.conditions = [{ type: 'ReleaseAccepted', status: 'False', message: 'the signature is not valid' }];
+    expect(evaluate('cluster-version', {}, [refused]).line).toMatch(/StaleStatus: .*the signature is not valid/);
+  });
+
   it('lists the degraded ones first', () => {
     const operators = [dns({ progressing: true }), clusterOperator('storage', '4.10.3', { degraded: true })];
     const { blockers } = evaluate('cluster-operators', { version: '4.10.3' }, operators);

@@ -117,10 +117,25 @@ table('image-pulled', { name: 'a', image: 'nginx:1.7.9' }, [
   ['no runtime yet', { runtime: 'docker' }, { runtime: '' }, 'pending RuntimeUnknown'],
   ['49 others', {}, { images: others(49) }, 'pending ImageMissing'],
   ['50 others', {}, { images: others(50) }, 'unknown ImageListTruncated'],
+  [
+    'five other names of it',
+    {},
+    { images: [[1, 2, 3, 4, 5].map((tag) => `nginx:${tag}`)] },
+    'unknown ImageListTruncated',
+  ],
+  ['four other names of it', {}, { images: [[1, 2, 3, 4].map((tag) => `nginx:${tag}`)] }, 'pending ImageMissing'],
+  ['five names of another image', {}, { images: [others(5)] }, 'pending ImageMissing'],
   ['a running container', {}, {}, undefined, running()],
   ['a container that waits for it', {}, {}, 'pending ImageMissing', running({ waiting: 'ErrImagePull' })],
   ['a container on another node', {}, {}, 'pending ImageMissing', running({ node: 'b' })],
 ]);
+
+it('names the image that a short name matched under CRI-O', () => {
+  const nodes = [node('a', { runtime: 'cri-o://1.11', images: ['registry.example.com/openshift/node:v3.11'] })];
+  expect(evaluate('image-pulled', { name: 'a', image: 'openshift/node:v3.11' }, nodes).line).toBe(
+    '1 of 1 nodes have the image: on a, openshift/node:v3.11 matched registry.example.com/openshift/node:v3.11',
+  );
+});
 
 describe('refusals', () => {
   it.each([

@@ -166,6 +166,16 @@ describe('pods', () => {
   ])('%s', (_title, params, pods, expected) => expect(brief(evaluate('pods', params, pods))).toBe(expected));
 });
 
+it('says that a Failed pod was left out', () => {
+  const failed = member('b', { phase: 'Failed' });
+  expect(evaluate('pods', { state: 'running' }, [member('a'), failed])).toMatchObject({
+    state: 'satisfied',
+    line: '1 of 1 pods running: the Failed pod b was left out (Error)',
+  });
+  expect(evaluate('pods', {}, [failed]).line).toMatch(/TooFew: none match; the Failed pod b was left out/);
+  expect(evaluate('pods', { exact_count: 0 }, [failed]).state).toBe('satisfied');
+});
+
 describe('job', () => {
   it.each([
     [{ state: 'complete' }, PASSES],
@@ -261,6 +271,8 @@ describe('resource', () => {
       [{ for: 'jsonpath={.status.phase}=Up' }, route(1), PASSES],
       [{ until: ALL_ACCEPT }, route(2, 1), 'pending StaleStatus'],
       [{ until: ALL_ACCEPT }, route(2, 2), PASSES],
+      [{ where: ALL_ACCEPT }, route(1), 'pending StaleStatus'],
+      [{ where: `!${ALL_ACCEPT}`, for: 'delete' }, route(1), 'pending StaleStatus'],
       [{ fail_when: ALL_ACCEPT }, route(1), 'pending StaleStatus'],
       [{ until: 'self.status.sync.status == "True"' }, thing({ sync: parent(1).conditions[0] }), 'pending StaleStatus'],
     ])('%j %#', (params, object, expected) =>

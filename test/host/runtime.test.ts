@@ -97,6 +97,13 @@ describe('a CRI runtime', () => {
   });
 });
 
+it('names the image that a short name matched', async () => {
+  const { path, startUntild } = sockets();
+  await serveEngine(path('podman'), answer(200, { RepoTags: [IMAGE] }));
+  const { body } = await (await startUntild()).check('host-image', { runtime: 'podman', image: 'app:1' });
+  expect(body).toMatchObject({ ok: true, msg: expect.stringContaining(`app:1 matched ${IMAGE}`) });
+});
+
 describe('an Engine API', () => {
   it('is only read, and a digest wins over a tag', async () => {
     const { path, ask } = sockets();

@@ -37,6 +37,14 @@ describe('the identities in manifests', () => {
     ['a k8s task with one object each', [applied(web), applied(key)]],
     ['a k8s task with a file', { changed: true, failed: false, result: { results: [applied(web), applied(key)] } }],
     ['a loop of k8s tasks', { skipped: false, results: [applied(web), { skipped: true, item: 1 }, applied(key)] }],
+    [
+      'a k8s task with label_selectors',
+      {
+        result: {
+          results: [applied(web), { result: {}, msg: "resource 'x' filtered by label_selectors." }, applied(key)],
+        },
+      },
+    ],
     ['a k8s_info task', { api_found: true, resources: [web, key] }],
   ])('are read from %s', async (_title, manifests) => expect(await readIdentities(manifests)).toEqual(BOTH));
 

@@ -5,6 +5,7 @@ import type { KindName, Resource } from '../../query/kinds.js';
 import type { Sources } from '../../wait/sources.js';
 import type { Restarts } from './marks.js';
 import type { CheckResult, ObjectResult } from './result.js';
+import type { Need } from './tally.js';
 
 export interface RelatedOptions {
   /** The check can hold without them, so a refusal to show them does not end the wait. */
@@ -48,12 +49,16 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   restsOnAbsence?: boolean;
   /** A Job or a run-once pod that was seen to finish keeps its result when it is cleaned up. */
   keepsFinished?: boolean;
+  /** Present in a set of a CombinedCheck. With `sharesCount`, the count applies to the whole, and this set may be empty. */
+  combined?: { sharesCount: boolean };
 }
 
 /** Several sets that must all hold. Their objects are counted together, before `noun`. */
 export interface CombinedCheck {
   noun: string;
   sets: ObjectCheck[];
+  /** The count that the sets share, if they do. */
+  need?: Need;
 }
 
 /** A check on a source that can't be watched. */

@@ -11,6 +11,12 @@ export interface ObjectResult {
   since?: string;
   /** Advice of the check's own, in place of any for a known cause. */
   hint?: string;
+  /** Something that the reply should mention although the object does not block. */
+  note?: string;
+  /** The object is no member of the set, and only its note counts. */
+  leftOut?: boolean;
+  /** The workloads that still have a pod on this node. */
+  workloads?: Blocker['workloads'];
   /** It is listed with the failed ones, ahead of the rest. */
   degraded?: boolean;
   /** It blocks even under `min_passing`. */
@@ -55,6 +61,8 @@ export interface CheckResult {
   /** The first 100 of `blocked`. */
   blockers: Blocker[];
   blocked: number;
+  /** The blockers may be of several kinds, so a message must say which. */
+  mixedKinds?: boolean;
   /** Under `all` and `any`: each check's own result, and which of them decides this one. */
   parts?: PartResult[];
   culprit?: number;

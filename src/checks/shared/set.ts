@@ -6,8 +6,9 @@ import { join } from '../../util/text.js';
 import type { Absence, ObjectCheck, Related } from './check.js';
 import type { Choice } from './choice.js';
 import { GONE_SINCE_MARK, type Instance } from './marks.js';
+import { staleConditionIn } from './nested-conditions.js';
 import { pending, unknown, type CheckResult, type ObjectResult } from './result.js';
-import { Tally, type Item } from './tally.js';
+import { Tally, toBlocker, type Item, type Need } from './tally.js';
 
 export interface Member extends Item {
   object?: KubeObject;
@@ -20,6 +21,7 @@ export interface Place {
   namespace?: string;
 }
 
+const ANY_COUNT: Need = { mode: 'min_count', count: 0 };
 const STILL_EXISTS = pending('StillExists', 'it is not being deleted');
 const NOT_IN_MARK = pending('NotInMark', 'it was created after the mark, so it does not count');
 
@@ -43,6 +45,14 @@ export function unservedResult(check: ObjectCheck, choice: Choice, message: stri
   }
   const total = Math.max(choice.need.count, choice.query.names?.length ?? 0);
   const headline = `0 of ${total} objects seen`;
+  if (check.combined) {
+    // Among the objects of other kinds, these show only if they are blockers too.
+    const kind = 'plural' in check.kind ? check.kind.kind : check.kind.name;
+    const result = pending('KindNotServed', message);
+    const blockers = (choice.query.names ?? ['*']).map((name) => toBlocker({ ref: { kind, name }, result }));
+    const count = blockers.length;
+    return { state: 'pending', reason: result.reason, headline, passed: 0, total: count, blockers, blocked: count };
+  }
   return { ...none, state: 'pending', reason: 'KindNotServed', total, headline, cause: `KindNotServed: ${message}` };
 }
 
@@ -90,7 +100,7 @@ export class ObjectSet {
 
   /** Returns whether the result may have changed. */
   set(key: string, member: Member | undefined): boolean {
-    if (member) this.everSeen = true;
+    if (member && !member.result.leftOut) this.everSeen = true;
     return this.tally.set(key, member);
   }
 
@@ -98,7 +108,11 @@ export class ObjectSet {
     const { place, choice, tally } = this;
     const where = place.namespace && `in namespace ${place.namespace}`;
     const noun = this.check.noun.replace('%', place.plural);
-    const result = tally.result(noun, choice.need, join(' ', 'none match', where));
+    const result = tally.result(
+      noun,
+      this.check.combined?.sharesCount ? ANY_COUNT : choice.need,
+      join(' ', 'none match', where),
+    );
     if (!this.mustBeEmpty) return result;
 
     const left = tally.size;
@@ -138,12 +152,15 @@ export class ObjectSet {
     const { check, choice } = this;
     if (check.filter && !check.filter(object)) return undefined;
     const where = choice.where?.test(object) ?? true;
-    if (where === false) return undefined;
+    // A stale condition must neither let an object in nor keep it out.
+    const stale = choice.where && staleConditionIn([choice.where.text], object);
+    if (where === false && !stale) return undefined;
     if (object.metadata.deletionTimestamp) return this.decideTerminating(object);
-    if (where !== true) return pending('WhereError', `"where" cannot be evaluated on it: ${where.error}`);
+    if (stale) return stale;
+    if (typeof where === 'object') return pending('WhereError', `"where" cannot be evaluated on it: ${where.error}`);
 
     const result = check.evaluate(object, related);
-    if (!result) return undefined;
+    if (!result || result.leftOut) return result;
     if (this.mustBeEmpty) return result.state === 'failed' ? result : STILL_EXISTS;
 
     // Under min_passing, a replacement must not make up for the object that restarted.

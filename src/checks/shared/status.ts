@@ -107,6 +107,7 @@ export function unlessStale<O extends KubeObject, Related>(
 ): (object: O, related: Related) => ObjectResult | undefined {
   return (object, related) => {
     const result = evaluate(object, related);
-    return result && (staleness(object, (type) => types.includes(type)) ?? result);
+    if (!result || result.leftOut) return result;
+    return staleness(object, (type) => types.includes(type)) ?? result;
   };
 }

@@ -1,12 +1,12 @@
 import sorted from 'sorted-btree';
 import { hintFor } from './hints.js';
 import type { Blocker, Matched } from '../../params/types.js';
-import { oneLine } from '../../util/text.js';
+import { join, oneLine } from '../../util/text.js';
 import type { Absence } from './check.js';
 import type { CheckResult, ObjectResult, State } from './result.js';
 
 /** How many blockers, and how many matches, a reply lists. */
-const LISTED = 100;
+export const LISTED = 100;
 const MAX_REASON_LENGTH = 200;
 
 /** The order of a reply: failed and degraded first, then the other blockers, then those that pass. */
@@ -41,6 +41,7 @@ function looksTheSame(a: Item, b: Item): boolean {
     a.result.since === b.result.since &&
     a.result.degraded === b.result.degraded &&
     a.result.required === b.result.required &&
+    JSON.stringify(a.result.workloads) === JSON.stringify(b.result.workloads) &&
     a.fills?.join() === b.fills?.join()
   );
 }
@@ -50,6 +51,7 @@ export class Tally<T extends Item = Item> {
   private readonly rows = new sorted.default<string, Row<T>>();
   private readonly byKey = new Map<string, Row<T>>();
   private readonly slots = new Map<string, { row: Row<T>; filledBy: number }>();
+  private readonly notes = new Map<string, string>();
   private readonly counts = { satisfied: 0, pending: 0, failed: 0, unknown: 0, required: 0, absent: 0 };
 
   /** Each of `expected` blocks while no item fills its slot. */
@@ -71,6 +73,15 @@ export class Tally<T extends Item = Item> {
 
   /** Returns whether the result may have changed. */
   set(key: string, item: T | undefined): boolean {
+    const note = item?.result.note;
+    const noteChanged = note !== this.notes.get(key);
+    if (note) this.notes.set(key, note);
+    else this.notes.delete(key);
+    const rowChanged = this.setRow(key, item?.result.leftOut ? undefined : item);
+    return noteChanged || rowChanged;
+  }
+
+  private setRow(key: string, item: T | undefined): boolean {
     const old = this.byKey.get(key);
     if (!old && !item) return false;
     if (old && item && looksTheSame(old.item, item)) {
@@ -114,11 +125,19 @@ export class Tally<T extends Item = Item> {
       reason = 'TooFew';
       cause = `TooFew: ${this.size === 0 ? whyEmpty : `only ${this.size} match`}`;
     }
+    // Beside a blocker a note would only distract.
+    if (blocked === 0) cause = join('; ', cause, this.describeNotes()) || undefined;
 
     const total = Math.max(this.size + absent, need.count);
     const needed = need.mode === 'min_passing' && need.count < total ? ` (${need.count} needed)` : '';
     const headline = `${passed} of ${total} ${noun}${needed}`;
     return { state, reason, headline, cause, passed, total, blockers, blocked };
+  }
+
+  private describeNotes(): string | undefined {
+    const [first] = this.notes.values();
+    const more = this.notes.size - 1;
+    return first && oneLine(more > 0 ? `${first}, and ${more} more like it` : first);
   }
 
   /** The state when every object must pass. */
@@ -186,6 +205,7 @@ export function toBlocker({ ref, result }: Item): Blocker {
   const reason = oneLine(result.reason, MAX_REASON_LENGTH);
   const blocker: Blocker = Object.assign({}, ref, { reason, message: oneLine(result.message), since: result.since });
   blocker.hint = result.hint ?? hintFor([blocker]);
+  if (result.workloads) blocker.workloads = result.workloads;
   return blocker;
 }
 

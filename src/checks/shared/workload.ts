@@ -24,6 +24,8 @@ export function countsOf({ kind, spec, status = {} }: Workload): Counts {
   }
   let updated = status.updatedReplicas;
   let available = status.availableReplicas;
+  // These have no revisions, so each of their pods is current.
+  if (kind === 'ReplicaSet' || kind === 'ReplicationController') updated = status.replicas;
   if (kind === 'StatefulSet') {
     // Kubernetes 1.10 counts the pods of a settled StatefulSet only as current, and not as updated.
     if (status.currentRevision === status.updateRevision) updated ??= status.currentReplicas;
@@ -51,8 +53,8 @@ function shortfall(workload: Workload, { wanted, updated, available, present }: 
   return undefined;
 }
 
-/** Whether a workload has rolled out, by its status alone. */
-export function evaluateCounts(workload: Workload, minPods: number): ObjectResult {
+/** Whether a workload has rolled out, by its status alone. A DaemonSet that selects no node has not, by default. */
+export function evaluateCounts(workload: Workload, minPods = workload.kind === 'DaemonSet' ? 1 : 0): ObjectResult {
   const { kind, spec } = workload;
   const progress = conditionOf(workload, 'Progressing');
   if (progress && FAILED_ROLLOUT.includes(progress.reason ?? '')) {

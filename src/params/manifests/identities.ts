@@ -97,7 +97,8 @@ export class IdentityCollector {
 
   /** `result` is what one k8s task applied, `results` those of a loop or a file, and `resources` what k8s_info found. */
   private addTaskResult(task: Record<string, unknown>, where: string, depth: number): void {
-    if (task.skipped === true) return;
+    const filteredOut = typeof task.msg === 'string' && task.msg.endsWith('filtered by label_selectors.');
+    if (task.skipped === true || filteredOut) return;
     // Leaving these out would let the rest pass without them.
     if (task.failed === true || task.error) throw new RequestError(`${where} is the result of a task that failed`);
     if (task.method === 'delete') {

@@ -46,16 +46,23 @@ export async function readIdentities(manifests: unknown): Promise<Identity[]> {
     const where = `document ${index + 1}`;
     // A text in a list is either KIND/NAME, or the YAML of one file among several.
     const isFile = typeof document === 'string' && /:\s|^\s*[{[]/.test(document);
-    collector.add(isFile ? await identitiesInFile(document, `item ${index + 1}`) : document, where);
+    collector.add(isFile ? await named(`item ${index + 1}`, identitiesInText(document)) : document, where);
   }
   return collector.identities;
 }
 
-/** As `readIdentities`, with the name of the text in front of a refusal. */
-export async function identitiesInFile(text: string, name: string): Promise<Identity[]> {
+/** Puts the name of what is being read in front of a refusal. */
+export async function named<T>(name: string, reading: Promise<T>): Promise<T> {
   try {
-    return await identitiesInText(text);
+    return await reading;
   } catch (error) {
     throw error instanceof RequestError ? new RequestError(`${name}: ${error.message}`) : error;
   }
+}
+
+/** The identities in the parameter `objects`. With none, a wait would pass without having checked anything. */
+export async function readObjects(manifests: unknown): Promise<Identity[]> {
+  const identities = await named('objects', readIdentities(manifests));
+  if (identities.length > 0) return identities;
+  throw new RequestError('objects: no document holds an object; did the command that makes them fail?');
 }

@@ -1,0 +1,320 @@
+import { describe, expect, it } from 'vitest';
+import { ruleFor } from '../../src/checks/ready/rules.js';
+import { matches } from '../../src/kube/cache.js';
+import { UnavailableError } from '../../src/util/errors.js';
+import { condition, daemonSet, deployment, job, node, pod, statefulSet } from '../lab/objects.js';
+import { deleting, evaluate, meta } from './support.js';
+
+const PASSES = 'satisfied Satisfied';
+const HIDDEN = (kind) => ({ hidden: kind });
+const object = (apiVersion, kind, fields, metadata) => ({
+  apiVersion,
+  kind,
+  metadata: { name: 'a', namespace: 'x', generation: 2, ...metadata },
+  ...fields,
+});
+
+/** What the rule for the object's kind makes of it. `others` are the related objects, or kinds that RBAC hides. */
+function apply(subject, others = [], { hasStatus = true, isNamed = true } = {}) {
+  const [version, group = ''] = subject.apiVersion.split('/').reverse();
+  const resource = { group, version, kind: subject.kind, plural: `${subject.kind.toLowerCase()}s`, hasStatus };
+  const related = (query) => {
+    const isOfKind = (kind) => (query.kind.kind ?? query.kind.name).toLowerCase().startsWith(kind?.toLowerCase());
+    if (others.some(({ hidden }) => hidden && isOfKind(hidden))) throw new UnavailableError('no', 'Forbidden');
+    const sameKind = others.filter(({ kind }) => kind && (query.kind.kind ? kind === query.kind.kind : isOfKind(kind)));
+    return sameKind.filter((each) => matches(query, each));
+  };
+  return ruleFor(resource)(subject, related, { resource, isNamed });
+}
+
+function table(title, rows) {
+  describe(title, () => {
+    it.each(rows)('%s', (_title, subject, expected, others, options) => {
+      const { state, reason } = apply(subject, others, options);
+      expect(`${state} ${reason}`).toBe(expected);
+    });
+  });
+}
+
+const once = (phase) => pod('x', 'a', { phase, spec: { restartPolicy: 'Never' } });
+const withConditions = (apiVersion, kind, ...conditions) => object(apiVersion, kind, { status: { conditions } });
+const counts = (availableReplicas) => ({
+  spec: { replicas: 2 },
+  status: { observedGeneration: 2, replicas: 2, availableReplicas },
+});
+const CRD = ['apiextensions.k8s.io/v1', 'CustomResourceDefinition'];
+
+table('built-in kinds', [
+  ['a Deployment', deployment('x', 'a'), PASSES],
+  ['one that is unavailable', deployment('x', 'a', { ready: 0 }), 'pending PodsUnavailable'],
+  ['one that has just changed', meta(deployment('x', 'a'), { generation: 2 }), 'pending StaleStatus'],
+  ['a StatefulSet half updated', statefulSet('x', 'a', { replicas: 2, updated: 1 }), 'pending Updating'],
+  ['a DaemonSet on no node', daemonSet('x', 'a', { desired: 0 }), 'pending TooFew'],
+  ['a ReplicaSet', object('apps/v1', 'ReplicaSet', counts(2)), PASSES],
+  [
+    'a ReplicationController short of a pod',
+    object('v1', 'ReplicationController', counts(1)),
+    'pending PodsUnavailable',
+  ],
+  ['a Job', job('x', 'a'), PASSES],
+  ['one that failed', job('x', 'a', { state: 'failed' }), 'failed BackoffLimitExceeded'],
+  ['a pod', pod('x', 'a'), PASSES],
+  ['a run-once pod that is only ready', once('Running'), 'pending Running'],
+  ['one that succeeded', once('Succeeded'), PASSES],
+  ['one that failed', once('Failed'), 'failed Error'],
+  ['a node', node('a', { ready: false }), 'pending KubeletNotReady'],
+  ['a CRD', withConditions(...CRD, condition('Established', true)), PASSES],
+  ['a new CRD', object(...CRD), 'pending ConditionMissing'],
+  [
+    'an APIService',
+    withConditions('apiregistration.k8s.io/v1', 'APIService', condition('Available', false)),
+    'pending NotAvailable',
+  ],
+  ['a Namespace', object('v1', 'Namespace', { status: { phase: 'Active' } }), PASSES],
+  ['one that is going', object('v1', 'Namespace', { status: { phase: 'Terminating' } }), 'pending NotActive'],
+  ['an Ingress', object('networking.k8s.io/v1', 'Ingress', { status: { loadBalancer: { ingress: [{}] } } }), PASSES],
+  [
+    'one with no address',
+    object('networking.k8s.io/v1', 'Ingress', { status: { loadBalancer: {} } }),
+    'pending NoAddress',
+  ],
+  ['a CronJob', object('batch/v1', 'CronJob', { status: {} }), PASSES],
+  ['an ImageStream', object('image.openshift.io/v1', 'ImageStream', { status: { tags: [] } }), PASSES],
+  ['a kind that is named like a built-in one', object('serving.knative.dev/v1', 'Service'), 'pending NoReadySignal'],
+]);
+
+const service = (spec, status) => object('v1', 'Service', { spec: { selector: { app: 'web' }, ...spec }, status });
+const slice = (conditions, name = 'a') =>
+  object(
+    'discovery.k8s.io/v1',
+    'EndpointSlice',
+    { endpoints: conditions && [{ conditions }] },
+    { labels: { 'kubernetes.io/service-name': name } },
+  );
+const endpoints = (subset) => object('v1', 'Endpoints', { subsets: [subset] });
+const READY = slice({ ready: true });
+const NO_ENDPOINTS = 'pending NoEndpoints';
+const atZero = deployment('x', 'web', { replicas: 0 });
+
+table('a Service', [
+  ['with a ready endpoint', service(), PASSES, [READY]],
+  ['with none', service(), NO_ENDPOINTS, [slice(null)]],
+  ['with only another Service’s', service(), NO_ENDPOINTS, [slice({ ready: true }, 'b')]],
+  ['with one that is not ready', service(), NO_ENDPOINTS, [slice({ ready: false })]],
+  ['that publishes a pod that is not ready', service(), NO_ENDPOINTS, [slice({ ready: true, serving: false })]],
+  ['on a server without slices', service(), PASSES, [endpoints({ addresses: [{}] })]],
+  ['there, not ready', service(), NO_ENDPOINTS, [endpoints({ notReadyAddresses: [{}] })]],
+  ['whose slices are hidden', service(), PASSES, [HIDDEN('EndpointSlice'), endpoints({ addresses: [{}] })]],
+  ['whose workload wants no pods', service(), PASSES, [atZero]],
+  ['whose other workload wants some', service(), NO_ENDPOINTS, [atZero, statefulSet('x', 'web')]],
+  ['whose other workloads are hidden', service(), NO_ENDPOINTS, [atZero, HIDDEN('StatefulSet')]],
+  [
+    'whose DaemonSet has no status yet',
+    service(),
+    NO_ENDPOINTS,
+    [meta(daemonSet('x', 'web', { status: null }), { generation: 1 })],
+  ],
+  ['with a wrong selector, beside a workload at zero', service({ selector: { app: 'wbe' } }), NO_ENDPOINTS, [atZero]],
+  ['without a selector', service({ selector: undefined }), PASSES],
+  ['of type ExternalName', service({ type: 'ExternalName' }), PASSES],
+  ['a LoadBalancer with no address', service({ type: 'LoadBalancer' }), 'pending NoAddress', [READY]],
+  ['and with one', service({ type: 'LoadBalancer' }, { loadBalancer: { ingress: [{}] } }), PASSES, [READY]],
+]);
+
+const claim = (phase, metadata) =>
+  object('v1', 'PersistentVolumeClaim', { spec: { storageClassName: 'a' }, status: { phase } }, metadata);
+const storageClass = (volumeBindingMode) => object('storage.k8s.io/v1', 'StorageClass', { volumeBindingMode });
+const LATE = storageClass('WaitForFirstConsumer');
+const user = (claimName, phase) =>
+  pod('x', 'p', { phase, spec: { volumes: [{ name: 'v', persistentVolumeClaim: { claimName } }] } });
+const NOT_BOUND = 'pending NotBound';
+
+table('a claim', [
+  ['bound', claim('Bound'), PASSES],
+  ['lost', claim('Lost'), 'failed Lost'],
+  ['that binds at once', claim('Pending'), NOT_BOUND, [storageClass('Immediate')]],
+  ['of no such class', claim('Pending'), NOT_BOUND],
+  ['of a hidden class', claim('Pending'), NOT_BOUND, [HIDDEN('StorageClass')]],
+  ['that no pod uses', claim('Pending'), PASSES, [LATE, user('b'), user('a', 'Succeeded')]],
+  ['that a pod waits for', claim('Pending'), NOT_BOUND, [LATE, user('a', 'Pending')]],
+  [
+    'that has its node',
+    claim('Pending', { annotations: { 'volume.kubernetes.io/selected-node': 'n' } }),
+    NOT_BOUND,
+    [LATE],
+  ],
+]);
+
+const hook = (clientConfig, annotations) =>
+  object(
+    'admissionregistration.k8s.io/v1',
+    'ValidatingWebhookConfiguration',
+    { webhooks: [{ name: 'w', clientConfig }] },
+    { annotations },
+  );
+const TARGET = { service: { namespace: 'x', name: 'a' } };
+
+table('a webhook', [
+  ['that can be called', hook({ ...TARGET, caBundle: 'x' }), PASSES, [service(), READY]],
+  ['with no CA', hook(TARGET), 'pending NoCA', [service(), READY]],
+  ['with no Service', hook({ ...TARGET, caBundle: 'x' }), 'pending NoService'],
+  ['whose workload is at zero', hook({ ...TARGET, caBundle: 'x' }), NO_ENDPOINTS, [service(), atZero]],
+  ['at a URL', hook({ url: 'https://example.com' }), PASSES],
+  [
+    'at a URL, before its CA is injected',
+    hook({ url: 'https://example.com' }, { 'cert-manager.io/inject-ca-from': 'a/b' }),
+    'pending NoCA',
+  ],
+]);
+
+const GATEWAY_API = 'gateway.networking.k8s.io/v1';
+const at = (observedGeneration, type, status = true) => condition(type, status, { observedGeneration });
+const parent = (name, ...conditions) => ({ parentRef: { name, namespace: 'x' }, conditions });
+const route = (...parents) =>
+  object(GATEWAY_API, 'HTTPRoute', { spec: { parentRefs: [{ kind: 'Gateway', name: 'g' }] }, status: { parents } });
+const gateway = (programmed, ...conditions) =>
+  object(GATEWAY_API, 'Gateway', {
+    status: { conditions: [at(2, 'Accepted'), programmed], listeners: [{ name: 'l', conditions }] },
+  });
+const openShiftRoute = (...ingress) =>
+  object('route.openshift.io/v1', 'Route', { spec: { host: 'h' }, status: { ingress } });
+const router = (admitted, host = 'h') => ({ host, routerName: 'r', conditions: [condition('Admitted', admitted)] });
+
+table('routes and gateways', [
+  ['an accepted route', route(parent('g', at(2, 'Accepted'), at(2, 'ResolvedRefs'))), PASSES],
+  [
+    'beside a parent that it has left',
+    route(parent('old', at(1, 'Accepted', false)), parent('g', at(2, 'Accepted'))),
+    PASSES,
+  ],
+  ['accepted only by that one', route(parent('old', at(2, 'Accepted'))), 'pending NotAccepted'],
+  ['accepted before its last change', route(parent('g', at(1, 'Accepted'))), 'pending StaleStatus'],
+  [
+    'with a missing backend',
+    route(parent('g', at(2, 'Accepted'), at(2, 'ResolvedRefs', false))),
+    'pending NotAccepted',
+  ],
+  ['a programmed Gateway', gateway(at(2, 'Programmed'), at(2, 'Conflicted', false)), PASSES],
+  [
+    'one that no controller has seen',
+    gateway(condition('Programmed', 'Unknown', { reason: 'Pending' })),
+    'pending Pending',
+  ],
+  ['one with a conflicted listener', gateway(at(2, 'Programmed'), at(2, 'Conflicted')), 'pending NotAccepted'],
+  ['a policy that nobody has seen', object(GATEWAY_API, 'BackendTLSPolicy'), 'pending NotAccepted'],
+  ['an admitted Route', openShiftRoute(router(true)), PASSES],
+  ['admitted under its old host', openShiftRoute(router(true, 'old')), 'pending NotAdmitted'],
+  ['refused by one router', openShiftRoute(router(true), router(false)), 'pending NotAccepted'],
+]);
+
+const OLM = 'operators.coreos.com/v1alpha1';
+const csv = (phase) => object(OLM, 'ClusterServiceVersion', { status: { phase } });
+const subscription = (status) =>
+  object(OLM, 'Subscription', { status: { state: 'AtLatestKnown', currentCSV: 'a', installedCSV: 'a', ...status } });
+
+table('OLM', [
+  ['a CSV', csv('Succeeded'), PASSES],
+  ['one that OLM will try again', csv('Failed'), 'pending NotInstalled'],
+  ['a Subscription', subscription(), PASSES, [csv('Succeeded')]],
+  ['whose CSV is installing', subscription(), 'pending NotInstalled', [csv('Installing')]],
+  ['whose CSV is hidden', subscription(), PASSES, [HIDDEN('ClusterServiceVersion')]],
+  ['that is upgrading', subscription({ state: 'UpgradePending', currentCSV: 'b' }), 'pending NotInstalled'],
+  [
+    'that cannot be resolved',
+    subscription({ conditions: [condition('ResolutionFailed', true)] }),
+    'pending ResolutionFailed',
+  ],
+  [
+    'a CatalogSource',
+    object(OLM, 'CatalogSource', { status: { connectionState: { lastObservedState: 'READY' } } }),
+    PASSES,
+  ],
+  ['a new one', object(OLM, 'CatalogSource'), 'pending NotConnected'],
+  ['an OperatorGroup', object(OLM, 'OperatorGroup', { status: { namespaces: [''] } }), PASSES],
+  ['a new one', object(OLM, 'OperatorGroup'), 'pending NotResolved'],
+]);
+
+const widget = (status) => object('example.com/v1', 'Widget', { status });
+const readyAnd = (...others) => widget({ conditions: [at(2, 'Ready'), ...others] });
+const definition = (properties) =>
+  object(
+    ...CRD,
+    { spec: { versions: [{ name: 'v1', schema: { openAPIV3Schema: { properties } } }] } },
+    { name: 'widgets.example.com' },
+  );
+const NO_SUBRESOURCE = { hasStatus: false };
+const NO_SIGNAL = 'pending NoReadySignal';
+
+table('a custom kind', [
+  ['Ready', readyAnd(at(2, 'Degraded', false), at(2, 'NoErrors')), PASSES],
+  ['not Ready', widget({ conditions: [at(2, 'Ready', false)] }), 'pending NotReady'],
+  ['Ready before its last change', widget({ conditions: [at(1, 'Ready')] }), 'pending StaleStatus'],
+  [
+    'or with such a status',
+    widget({ observedGeneration: 1, conditions: [condition('Ready', true)] }),
+    'pending StaleStatus',
+  ],
+  ['Ready but Degraded', readyAnd(at(2, 'Degraded')), 'pending Degraded'],
+  ['Ready but Paused', readyAnd(at(2, 'Paused')), 'pending Paused'],
+  ['Ready but Reconciling', readyAnd(at(2, 'Reconciling')), 'pending Reconciling'],
+  ['Ready but not Synced', readyAnd(at(2, 'Synced', false)), 'pending Synced'],
+  [
+    'Ready and done progressing',
+    readyAnd(condition('Progressing', true, { reason: 'NewReplicaSetAvailable' })),
+    PASSES,
+  ],
+  ['Ready in a bad phase', widget({ phase: 'Failed', conditions: [at(2, 'Ready')] }), 'pending NotSettled'],
+  ['Stalled', widget({ observedGeneration: 1, conditions: [at(2, 'Stalled')] }), 'failed Stalled'],
+  [
+    'Stalled before its last change',
+    widget({ observedGeneration: 1, conditions: [condition('Stalled', true)] }),
+    'pending StaleStatus',
+  ],
+  ['that no operator has seen', widget(), NO_SIGNAL],
+  ['that is only Available', widget({ conditions: [at(2, 'Available')] }), NO_SIGNAL],
+  ['that has only a phase', widget({ phase: 'Running' }), NO_SIGNAL],
+  ['with no status', widget(), PASSES, [definition({ spec: {} })], NO_SUBRESOURCE],
+  ['with a status only in its schema', widget(), NO_SIGNAL, [definition({ status: {} })], NO_SUBRESOURCE],
+  ['with a status but no subresource', widget({ phase: 'Running' }), NO_SIGNAL, [], NO_SUBRESOURCE],
+]);
+
+it('lists what a status without Ready has, keeps its other values back, and suggests a rule', () => {
+  const { message, hint } = apply(widget({ phase: 'Up', password: 'hunter2', conditions: [at(2, 'Available')] }));
+  expect(message).toBe('it has no Ready condition; its status has Available=True, phase=Up, password');
+  expect(hint).toContain('rules={"Widget":"condition=Available"}');
+});
+
+describe('node-drained', () => {
+  const owner = (kind, name, apiVersion = 'apps/v1') => ({ owner: { apiVersion, kind, metadata: { name } } });
+  const on = (name, options) => pod('x', name, { node: 'a', ...options });
+  const drain = (pods, unschedulable = true) =>
+    evaluate('node-drained', { name: 'a' }, [node('a', { unschedulable })], pods);
+  const staying = [
+    on('agent', owner('DaemonSet', 'agent')),
+    on('mirror', { annotations: { 'kubernetes.io/config.mirror': 'x' } }),
+    on('done', { phase: 'Succeeded' }),
+    on('elsewhere', { node: 'b' }),
+  ];
+
+  it.each([
+    ['only pods that stay', drain(staying), /^1 of 1 nodes drained$/],
+    ['no cordon', drain([], false), /a: NotCordoned/],
+    ['no node', evaluate('node-drained', { name: 'a' }, []), /a: NotFound/],
+    ['a bare pod', drain([...staying, on('bare')]), /PodsRemain: it still runs x\/bare \(which has no controller\)$/],
+    ['a terminating pod', drain([deleting(on('p'))]), /PodsRemain: it still runs x\/p \(terminating\)$/],
+  ])('%s', (_title, { line }, expected) => expect(line).toMatch(expected));
+
+  it('lists the workloads that a drain will evict', () => {
+    const web = { ...owner('ReplicaSet', 'web-5d8f'), labels: { 'pod-template-hash': '5d8f' } };
+    const pods = [
+      on('w1', web),
+      on('w2', web),
+      on('db-0', owner('StatefulSet', 'db')),
+      on('j', owner('Job', 'j', 'batch/v1')),
+    ];
+    expect(drain([...pods, ...staying], false).blockers[0].workloads).toEqual([
+      { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', namespace: 'x' },
+      { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'db', namespace: 'x' },
+    ]);
+  });
+});
