@@ -1,6 +1,13 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { serveFlags, sourceFlags, UsageError, type ServeOptions, type SourceOptions } from './cli/options.js';
+import {
+  kubectlFlags,
+  serveFlags,
+  sourceFlags,
+  UsageError,
+  type ServeOptions,
+  type SourceOptions,
+} from './cli/options.js';
 import { withSourceLines } from './cli/stack.js';
 import { RequestError } from './util/errors.js';
 import { version } from './util/version.js';
@@ -12,6 +19,8 @@ Examples:
   curl --fail-with-body 'localhost:8642/v1/wait/node-ready?name=node-1&timeout=10m'
   untild wait node-ready min_count=3 timeout=10m
   untild wait resource kind=crd name=widgets.example.com for=condition=Established
+  untild wait deployment/web -n shop --for=condition=Available
+  helm get manifest shop | untild wait -f - -n shop
   untild checks rollout                      the parameters of one check
 
 "untild serve --help" lists the flags. "untild wait" exits 0 (satisfied), 1 (timeout),
@@ -42,15 +51,16 @@ const serve = program
 for (const flag of [...serveFlags(), ...sourceFlags()]) serve.addOption(flag);
 
 const wait = program
-  .command('wait <check> [key=value...]')
+  .command('wait [words...]')
+  .usage('CHECK [key=value...] | KIND/NAME... | KIND [NAME...] | -f PATH')
   .description('run one wait with no server; add format=json for the whole reply')
   .option('--stdin', 'read more parameters from stdin, as JSON, which keeps them out of the process list')
   .showHelpAfterError('Parameters are key=value, as in: untild wait node-ready name=node-1 timeout=10m')
   .hook('preAction', outliveReaders)
-  .action(async (check: string, args: string[], options: SourceOptions) => {
-    process.exitCode = await (await import('./cli/wait.js')).wait(check, args, options);
+  .action(async (words: string[], options: SourceOptions) => {
+    process.exitCode = await (await import('./cli/wait.js')).wait(words, options);
   });
-for (const flag of sourceFlags()) wait.addOption(flag);
+for (const flag of [...sourceFlags(), ...kubectlFlags()]) wait.addOption(flag);
 
 program
   .command('checks [check]')

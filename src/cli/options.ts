@@ -75,6 +75,39 @@ export const sourceFlags = (): Option[] => [
   flag('--credentials <file>', 'named credentials for http'),
 ];
 
+/** The flags of `kubectl wait`. They have no variables, since they say what to wait for and not where. */
+export interface KubectlOptions {
+  namespace?: string;
+  allNamespaces?: boolean;
+  selector?: string;
+  fieldSelector?: string;
+  all?: boolean;
+  filename?: string[];
+  for?: string[];
+  timeout?: string;
+}
+
+export function kubectlFlags(): Option[] {
+  // kubectl also takes `-n=shop`.
+  const value = (text: string): string => nonEmpty(text.replace(/^=/, ''));
+  const append = (text: string, earlier: string[] = []): string[] => [...earlier, value(text)];
+  return [
+    new Option('-n, --namespace <name>', 'the namespace, or the default for objects in files').argParser(value),
+    new Option('-A, --all-namespaces', 'look in every namespace'),
+    new Option('-l, --selector <labels>', 'choose by label').argParser(value),
+    new Option('--field-selector <fields>', 'choose by field').argParser(value),
+    new Option('--all', 'choose every object of the kind'),
+    new Option('-f, --filename <path>', 'manifests in a file, in a folder, or on stdin (-); repeatable').argParser(
+      append,
+    ),
+    new Option('-R, --recursive', 'the default, as with kubectl wait: the folders in a folder are read too'),
+    new Option('--for <condition>', 'as with kubectl wait; repeatable; default: the check "ready"').argParser(append),
+    new Option('--timeout <duration>', 'default: 30s with --for, as with kubectl wait, and otherwise 5m').argParser(
+      value,
+    ),
+  ].map((option) => option.helpGroup("kubectl's flags:"));
+}
+
 export const serveFlags = (): Option[] => [
   flag('--listen <address>', 'HOST:PORT, [::1]:PORT or unix:PATH').default('127.0.0.1:8642'),
   flag('--token-file <file>', 'callers send it as a bearer token; required off loopback'),

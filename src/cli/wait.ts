@@ -7,10 +7,11 @@ import type { Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
 import { inKey, RequestError } from '../util/errors.js';
 import { decode, oneLine, quote, span } from '../util/text.js';
-import type { SourceOptions } from './options.js';
+import { fromKubectl, hasKubectlFlags, isKubectlForm, isParameter, type Call } from './kubectl.js';
+import type { KubectlOptions, SourceOptions } from './options.js';
 import { createService } from './service.js';
 
-export interface WaitOptions extends SourceOptions {
+export interface WaitOptions extends SourceOptions, KubectlOptions {
   stdin?: boolean;
 }
 
@@ -26,6 +27,25 @@ function pair(argument: string): [string, string] {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(argument) ?? [];
   if (key === undefined) throw new RequestError(`${quote(argument)} is not key=value`);
   return [key, value!];
+}
+
+/** A check with `key=value` parameters, or the words of `kubectl wait`, which may have such parameters beside them. */
+async function readCommand(words: string[], options: WaitOptions): Promise<Call> {
+  if (isKubectlForm(words, options)) {
+    const { check, given } = await fromKubectl(words, options);
+    const parameters = collect(words.filter(isParameter).map(pair));
+    const twice = Object.keys(parameters).find((key) => Object.hasOwn(given, key));
+    if (twice !== undefined) throw new RequestError(`${twice}: kubectl's words already give it; keep one of the two`);
+    return { check, given: { ...given, ...parameters } };
+  }
+  const [check, ...parameters] = words;
+  if (check === undefined) throw new RequestError('say what to wait for: a check, KIND/NAME, or -f with manifests');
+  if (hasKubectlFlags(options)) {
+    throw new RequestError(
+      `the check ${check} takes none of kubectl's flags. Parameters are key=value, as in namespace=shop timeout=10m`,
+    );
+  }
+  return { check, given: collect(parameters.map(pair)) };
 }
 
 /** Adds the parameters on stdin, which is read like the body of a request. */
@@ -69,13 +89,13 @@ function showProgress(limitMs: number): { change: (moment: Moment) => void; stop
 }
 
 /** One wait with no server. Whoever runs it holds the kubeconfig, so it is trusted. Returns the exit code. */
-export async function wait(check: string, args: string[], options: WaitOptions): Promise<number> {
+export async function wait(words: string[], options: WaitOptions): Promise<number> {
   const service = createService(options, 1, NO_LOG);
   let reply: Reply;
   let interrupted = false;
-  const ndjson = args.includes('format=ndjson');
+  const ndjson = words.includes('format=ndjson');
   try {
-    const given = collect(args.map(pair));
+    const { check, given } = await readCommand(words, options);
     const params = options.stdin ? await withStdin(check, given) : given;
     const request = await service.prepare(check, params, { oneLook: false, trusted: true });
     for (const signal of ['SIGTERM', 'SIGINT']) {
@@ -89,9 +109,9 @@ export async function wait(check: string, args: string[], options: WaitOptions):
     reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
-    reply = errorReply(check, error);
+    reply = errorReply(isKubectlForm(words, options) ? 'ready' : (words[0] ?? ''), error);
   }
-  const json = ndjson || args.includes('format=json');
+  const json = ndjson || words.includes('format=json');
   const stream = reply.outcome === 'error' && !json ? process.stderr : process.stdout;
   await new Promise((resolve) => stream.write(json ? `${JSON.stringify(reply)}\n` : toText(reply), resolve));
   // A shell stops its script at Ctrl-C only if the command died of the signal.

@@ -1,0 +1,129 @@
+import { Kubeconfig } from '../kube/config.js';
+import type { Identity } from '../params/manifests/identities.js';
+import { schemas } from '../params/schemas.js';
+import { RequestError, UnavailableError } from '../util/errors.js';
+import { quote } from '../util/text.js';
+import { kubectlFlags, type KubectlOptions, type SourceOptions } from './options.js';
+
+type Options = KubectlOptions & SourceOptions;
+type Params = Record<string, unknown>;
+
+export interface Call {
+  check: string;
+  given: Params;
+}
+
+/** What the words chose: objects one by one, or kinds that the flags then choose from. */
+type Chosen = { objects: Identity[] } | { kinds: string[] };
+
+/** These are the names of checks, and kubectl takes them for kinds. */
+const ALSO_KINDS = ['pods', 'job', 'all'];
+/** kubectl's category `all`. */
+const ALL_KINDS = ['po', 'rc', 'svc', 'ds', 'deploy', 'rs', 'sts', 'hpa', 'cj', 'jobs'];
+const KUBECTL_TIMEOUT = '30s';
+/** kubectl takes a negative timeout for a week. This is the longest that untild has. */
+const LONGEST_TIMEOUT = '24h';
+
+export const isParameter = (word: string): boolean => /^\w+=/.test(word);
+
+export function hasKubectlFlags(options: KubectlOptions): boolean {
+  return kubectlFlags().some((flag) => flag.attributeName() in options);
+}
+
+/** A check's name followed only by `key=value` is never kubectl's form, so it means what it always has. */
+export function isKubectlForm([first = '', ...rest]: string[], options: KubectlOptions): boolean {
+  if (first === 'ready') return options.filename !== undefined;
+  if (schemas.has(first) && !ALSO_KINDS.includes(first)) return false;
+  const hasNames = first.includes('/') || rest.some((word) => !word.includes('='));
+  return hasNames || hasKubectlFlags(options);
+}
+
+async function choose(words: string[], options: Options): Promise<Chosen> {
+  const { filename, selector, fieldSelector, all, allNamespaces } = options;
+  const selects = Boolean(selector ?? fieldSelector ?? all);
+  const [first, ...names] = words;
+  if (filename) {
+    if (names.length > 0 || (first && first !== 'ready') || selects || allNamespaces) {
+      throw new RequestError('-f names the objects, so give no kind, name, selector, --all or -A with it');
+    }
+    const { identitiesInFiles } = await import('./manifest-files.js');
+    return { objects: await identitiesInFiles(filename) };
+  }
+  if (first === undefined) throw new RequestError('say what to wait for: KIND/NAME, KIND with a selector, or -f');
+
+  const kinds = first.split(',').flatMap((kind) => (kind === 'all' ? ALL_KINDS : kind));
+  if (names.length === 0 && !first.includes('/')) {
+    if (selects) return { kinds };
+    throw new RequestError(`say which of ${quote(first)} to wait for, with a name, -l, --field-selector or --all`);
+  }
+  if (selects || allNamespaces) throw new RequestError('a name cannot be given with a selector, --all or -A');
+  if (first.includes('/')) return { objects: words.map(kindAndName) };
+  const mixed = names.find((name) => name.includes('/'));
+  if (mixed) throw new RequestError(`${quote(mixed)} cannot follow a kind; write every object as KIND/NAME`);
+  return { objects: kinds.flatMap((kind) => names.map((name) => ({ kind, name }))) };
+}
+
+function kindAndName(word: string): Identity {
+  const [kind, name, ...rest] = word.split('/');
+  if (!kind || !name || rest.length > 0) throw new RequestError(`${quote(word)} is not KIND/NAME`);
+  return { kind, name };
+}
+
+/** kubectl looks for deleted objects in the context's namespace, while `for=delete` wants to be told where. */
+function namespaceOfContext({ kubeconfig: path, context }: Options): string | undefined {
+  try {
+    const kubeconfig = new Kubeconfig(path);
+    return kubeconfig.context(context?.[0] ?? kubeconfig.currentContext()).namespace;
+  } catch (error) {
+    if (error instanceof UnavailableError) throw new RequestError(`--for=delete needs -n here: ${error.message}`);
+    throw error;
+  }
+}
+
+function withoutUndefined(params: Params): Params {
+  return Object.fromEntries(Object.entries(params).filter(([, value]) => value !== undefined));
+}
+
+/** `ready`, in which `--for` overrides the rule of every kind. */
+function readyCall(chosen: Chosen, choosers: Params, forms?: string[]): Call {
+  const kinds = 'kinds' in chosen ? chosen.kinds : chosen.objects.map(({ kind }) => kind);
+  const rules = forms && Object.fromEntries(kinds.map((kind) => [kind, { for: forms }]));
+  return { check: 'ready', given: { ...('kinds' in chosen ? { kind: kinds } : chosen), ...choosers, rules } };
+}
+
+/** One `resource` check for each kind and namespace. */
+function deletionCall(chosen: Chosen, choosers: Params, forms: string[], options: Options): Call {
+  const checks = new Map<string, Params & { name?: string[] }>();
+  const targets: Partial<Identity>[] = 'kinds' in chosen ? chosen.kinds.map((kind) => ({ kind })) : chosen.objects;
+  for (const { kind, apiVersion, name, namespace: own } of targets) {
+    const namespace = own ?? choosers.namespace ?? namespaceOfContext(options);
+    const key = JSON.stringify([kind, apiVersion, namespace]);
+    const check =
+      checks.get(key) ?? withoutUndefined({ ...choosers, kind, api_version: apiVersion, namespace, for: forms });
+    if (name) check.name = [...((check.name as string[] | undefined) ?? []), name];
+    checks.set(key, check);
+  }
+  const all = [...checks.values()];
+  if (all.length === 1) return { check: 'resource', given: all[0]! };
+  return { check: 'all', given: { checks: all.map((params) => ({ check: 'resource', ...params })) } };
+}
+
+/** The call that a command line of `kubectl wait` stands for, without any `key=value` parameters on it. */
+export async function fromKubectl(words: string[], options: Options): Promise<Call> {
+  const chosen = await choose(
+    words.filter((word) => !isParameter(word)),
+    options,
+  );
+  const namespace = options.allNamespaces ? '*' : options.namespace;
+  const choosers = { namespace, selector: options.selector, field_selector: options.fieldSelector };
+  const forms = options.for;
+  const isDeletion = forms?.some((form) => form.toLowerCase() === 'delete');
+  const { check, given } = isDeletion
+    ? deletionCall(chosen, choosers, forms!, options)
+    : readyCall(chosen, choosers, forms);
+
+  const hasOwnEnd = words.some((word) => /^(timeout|deadline)=/.test(word));
+  let timeout = options.timeout ?? (forms && !hasOwnEnd ? KUBECTL_TIMEOUT : undefined);
+  if (timeout?.startsWith('-')) timeout = LONGEST_TIMEOUT;
+  return { check, given: withoutUndefined({ ...given, timeout }) };
+}
