@@ -57,7 +57,7 @@ export function isTrue(value: unknown): boolean {
 
 export function loadFile(path: string): ConfigFile {
   // The library's own YAML settings would turn the namespace 0042 into 42, and quote a token in a syntax error.
-  const document = parseYamlMap(readText(path), path);
+  const document = parseYamlMap(readText(path), path, { lastKeyWins: true });
   for (const cluster of stanzas(document, 'cluster')) {
     cluster['insecure-skip-tls-verify'] = isTrue(cluster['insecure-skip-tls-verify']);
   }

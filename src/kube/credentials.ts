@@ -16,7 +16,14 @@ export interface Credential {
   issued?: PluginCredential;
 }
 
-const bearer = (token: string | undefined): OutgoingHttpHeaders => (token ? { authorization: `Bearer ${token}` } : {});
+/** An Authorization header. Over HTTP/2, a value that can't be sent would show only as a protocol error. */
+function authorization(value: string | undefined): OutgoingHttpHeaders {
+  if (!value) return {};
+  if (/^[\x20-\x7e]+$/.test(value)) return { authorization: value };
+  throw new UnavailableError('the token has a line break or another character that cannot be sent', 'NoKubeconfig');
+}
+
+const bearer = (token: string | undefined): OutgoingHttpHeaders => authorization(token && `Bearer ${token}`);
 
 /** The credentials of one context. The library supplies them, except for a token file and an exec plugin. */
 export class Credentials {
@@ -74,9 +81,8 @@ export class Credentials {
     const { Authorization: token } = options.headers as Record<string, string | undefined>;
     const { username, password } = this.context.user;
     const basic = username && `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}`;
-    const authorization = token?.trim() ?? basic;
     return {
-      headers: { ...this.context.impersonation, ...(authorization && { authorization }) },
+      headers: { ...this.context.impersonation, ...authorization(token?.trim() ?? basic) },
       tls: {
         ca: options.ca?.toString(),
         cert: options.cert?.toString(),

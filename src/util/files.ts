@@ -20,11 +20,11 @@ export function readText(path: string): string {
 }
 
 /** A YAML or JSON map. The parser's own error quotes the text, which may be a credential, so only its line is kept. */
-export function parseYamlMap(text: string, path: string): Record<string, unknown> {
+export function parseYamlMap(text: string, path: string, { lastKeyWins = false } = {}): Record<string, unknown> {
   let line: number | undefined;
   try {
     // kubectl too reads only the first document.
-    const document = yaml.loadAll(text, null, { schema })[0] ?? {};
+    const document = yaml.loadAll(text, null, { schema, json: lastKeyWins })[0] ?? {};
     if (isRecord(document)) return document;
   } catch (error) {
     if (error instanceof yaml.YAMLException && error.mark) line = error.mark.line + 1;

@@ -55,19 +55,18 @@ function certify(path, subject, extensions, issuer) {
 }
 
 /**
- * A new certificate authority with its files in `dir`. Returns `{ ca, caFile, issue }`, where
- * `issue({ cn, organization, hosts })` gives `{ cert, key, certFile, keyFile }` for a server or a client.
+ * A new certificate authority with its files in `dir`. Returns `{ ca, caFile, issue, intermediate }`, where
+ * `issue({ cn, organization, hosts })` gives `{ cert, key, certFile, keyFile }` for a server or a client, and
+ * `intermediate()` an authority below this one.
  */
-export function createAuthority(dir) {
+export function createAuthority(dir, parent = undefined) {
   const name = `ca-${randomBytes(4).toString('hex')}`;
-  const root = certify(join(dir, name), subjectOf({ cn: name }), [
-    extension(BASIC_CONSTRAINTS, sequence(TRUE)),
-    extension(KEY_USAGE, MAY_SIGN_CERTIFICATES),
-  ]);
+  const extensions = [extension(BASIC_CONSTRAINTS, sequence(TRUE)), extension(KEY_USAGE, MAY_SIGN_CERTIFICATES)];
+  const root = certify(join(dir, name), subjectOf({ cn: name }), extensions, parent);
   let issued = 0;
   const issue = ({ cn = 'lab', organization, hosts = ['127.0.0.1', 'localhost'] } = {}) => {
     const names = extension(ALT_NAMES, sequence(...hosts.map(altName)));
     return certify(join(dir, `${name}-${++issued}`), subjectOf({ cn, organization }), [names], root).pem;
   };
-  return { ca: root.pem.cert, caFile: root.pem.certFile, issue };
+  return { ca: root.pem.cert, caFile: root.pem.certFile, issue, intermediate: () => createAuthority(dir, root) };
 }

@@ -67,6 +67,18 @@ export function startCluster({ version, controllers = false, flags = [], env, sa
     defer(stopApiServer);
     await startApiServer();
 
+    /** Another kube-apiserver on the same etcd. Resolves to its process, with its `port`. */
+    async function addApiServer() {
+      const port = await freePort();
+      const argv = [bin['kube-apiserver'], ...ownFlags, ...flags, `--secure-port=${port}`];
+      const added = startProcess(argv, { env: { ...process.env, ...env } });
+      defer(() => added.stop());
+      const own = createClient({ server: `https://127.0.0.1:${port}`, ca, token });
+      await added.until(() => own.api('GET', '/readyz'), 'another kube-apiserver to be ready');
+      own.disconnect();
+      return Object.assign(added, { port });
+    }
+
     const defaultAccount = (namespace) => api('GET', `/api/v1/namespaces/${namespace}/serviceaccounts/default`);
     if (controllers) {
       const program = bin['kube-controller-manager'];
@@ -89,6 +101,7 @@ export function startCluster({ version, controllers = false, flags = [], env, sa
       ...client,
       writeKubeconfig: write,
       startApiServer,
+      addApiServer,
       stopApiServer,
       kubectl: (args, options) =>
         run([bin.kubectl, `--kubeconfig=${kubeconfig}`, `--cache-dir=${join(dir, 'kubectl')}`, ...args], options),

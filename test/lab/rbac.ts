@@ -6,7 +6,7 @@ const HOME = 'kube-public';
 
 function firstRequestOf({ verbs, apiGroups, resources, resourceNames, nonResourceURLs }, namespace) {
   if (nonResourceURLs) return { nonResourceAttributes: { verb: verbs[0], path: nonResourceURLs[0] } };
-  const [resource, subresource] = resources[0].split('/');
+  const [, resource, subresource] = /^([^/]*)\/?(.*)$/.exec(resources[0]);
   const name = resourceNames?.[0];
   return { resourceAttributes: { verb: verbs[0], group: apiGroups[0], resource, subresource, name, namespace } };
 }
