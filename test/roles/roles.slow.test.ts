@@ -157,6 +157,54 @@ for (const version of ['2.14', '2.20']) {
         await expect(untildClient(lines[0].url).get('/healthz')).rejects.toThrow('ECONNREFUSED');
       });
 
+      it('starts one service for hosts that share a machine, and stops it with the last', async () => {
+        const log = join(tempDir('log').dir, 'log');
+        const address = `127.0.0.1:${await freePort()}`;
+        const delegated = (task) => ({
+          ...task,
+          include_role: { ...task.include_role, apply: { delegate_to: 'localhost' } },
+        });
+        const stop = delegated(service({ state: 'stopped' }));
+        const { code, output } = await play(
+          [
+            delegated(service({ command: UNTILD, listen: address, lifetime: 180, log })),
+            { debug: { msg: 'URL {{ untild_url }}' } },
+            { ...stop, when: 'inventory_hostname == "a"' },
+            { ...delegated(wait({ check: 'api-ready', timeout: 20 })), when: 'inventory_hostname == "b"' },
+            stop,
+          ],
+          { inventory: 'a,b,', env: { KUBECONFIG: cluster.kubeconfig } },
+        );
+        expect(code, output).toBe(0);
+        expect(output.match(/URL http[^"]*/g)).toEqual(Array(2).fill(`URL http://${address}`));
+        expect(readFileSync(log, 'utf8').match(/listening|shutting down/g)).toEqual(['listening', 'shutting down']);
+      });
+
+      it('runs under --tags when its include is tagged, as does untild_wait, but not when imported untagged', async () => {
+        const log = join(tempDir('log').dir, 'log');
+        const absent = wait({ check: 'node-ready', params: { name: 'absent' }, timeout: 1 });
+        const tagged = (task) => ({ ...task, tags: 'upgrade' });
+        const { output, recap } = await play(
+          [
+            tagged(service({ command: UNTILD, listen: '127.0.0.1:0', lifetime: 180, log })),
+            absent,
+            { import_role: absent.include_role, vars: absent.vars },
+            {
+              block: [tagged(absent)],
+              rescue: [tagged({ debug: { msg: 'FAILURE {{ ansible_failed_result.msg }}' } })],
+            },
+            tagged(service({ state: 'stopped' })),
+          ],
+          { args: ['--tags=upgrade'], env: { KUBECONFIG: cluster.kubeconfig } },
+        );
+        expect(failures(output), output).toEqual([expect.stringContaining('0 of 1 nodes ready')]);
+        expect(recap.localhost.failed).toBe(0);
+        expect(readFileSync(log, 'utf8').match(/wait started|shutting down/g)).toEqual([
+          'wait started',
+          'shutting down',
+        ]);
+      });
+
       it('ends by itself after its lifetime', async () => {
         const log = join(tempDir('log').dir, 'log');
         await play([service({ command: UNTILD, listen: '127.0.0.1:0', lifetime: 15, log })]);
