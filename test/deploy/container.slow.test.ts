@@ -83,8 +83,7 @@ needs('whole-node', 'node-lts', 'curl')('the image on a real node', { timeout: 3
     await inside(healthCheck);
     await expect(inside(`UNTILD_LISTEN=unix:/tmp/none ${healthCheck}`)).rejects.toThrow('not serving');
 
-    expect(await inside('ls /usr/local/lib/untild')).toBe('dist\nnode_modules\npackage.json\npage\nschemas\n');
-    const installed = (await inside('ls /usr/local/lib/untild/node_modules')).split('\n');
-    expect(['express', 'typescript', 'vitest'].filter((name) => installed.includes(name))).toEqual(['express']);
+    expect(await inside('ls /usr/local/lib/untild')).toBe('dist\n');
+    expect(await inside('find /usr/local/lib/untild -name node_modules')).toBe('');
   });
 });
