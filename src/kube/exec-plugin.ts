@@ -85,9 +85,10 @@ export class ExecPlugin {
   /** Forgets a credential that the server turned down. Returns whether another can be had now. */
   discard(credential: PluginCredential): boolean {
     const run = this.latest!;
-    if (run.credential !== credential) return run.endedAt === undefined || run.credential !== undefined || isSpent(run);
-    run.credential = undefined;
-    return isSpent(run);
+    if (run.credential === credential) run.credential = undefined;
+    // Another request may have got the 401 first, and started a new run.
+    const isRenewed = run.endedAt === undefined || run.credential !== undefined;
+    return isRenewed || isSpent(run);
   }
 
   private startRun(): Run {
