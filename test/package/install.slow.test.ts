@@ -8,7 +8,7 @@ import { needs } from '../lab/needs.js';
 import { node } from '../lab/objects.js';
 import { mustRun } from '../lab/processes.js';
 import { startUntild } from '../lab/untild.js';
-import { copyCheckout } from './checkout.js';
+import { commitAll, copyCheckout } from './checkout.js';
 
 const npm = (cwd, ...args) => mustRun(['npm', ...args, '--prefer-offline', '--no-audit', '--no-fund'], { cwd });
 
@@ -21,15 +21,6 @@ async function tarball(checkout) {
   );
 }
 
-async function gitUrl(checkout) {
-  const git = (...args) =>
-    mustRun(['git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: checkout });
-  await git('init');
-  await git('add', '.');
-  await git('commit', '--no-gpg-sign', '--message=test');
-  return `git+file://${checkout}`;
-}
-
 needs('kubernetes-1.34', 'npm', 'git')('the package', { timeout: 400_000 }, () => {
   let cluster;
   beforeAll(async () => {
@@ -39,7 +30,7 @@ needs('kubernetes-1.34', 'npm', 'git')('the package', { timeout: 400_000 }, () =
 
   it.each([
     ['npm pack', tarball],
-    ['a git URL', gitUrl],
+    ['a git URL', commitAll],
   ])('serves a wait and the page when it is installed from %s', async (_, make) => {
     const [source, { dir, remove }] = [tempDir('checkout'), tempDir('project')];
     onTestFinished(remove);

@@ -1,0 +1,94 @@
+"""What ansible-doc shows for the task. The code is in plugins/action/wait.py."""
+
+DOCUMENTATION = r"""
+module: wait
+short_description: Wait until a check of untild passes
+description:
+  - Waits until the check passes, and otherwise fails with the cause. While it waits, it prints a line when the cause
+    changes.
+  - Every option that is not listed here is a parameter of the check, and untild validates it. C(untild checks) lists
+    the checks, and C(untild checks NAME) the parameters of one.
+  - With I(server), or else the variable C(untild_url), it calls that service. It repeats the call after a lost
+    connection, a 429 or a 503, always with the same deadline.
+  - With no server, or with I(kubeconfig), it runs C(untild wait).
+  - Either way it acts on the controller, whatever the task's host. It runs in check mode and never reports a change.
+author: The untild project
+options:
+  check:
+    description: The check, such as C(ready), C(rollout) or C(node-ready).
+    type: str
+    required: true
+  timeout:
+    description: The limit for the whole wait, repeats included, in seconds or as in C(90s) or C(1h30m).
+    type: raw
+    default: 5m
+  title:
+    description:
+      - Names the wait on untild's page and in its log.
+      - The default is the task's name and host. Under C(no_log) there is none.
+    type: str
+  server:
+    description: The URL of an untild service, or C(unix:PATH). The default is the variable C(untild_url).
+    type: str
+  token:
+    description: The service's bearer token. The default is the variable C(untild_token).
+    type: str
+  ca_path:
+    description: A PEM file with the CA of a service that speaks HTTPS.
+    type: path
+  kubeconfig:
+    description:
+      - The kubeconfig for C(untild wait), which need not exist yet. It can't be combined with I(server).
+      - The default is C(KUBECONFIG), then C(~/.kube/config), then the pod's ServiceAccount.
+    type: path
+  context:
+    description: The kubeconfig's context. A service offers only the contexts that it was started with.
+    type: str
+  executable:
+    description: The untild program. The default is the variable C(untild_executable), or else C(untild) on the PATH.
+    type: path
+notes:
+  - A relative path starts at the playbook's directory.
+  - The task's C(environment) reaches C(untild wait), so any flag can be given as its variable, such as
+    C(UNTILD_ALLOW_TARGET).
+"""
+
+EXAMPLES = r"""
+- name: Apply the application
+  kubernetes.core.k8s:
+    src: app.yaml
+  register: applied
+
+- name: Wait until all of it is ready
+  untild.untild.wait:
+    check: ready
+    objects: "{{ applied }}"
+    timeout: 10m
+    stuck_for: 1m
+
+- name: Wait for this node, on a cluster that the play has just made
+  untild.untild.wait:
+    check: node-ready
+    name: "{{ inventory_hostname }}"
+    kubeconfig: install/auth/kubeconfig
+
+- name: Wait through a service
+  untild.untild.wait:
+    check: cluster-operators
+    stable_for: 2m
+    timeout: 45m
+    server: https://untild.example.com
+    token: "{{ vault_untild_token }}"
+"""
+
+RETURN = r"""
+msg:
+  description: untild's message. After a failure, the first blockers follow it.
+  returned: always
+  type: str
+  sample: 3 of 3 nodes ready after 41s
+reply:
+  description: The whole reply of untild, with C(outcome), C(reason), C(blockers), C(matched) and C(mark).
+  returned: when untild answered; after a failure, only if the task has C(register)
+  type: dict
+"""

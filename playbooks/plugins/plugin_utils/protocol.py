@@ -1,0 +1,45 @@
+"""What the command and the service have in common: parameters as JSON, and an answer in format=ndjson."""
+
+from __future__ import annotations
+
+import datetime
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+Json = dict[str, Any]
+OnProgress = Callable[[str], None]
+
+
+class WaitError(Exception):
+    """There is no reply from untild. The message says why."""
+
+
+def _to_plain(value: object) -> object:
+    """YAML's dates, a vault's strings and Ansible's own mappings are unknown to json."""
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, (set, frozenset, range)):
+        return list(value)
+    return str(value)
+
+
+def encode(params: Json) -> bytes:
+    return json.dumps(params, default=_to_plain).encode()
+
+
+def read_reply(lines: Iterable[bytes], on_progress: OnProgress) -> Json | None:
+    """Passes on each change, and returns the reply. Returns None if the stream ends first, or is not untild's."""
+    for line in lines:
+        try:
+            message = json.loads(line)
+        except ValueError:
+            return None
+        if not isinstance(message, dict) or not isinstance(message.get("msg"), str):
+            return None
+        if "ok" in message:
+            return message
+        on_progress(message["msg"])
+    return None
