@@ -1,4 +1,5 @@
 import { hasEnded, isMirror, isReady } from '../checks/shared/pod.js';
+import { fieldEquals } from '../kube/collection.js';
 import type { DisruptionBudget, KubeObject, Node, Pod } from '../kube/objects.js';
 import { KINDS } from '../query/kinds.js';
 import { fromLabelSelector, selects, type LabelSelector } from '../query/selector.js';
@@ -52,7 +53,9 @@ export function budgetsOnNode(node: Node, lookup: Lookup): Cause[] {
   if (!node.spec?.unschedulable) return [];
   const budgets = spentBudgets(undefined, lookup);
   if (budgets.length === 0) return [];
-  for (const pod of lookup.objects<Pod>({ kind: KINDS.pod, nodes: [node.metadata.name] }) ?? []) {
+  // Many queries by `nodes` would come to share one watch, and here that would be on every pod of the cluster.
+  const fieldSelector = fieldEquals('spec.nodeName', node.metadata.name);
+  for (const pod of lookup.objects<Pod>({ kind: KINDS.pod, fieldSelector }) ?? []) {
     const budget = budgets.find((each) => holds(each, pod));
     if (budget) return [toCause(budget, pod)];
   }

@@ -19,6 +19,8 @@ export interface Cause {
   message: string;
   /** The cluster's words in `message`. It often says them twice, in a status and in an event, and we say them once. */
   quoted?: string;
+  /** It is enough by itself, without the steps that led to it. */
+  isRoot?: boolean;
   /** A container whose log may tell the rest. */
   crash?: Crash;
 }

@@ -1,5 +1,5 @@
+import type { CheckResult } from '../checks/shared/result.js';
 import { conditionsOf } from '../checks/shared/status.js';
-import type { Client } from '../kube/client.js';
 import type { Claim, KubeObject, Node, Pod, Service, Workload } from '../kube/objects.js';
 import type { Blocker } from '../params/types.js';
 import { join, oneLine } from '../util/text.js';
@@ -8,7 +8,7 @@ import type { Blocking, Cause } from './cause.js';
 import { claimEvent, objectEvent } from './events.js';
 import { hintFor } from '../checks/shared/hints.js';
 import { logOf, type LogAccess } from './logs.js';
-import { ReplyLookup, type Lookup } from './lookup.js';
+import type { Lookup } from './lookup.js';
 import { behindMissingNode, behindNode, nodeTrouble } from './nodes.js';
 import { operatorsBehind } from './operators.js';
 import { agentOn, behindPod, crashCause } from './pods.js';
@@ -71,11 +71,19 @@ function newMessages(blocker: Blocker, causes: Cause[]): string[] {
   return said.slice(1);
 }
 
+/** Kubernetes ends some of its messages with a full stop, which has no place before a semicolon. */
+function joinClauses(clauses: string[]): string {
+  const last = clauses.length - 1;
+  return join('; ', ...clauses.map((clause, index) => (index < last ? clause.replace(/(?<!\.)\.$/, '') : clause)));
+}
+
 /** Which part of a long message is kept in `msg`. A node tells its own cause, and a workload has only counts. */
-function rootCause({ blocker, object }: Blocking, found: string[]): string | undefined {
+function rootCause({ blocker, object }: Blocking, causes: Cause[], found: string[]): string | undefined {
+  const root = causes.find(({ isRoot }) => isRoot);
+  if (root) return oneLine(root.message);
   if (found.length === 0 || object?.kind === 'Pod') return undefined;
   const tellsItself = object?.kind === 'Node' && conditionsOf(object).some(({ reason }) => reason === blocker.reason);
-  return tellsItself ? blocker.message : found.join('; ');
+  return tellsItself ? blocker.message : joinClauses(found);
 }
 
 /**
@@ -95,17 +103,16 @@ export function explain(blocking: Blocking, lookup: Lookup, access: LogAccess): 
   return [
     {
       ...blocker,
-      message: join('; ', blocker.message, ...found),
-      cause: rootCause(blocking, found),
+      message: joinClauses([blocker.message, ...found]),
+      cause: rootCause(blocking, causes, found),
       hint: hint || undefined,
       log: log?.lines,
     },
   ];
 }
 
-/** The blockers of a reply, with the first ones followed to their causes. */
-export function explainForReply(client: Client, blocking: Blocking[], access: LogAccess): Promise<Blocker[]> {
-  return new ReplyLookup(client).complete((lookup) =>
-    blocking.flatMap((each, index) => (index < FOLLOWED ? explain(each, lookup, access) : [each.blocker])),
-  );
+/** A result with its blockers explained. Others may have come first, as the operators behind a ClusterVersion do. */
+export function withBlockers(result: CheckResult, blockers: Blocker[]): CheckResult {
+  const blocked = result.blocked + blockers.length - result.blockers.length;
+  return { ...result, blockers, blocked, reason: result.cause ? result.reason : (blockers[0] ?? result).reason };
 }

@@ -59,6 +59,16 @@ const isFailedPull = ({ message = '' }: Event): boolean => message.startsWith('F
 /** Older kubelets follow the warning that says what is wrong with a volume by one that only says that time ran out. */
 const isMountTimeout = ({ message = '' }: Event): boolean => /^Unable to (attach or )?mount volumes/.test(message);
 
+/**
+ * A readiness probe that failed in a run that has ended, or any probe that found its container gone, is the effect of a
+ * crash. A failed liveness or startup probe may be its cause.
+ */
+function isOfEndedRun(event: Event, pod: Pod): boolean {
+  const starts = containersOf(pod).flatMap(({ ready, state }) => (ready ? [] : (state?.running?.startedAt ?? [])));
+  const isOfThisRun = starts.some((start) => Date.parse(start) <= timeOf(event));
+  return !isOfThisRun && /^Readiness probe|probe errored/.test(event.message ?? '');
+}
+
 /** A live line stays on show until something changes, so it must not hold an age. */
 function toCause(object: KubeObject, event: Event | undefined, lookup: Lookup): Cause[] {
   if (!event) return [];
@@ -70,7 +80,9 @@ function toCause(object: KubeObject, event: Event | undefined, lookup: Lookup): 
 
 /** The pod's latest event that still applies: a warning, or a pull that has not ended. */
 export function currentPodEvent(pod: Pod, reader: Reader): Event | undefined {
+  // What the events that are newer than the one in hand have shown.
   let pulledSince = false;
+  let backedOffSince = false;
   let setUpSince = containersOf(pod).some(({ containerID }) => containerID);
   // The scheduler keeps its latest word in this condition, and its events may be older.
   const schedulerHasSpoken = Boolean(pod.spec?.nodeName) || conditionOf(pod, 'PodScheduled') !== undefined;
@@ -79,15 +91,19 @@ export function currentPodEvent(pod: Pod, reader: Reader): Event | undefined {
 
   for (const event of events) {
     const { reason = '', message = '' } = event;
-    if (reason === 'Pulling' && !pulledSince) return event;
-    if (reason === 'Pulled') pulledSince = setUpSince = true;
+    if (reason === 'Pulling' && !pulledSince && !backedOffSince) return event;
+    if (reason === 'Pulled') pulledSince = true;
+    if (reason === 'Pulled' || reason === 'Pulling') setUpSince = true;
     // "Error: ErrImagePull" and back-offs only follow the warning that has the cause.
-    if (!isWarning(event) || /^(Error: \w+$|Back-off )/.test(message)) continue;
+    const isEcho = /^(Error: \w+$|Back-off )/.test(message);
+    if (isEcho) backedOffSince = true;
+    if (isEcho || !isWarning(event)) continue;
     if (reason === 'FailedScheduling' && schedulerHasSpoken) continue;
     if (SETUP_TROUBLES.includes(reason) && setUpSince) continue;
     // "Failed" is a container that could not be pulled or made, and each new attempt begins with "Pulled".
     if (reason === 'Failed' && pulledSince) continue;
     if (isMountTimeout(event) && namesVolume) continue;
+    if (reason === 'Unhealthy' && isOfEndedRun(event, pod)) continue;
     return event;
   }
   return undefined;
@@ -131,7 +147,7 @@ export function claimEvent(claim: Claim, lookup: Lookup): Cause[] {
 }
 
 /** The warning that is the object's latest event. A later Normal event means that its controller has got past it. */
-export function currentWarning(object: KubeObject, reader: Reader): Event | undefined {
+function currentWarning(object: KubeObject, reader: Reader): Event | undefined {
   const events = eventsOf(object, reader);
   // Within one second the order of events says little.
   return events.find((event) => isWarning(event) && timeOf(event) === timeOf(events[0]!));

@@ -1,6 +1,6 @@
 import { PASS, type ObjectResult } from '../checks/shared/result.js';
 import { conditionsOf, needCondition } from '../checks/shared/status.js';
-import type { CertificateRequest, Node } from '../kube/objects.js';
+import type { CertificateRequest, KubeObject, Node } from '../kube/objects.js';
 import { KINDS } from '../query/kinds.js';
 import type { Cause } from './cause.js';
 import { nodeEvent } from './events.js';
@@ -12,15 +12,17 @@ const KUBELET_CLIENT_SIGNER = 'kubernetes.io/kube-apiserver-client-kubelet';
 /** A host's name without its domain. An address stays whole. */
 const shortName = (host: string): string => (/^[\d.]+$/.test(host) ? host : host.split('.')[0]!);
 
+const shortNameOfNode = ({ metadata }: KubeObject): string => shortName(metadata.name);
+
 /**
- * The node that a certificate request is for. A new node asks with a bootstrap token, so its name is only in the
+ * The short name of the node that a certificate request is for. A new node asks with a bootstrap token, so its name is only in the
  * request's subject, where DER puts its length in the byte before it.
  */
-function requestedNode({ spec }: CertificateRequest): string | undefined {
-  const pem = Buffer.from(spec?.request ?? '', 'base64').toString();
+function requestedNode(request: KubeObject): string | undefined {
+  const pem = Buffer.from((request as CertificateRequest).spec?.request ?? '', 'base64').toString();
   const der = Buffer.from(pem.replace(/-----.*?-----/g, ''), 'base64');
   const start = der.indexOf(NODE_USER);
-  return start > 0 ? der.toString('utf8', start + NODE_USER.length, start + der[start - 1]!) : undefined;
+  return start > 0 ? shortName(der.toString('utf8', start + NODE_USER.length, start + der[start - 1]!)) : undefined;
 }
 
 /** The node's newest request for a client certificate, if that has not been granted. */
@@ -28,11 +30,10 @@ function openRequest(node: string, lookup: Lookup): Cause[] {
   const requests = lookup.objects<CertificateRequest>({
     kind: KINDS.certificateRequest,
     fieldSelector: `spec.signerName=${KUBELET_CLIENT_SIGNER}`,
+    derived: { field: requestedNode, values: [shortName(node)] },
   });
   const created = ({ metadata }: CertificateRequest): string => metadata.creationTimestamp ?? '';
-  const [request] = (requests ?? [])
-    .filter((each) => shortName(requestedNode(each) ?? '') === shortName(node))
-    .sort((a, b) => created(b).localeCompare(created(a)));
+  const [request] = (requests ?? []).toSorted((a, b) => created(b).localeCompare(created(a)));
   if (!request || request.status?.certificate) return [];
 
   const types = conditionsOf(request).map(({ type }) => type);
@@ -45,8 +46,9 @@ function openRequest(node: string, lookup: Lookup): Cause[] {
 /** Why a node may be missing: it has registered under a like name, or it is still waiting for its certificate. */
 export function behindMissingNode(name: string, lookup: Lookup): Cause[] {
   const requests = openRequest(name, lookup);
-  const nodes = lookup.objects({ kind: KINDS.node, metadataOnly: true }) ?? [];
-  const like = nodes.find(({ metadata }) => metadata.name !== name && shortName(metadata.name) === shortName(name));
+  const derived = { field: shortNameOfNode, values: [shortName(name)] };
+  const nodes = lookup.objects({ kind: KINDS.node, metadataOnly: true, derived }) ?? [];
+  const like = nodes.find(({ metadata }) => metadata.name !== name);
   if (!like) return requests;
   return [
     { kind: 'Node', reason: 'LikeName', message: `a node is registered as ${like.metadata.name}, not as ${name}` },

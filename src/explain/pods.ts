@@ -7,7 +7,7 @@ import { KINDS } from '../query/kinds.js';
 import { join } from '../util/text.js';
 import type { Cause } from './cause.js';
 import { claimEvent, podEvent } from './events.js';
-import type { Lookup } from './lookup.js';
+import type { Lookup, Reader } from './lookup.js';
 import { nodeTrouble } from './nodes.js';
 
 /** The first of the pod's claims that is not bound, and why. The scheduler does not say which one it is. */
@@ -23,7 +23,14 @@ function unboundClaim(pod: Pod, lookup: Lookup): Cause[] {
   if (!claim) return [];
   const standing = `claim ${claim.metadata.name} is ${claim.status?.phase ?? 'Pending'}`;
   const [event] = claimEvent(claim, lookup);
-  return [{ kind: claim.kind, reason: event?.reason ?? 'Pending', message: join(': ', standing, event?.message) }];
+  return [
+    {
+      kind: claim.kind,
+      reason: event?.reason ?? 'Pending',
+      message: join(': ', standing, event?.quoted),
+      isRoot: true,
+    },
+  ];
 }
 
 /** What the pod asks of a node, where the scheduler says only that no node has it. */
@@ -72,17 +79,22 @@ export function describePod(pod: Pod, lookup: Lookup): Cause[] {
   return [own, ...behindPod(pod, lookup)];
 }
 
-/** The pod on a node of the DaemonSet `agent`, which is NAMESPACE/NAME. */
-export function agentOn(node: string, agent: string, lookup: Lookup): Cause[] {
+/** The pods on a node of the DaemonSet `agent`, which is NAMESPACE/NAME. Undefined if they can't be read. */
+export function agentPods(node: string, agent: string, reader: Reader): Pod[] | undefined {
   const [namespace, name = ''] = agent.split('/');
-  const pods = lookup.objects<Pod>({ kind: KINDS.pod, namespace, nodes: [node] });
-  if (!pods) return [];
-  const pod = pods.find(({ metadata }) => {
+  return reader.objects<Pod>({ kind: KINDS.pod, namespace, nodes: [node] })?.filter(({ metadata }) => {
     const owners = metadata.ownerReferences;
     return owners ? owners.some((owner) => owner.name === name) : metadata.name.startsWith(`${name}-`);
   });
-  if (pod) return describePod(pod, lookup);
+}
 
+/** Why the DaemonSet `agent` has not done its work on a node. */
+export function agentOn(node: string, agent: string, lookup: Lookup): Cause[] {
+  const pods = agentPods(node, agent, lookup);
+  if (!pods) return [];
+  if (pods[0]) return describePod(pods[0], lookup);
+
+  const [namespace, name = ''] = agent.split('/');
   const daemonSets = lookup.objects<Workload>({ kind: KINDS.daemonSet, namespace, names: [name] });
   if (!daemonSets) return [];
   const message = daemonSets.length > 0 ? `DaemonSet ${agent} has no pod on it` : `there is no DaemonSet ${agent}`;

@@ -27,6 +27,12 @@ export function hasPods({ apiVersion, kind }: KubeObject): boolean {
 
 const createdAt = ({ metadata }: Pod): number => Date.parse(metadata.creationTimestamp ?? '') || 0;
 
+/** Timestamps sort as text, which spares parsing them. Names break ties, so that the same pod is shown each time. */
+function newestFirst({ metadata: a }: Pod, { metadata: b }: Pod): number {
+  if (a.creationTimestamp === b.creationTimestamp) return a.name < b.name ? -1 : 1;
+  return (a.creationTimestamp ?? '') > (b.creationTimestamp ?? '') ? -1 : 1;
+}
+
 /** A workload's own pods, or undefined if they can't be read. */
 export function podsOf(workload: Workload, reader: Reader): Pod[] | undefined {
   const selector = podSelectorOf(workload);
@@ -50,11 +56,9 @@ function revisionOf({ metadata: { labels = {} } }: Pod): string | undefined {
 /** Of pods that are not ready, the one that tells most: of the newest revision, and in error and not merely slow. */
 function mostTelling(pods: Pod[]): Pod | undefined {
   const staying = pods.filter(({ metadata }) => !metadata.deletionTimestamp);
-  const newestFirst = (staying.length > 0 ? staying : pods).toSorted(
-    (a, b) => createdAt(b) - createdAt(a) || a.metadata.name.localeCompare(b.metadata.name),
-  );
-  const [newest] = newestFirst;
-  return newestFirst.find((pod) => revisionOf(pod) === revisionOf(newest!) && isInError(pod)) ?? newest;
+  const sorted = (staying.length > 0 ? staying : pods).toSorted(newestFirst);
+  const [newest] = sorted;
+  return sorted.find((pod) => revisionOf(pod) === revisionOf(newest!) && isInError(pod)) ?? newest;
 }
 
 /** The recent pods that a kubelet evicted or turned away. Each is replaced at once, so the newest pod looks merely slow. */
@@ -62,7 +66,7 @@ function evictions(pods: Pod[]): Cause[] {
   const newest = pods.reduce((time, pod) => Math.max(time, createdAt(pod)), 0);
   const evicted = pods
     .filter((pod) => hasEnded(pod) && pod.status?.reason && createdAt(pod) > newest - RECENT_MS)
-    .sort((a, b) => createdAt(b) - createdAt(a));
+    .sort(newestFirst);
   if (!evicted[0]) return [];
   const { reason = '', message = '' } = evicted[0].status!;
   const count = evicted.filter(({ status }) => status?.reason === reason).length;

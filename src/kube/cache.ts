@@ -5,6 +5,9 @@ import type { Event, KubeObject, Pod } from './objects.js';
 /** The lists of a filter, each with the field that it is matched against. No label key can be mistaken for one. */
 const FIELDS = { names: '.metadata.name', nodes: '.spec.nodeName', about: '.involvedObject.name' };
 
+/** The path of a field, the key of a label, or a function that works a value out. */
+type Field = string | ((object: KubeObject) => string | undefined);
+
 /** Which of an informer's objects are wanted. Every part that is given must match. */
 export interface Filter {
   names?: string[];
@@ -13,6 +16,8 @@ export interface Filter {
   /** Events about objects with these names. */
   about?: string[];
   selector?: Selector;
+  /** Objects by a value that the server can't select on. Filters that give the same function share an index. */
+  derived?: Term;
 }
 
 /** One object's step from one state to a later one. It has no `before` if it is new, and no `after` if it is gone. */
@@ -22,7 +27,8 @@ export interface Change {
   after?: KubeObject;
 }
 
-function valueOf(object: KubeObject, field: string): string | undefined {
+function valueOf(object: KubeObject, field: Field): string | undefined {
+  if (typeof field === 'function') return field(object);
   if (field === FIELDS.names) return object.metadata.name;
   if (field === FIELDS.nodes) return (object as Pod).spec?.nodeName;
   if (field === FIELDS.about) return (object as Event).involvedObject?.name;
@@ -46,8 +52,8 @@ class Buckets<T> extends Map<string, Set<T>> {
 }
 
 /** The values that a filter allows for one field. */
-interface Term {
-  field: string;
+export interface Term {
+  field: Field;
   values: string[];
 }
 
@@ -58,7 +64,8 @@ function fieldTerms(filter: Filter): Term[] {
 
 function termsOf(filter: Filter): Term[] {
   const labels = (filter.selector ?? []).filter(({ operator }) => operator === 'In');
-  return [...fieldTerms(filter), ...labels.map(({ key, values = [] }) => ({ field: key, values }))];
+  const derived = filter.derived ? [filter.derived] : [];
+  return [...fieldTerms(filter), ...derived, ...labels.map(({ key, values = [] }) => ({ field: key, values }))];
 }
 
 /** Long lists of names as sets, so that matching costs no more than with a short one. */
@@ -70,7 +77,8 @@ function isAmong(values: string[], value: string | undefined): boolean {
   return valueSets.get(values)!.has(value);
 }
 
-export function matches({ names, nodes, about, selector = [] }: Filter, object: KubeObject): boolean {
+export function matches({ names, nodes, about, derived, selector = [] }: Filter, object: KubeObject): boolean {
+  if (derived && !isAmong(derived.values, valueOf(object, derived.field))) return false;
   if (names && !isAmong(names, valueOf(object, FIELDS.names))) return false;
   if (nodes && !isAmong(nodes, valueOf(object, FIELDS.nodes))) return false;
   if (about && !isAmong(about, valueOf(object, FIELDS.about))) return false;
@@ -86,7 +94,7 @@ export class Cache<Subscriber> {
   /** Each subscriber, with the term that it is indexed by. */
   readonly subscribers = new Map<Subscriber, Term | undefined>();
   private readonly unindexed = new Set<Subscriber>();
-  private readonly indexes = new Map<string, { keys: Buckets<string>; subscribers: Buckets<Subscriber> }>();
+  private readonly indexes = new Map<Field, { keys: Buckets<string>; subscribers: Buckets<Subscriber> }>();
 
   subscribe(subscriber: Subscriber, filter: Filter): void {
     // Many workloads share a label such as their release's. The term with the fewest others under it is the telling one.
@@ -144,7 +152,7 @@ export class Cache<Subscriber> {
   }
 
   /** A field is indexed for as long as a subscriber needs it. */
-  private index(field: string): { keys: Buckets<string>; subscribers: Buckets<Subscriber> } {
+  private index(field: Field): { keys: Buckets<string>; subscribers: Buckets<Subscriber> } {
     let index = this.indexes.get(field);
     if (!index) {
       index = { keys: new Buckets(), subscribers: new Buckets() };

@@ -83,7 +83,13 @@ export class Client {
   constructor(
     readonly transport: Transport,
     private readonly onRequest: (verb: string) => void,
+    private readonly beforeRequest?: () => Promise<void>,
   ) {}
+
+  /** A client on the same connections, with queues, back-offs and a `problem` of its own. */
+  fork(beforeRequest?: () => Promise<void>): Client {
+    return new Client(this.transport, this.onRequest, beforeRequest);
+  }
 
   /** The body of the response, as soon as its headers have come. */
   stream(call: Call): Promise<Readable> {
@@ -146,6 +152,7 @@ export class Client {
 
   private async open(call: Call): Promise<ApiResponse> {
     const { path, accept = 'application/json', idleMs = IDLE_MS, signal } = call;
+    if (this.beforeRequest) await this.beforeRequest();
     this.onRequest(call.verb);
     const response = await this.transport.get(path, { accept, idleMs, signal });
     if (response.status === 200 || call.tolerate?.includes(response.status)) return response;

@@ -18,6 +18,7 @@ const LIST_IDLE_MS = 20_000;
 /** The server is asked to end each watch after a set time. One that is silent for this much longer has hung. */
 const WATCH_GRACE_MS = 900;
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+const METADATA_ONLY_EVENTS = METADATA_ONLY.replace('MetadataList', 'Metadata');
 const EVENT_TYPES = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 /** The objects that the server is asked for. */
@@ -28,6 +29,8 @@ export interface Scope {
   name?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  /** The objects come without their spec and status. */
+  metadataOnly?: boolean;
 }
 
 /** Objects as they all stood at one resourceVersion. */
@@ -109,7 +112,8 @@ export class Collection {
 
   /** Every object, by key, as `keep` leaves it. The pages are fitted to the size of the objects. */
   async list<T>(keep: (object: KubeObject, key: string) => T, options: ListOptions): Promise<Snapshot<T>> {
-    const { signal, metadataOnly = false } = options;
+    const { signal } = options;
+    const metadataOnly = Boolean(options.metadataOnly || this.scope.metadataOnly);
     const items = new Map<string, T>();
     const firstLimit = this.firstPageSize(metadataOnly);
     let limit = firstLimit;
@@ -142,8 +146,8 @@ export class Collection {
   }
 
   /** The first page only. */
-  async sample<T extends KubeObject>(limit: number, signal: AbortSignal, metadataOnly = false): Promise<T[]> {
-    const { objects } = await this.page(this.call('list', { limit }, signal), metadataOnly);
+  async sample<T extends KubeObject>(limit: number, signal: AbortSignal): Promise<T[]> {
+    const { objects } = await this.page(this.call('list', { limit }, signal), this.scope.metadataOnly);
     return objects as T[];
   }
 
@@ -156,7 +160,8 @@ export class Collection {
       timeoutSeconds: durationMs / 1000,
     };
     const call = this.call('watch', query, signal);
-    const body = await this.client.stream({ ...call, idleMs: durationMs + WATCH_GRACE_MS });
+    const accept = this.scope.metadataOnly ? METADATA_ONLY_EVENTS : undefined;
+    const body = await this.client.stream({ ...call, accept, idleMs: durationMs + WATCH_GRACE_MS });
     // An error that comes before the events are read is thrown then.
     body.on('error', () => {});
     return (onEvent) => readLines(body, (line) => onEvent(this.parseEvent(line, call)));
@@ -177,7 +182,7 @@ export class Collection {
     return { type: type as WatchEvent['type'], object: this.receive(object!), version };
   }
 
-  private async page(call: Call, metadataOnly: boolean): Promise<Page & { objects: KubeObject[]; bytes: number }> {
+  private async page(call: Call, metadataOnly?: boolean): Promise<Page & { objects: KubeObject[]; bytes: number }> {
     const accept = metadataOnly ? METADATA_ONLY : undefined;
     const { text } = await this.client.text({ ...call, accept, idleMs: LIST_IDLE_MS }).catch((error: unknown) => {
       const isBadSelector = this.scope.fieldSelector && hasStatus(error, 400);

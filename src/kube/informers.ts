@@ -26,12 +26,25 @@ interface Family {
   isCrowded: boolean;
 }
 
-function keyOfScope({ resource, namespace, name, labelSelector, fieldSelector }: Scope): string {
-  return [resource.group, resource.version, resource.plural, namespace, name, labelSelector, fieldSelector].join('\n');
+/** In place of the defaults, which suit informers that answers rest on. */
+interface Tuning {
+  watchMs: number;
+  /** An informer that is still listing will go on to watch. */
+  alwaysWatches: boolean;
+  maxNarrow(scope: Scope): number;
+}
+
+function keyOfScope({ resource, namespace, name, labelSelector, fieldSelector, metadataOnly }: Scope): string {
+  const { group, version, plural } = resource;
+  return [group, version, plural, namespace, name, labelSelector, fieldSelector, metadataOnly].join('\n');
 }
 
 /** The few scopes in which the server itself picks out a filter's objects. Undefined if it would take too many. */
-function narrowScopes(scope: Scope, { names, nodes, about, selector = [] }: Filter, max: number): Scope[] | undefined {
+export function narrowScopes(
+  scope: Scope,
+  { names, nodes, about, selector = [] }: Filter,
+  max: number,
+): Scope[] | undefined {
   const byField = (field: string, values: string[]): Scope[] =>
     values.map((value) => ({ ...scope, fieldSelector: join(',', fieldEquals(field, value), scope.fieldSelector) }));
   if (names && names.length <= max) return names.map((name) => ({ ...scope, name }));
@@ -50,7 +63,14 @@ export class Informers {
   private readonly all = new Set<Informer>();
   private readonly wideForbiddenUntil = new Map<string, number>();
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly client: Client,
+    private readonly tuning?: Tuning,
+  ) {}
+
+  get size(): number {
+    return this.all.size;
+  }
 
   get watching(): Informer[] {
     return [...this.all].filter(({ isWatching }) => isWatching);
@@ -101,7 +121,8 @@ export class Informers {
     // One name can be confirmed on a wide informer as cheaply as on its own.
     if (filter.names?.length === 1 && wide?.isWatching && wide.isListed) return undefined;
 
-    const maxWatches = filter.names && isBulky(scope.resource) ? MAX_NARROW_CHEAP : MAX_NARROW;
+    const usualMax = filter.names && isBulky(scope.resource) ? MAX_NARROW_CHEAP : MAX_NARROW;
+    const maxWatches = this.tuning?.maxNarrow(scope) ?? usualMax;
     const scopes = narrowScopes(scope, filter, maxWatches);
     if (!scopes) return undefined;
 
@@ -112,7 +133,8 @@ export class Informers {
 
     // Those that only linger make room first.
     for (const informer of others) if (!informer.isInUse) informer.close();
-    const busy = others.filter(({ isInUse, isWatching }) => isInUse && (isWatching || !willWatch));
+    const countsReads = !willWatch || this.tuning?.alwaysWatches;
+    const busy = others.filter(({ isInUse, isWatching }) => isInUse && (isWatching || countsReads));
     if (busy.length + wanted.size <= max) return scopes;
     family.isCrowded = true;
     return undefined;
@@ -144,7 +166,10 @@ export class Informers {
   }
 
   private create(family: Family, familyKey: string, scope: Scope, forget: () => void): Informer {
-    const informer = new Informer(new Collection(this.client, scope), () => this.watchDurationMs());
+    const informer = new Informer(
+      new Collection(this.client, scope),
+      () => this.tuning?.watchMs ?? this.watchDurationMs(),
+    );
     this.all.add(informer);
     informer.signal.addEventListener('abort', () => {
       this.all.delete(informer);

@@ -84,7 +84,14 @@ export type Pod = KubeObject<
     restartPolicy?: string;
     initContainers?: Container[];
     containers?: Container[];
-    volumes?: { name: string; persistentVolumeClaim?: { claimName: string }; ephemeral?: unknown }[];
+    volumes?: {
+      name: string;
+      persistentVolumeClaim?: { claimName: string };
+      ephemeral?: unknown;
+      configMap?: unknown;
+      secret?: unknown;
+      projected?: unknown;
+    }[];
   },
   {
     nominatedNodeName?: string;

@@ -13,19 +13,23 @@ export interface Clock {
   /** How long the wait may take from then. 0 is a single read. */
   limitMs: number;
   stableMs: number;
+  /** 0 if no error ends the wait early. */
+  stuckMs: number;
   failFast: boolean;
 }
 
 /** The only place where the wall clock bears on a wait's end: `deadline` becomes a duration on arrival. */
 export function readClock(
-  { timeout, deadline, stable_for, fail_fast }: WaitParams,
+  { timeout, deadline, stable_for, stuck_for, fail_fast }: WaitParams,
   oneLook: boolean,
   arrivedAt = now(),
 ): Clock {
   const stableMs = inKey('stable_for', () => parseDuration(stable_for ?? 0));
+  const stuckMs = inKey('stuck_for', () => parseDuration(stuck_for ?? 0));
   if (oneLook) {
+    if (stuckMs > 0) throw new RequestError('stuck_for: one look cannot show how long an error lasts; use /v1/wait');
     if (stableMs > 0) throw new RequestError('stable_for: one look cannot show stability; use /v1/wait');
-    return { arrivedAt, limitMs: 0, stableMs, failFast: fail_fast };
+    return { arrivedAt, limitMs: 0, stableMs, stuckMs, failFast: fail_fast };
   }
   const wallClockAtArrival = Date.now() - (now() - arrivedAt);
   const untilDeadline =
@@ -43,5 +47,5 @@ export function readClock(
       `stable_for: must be shorter than timeout (${span(Math.min(timeoutMs, MAX_MS))}); raise timeout`,
     );
   }
-  return { arrivedAt, limitMs, stableMs, failFast: fail_fast };
+  return { arrivedAt, limitMs, stableMs, stuckMs, failFast: fail_fast };
 }

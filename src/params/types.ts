@@ -85,6 +85,7 @@ export interface WaitParams {
   timeout?: number | string;
   deadline?: number | string;
   stable_for?: number | string;
+  stuck_for?: number | string;
   fail_fast: boolean;
   logs: boolean;
   context?: string;

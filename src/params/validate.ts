@@ -8,7 +8,7 @@ import type { WaitParams } from './types.js';
 import { validatorOf } from './validators.js';
 
 /** For these, null means absent, so that a playbook can pass a variable that may be unset. */
-const NULLABLE = ['timeout', 'deadline', 'stable_for'];
+const NULLABLE = ['timeout', 'deadline', 'stable_for', 'stuck_for'];
 
 export function schemaOf(check: string): Schema {
   const schema = schemas.get(check);

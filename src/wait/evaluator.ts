@@ -1,4 +1,6 @@
+import type { Related } from '../checks/shared/check.js';
 import type { CheckResult } from '../checks/shared/result.js';
+import type { Member } from '../checks/shared/set.js';
 import type { Selection } from '../kube/selection.js';
 import type { UnavailableError } from '../util/errors.js';
 
@@ -25,6 +27,9 @@ export interface Evaluator {
 
 /** Told that the result may have changed. With `missed`, the source may have passed through states that were not seen. */
 export type Listener = (missed: boolean) => void;
+
+/** Told of each object as it is evaluated, or has gone. What it reads through `related` becomes part of the evaluation. */
+export type OnEvaluated = (key: string, member: Member | undefined, related: Related) => void;
 
 /** Gives an evaluator that tells `listener` of its changes until `signal` aborts. */
 export type OpenEvaluator = (signal: AbortSignal, listener: Listener) => Evaluator;

@@ -1,9 +1,8 @@
-import type { ObjectCheck } from '../checks/shared/check.js';
+import type { ObjectCheck, Related } from '../checks/shared/check.js';
 import type { Choice } from '../checks/shared/choice.js';
 import { hasFinished } from '../checks/shared/finished.js';
 import type { CheckResult, Details } from '../checks/shared/result.js';
 import { ObjectSet, unservedResult, type Member, type Place } from '../checks/shared/set.js';
-import { explainForReply } from '../explain/causes.js';
 import type { Change } from '../kube/cache.js';
 import type { Cluster } from '../kube/cluster.js';
 import type { Served, Unserved } from '../kube/discovery.js';
@@ -13,7 +12,7 @@ import { now } from '../util/async.js';
 import { asError, UnavailableError } from '../util/errors.js';
 import { hasTime, schedule } from '../util/slices.js';
 import { join } from '../util/text.js';
-import type { Evaluator, Listener } from './evaluator.js';
+import type { Evaluator, Listener, OnEvaluated } from './evaluator.js';
 import { RelatedSelections } from './related.js';
 
 /** Without a new read, a result stands only if the server has shown within this time that it is current. */
@@ -76,6 +75,7 @@ export class ObjectEvaluator implements Evaluator {
     private readonly cluster: Cluster,
     private readonly signal: AbortSignal,
     private readonly listener: Listener,
+    private readonly onEvaluated: OnEvaluated,
   ) {
     this.selection = new Selection(cluster, choice.query, signal, (update) => this.onUpdate(update));
   }
@@ -202,8 +202,10 @@ export class ObjectEvaluator implements Evaluator {
 
   private evaluate(key: string, object: KubeObject | undefined): Member | undefined {
     this.related?.forget(key);
-    if (!object) return undefined;
-    return this.set!.evaluate(object, (query, options) => this.relatedSelections().get(key, query, options));
+    const related: Related = (query, options) => this.relatedSelections().get(key, query, options);
+    const member = object && this.set!.evaluate(object, related);
+    this.onEvaluated(`${this.set!.place.plural} ${key}`, member, related);
+    return member;
   }
 
   private show(batch: Batch): void {
@@ -229,18 +231,12 @@ export class ObjectEvaluator implements Evaluator {
 
   private resultOfSet(set: ObjectSet, { resources }: Served): CheckResult {
     const result = set.result();
-    result.details = (): Details => {
-      const blocking = result.blockers.length > 0 ? set.blocking() : [];
-      const followed = blocking.map((member, index) => ({ ...member, blocker: result.blockers[index]! }));
-      const explain: Details['explain'] = async (logs) =>
-        explainForReply(this.cluster.connect().client, followed, logs);
-      return {
-        matched: set.matched(),
-        mark: set.mark(),
-        groups: resources.map(({ group }) => group).filter(Boolean),
-        explain: blocking.length > 0 ? explain : undefined,
-      };
-    };
+    result.blocking = () => set.blocking().map((member, index) => ({ ...member, blocker: result.blockers[index]! }));
+    result.details = (): Details => ({
+      matched: set.matched(),
+      mark: set.mark(),
+      groups: resources.map(({ group }) => group).filter(Boolean),
+    });
     return result;
   }
 

@@ -2,9 +2,11 @@ import { hostname } from 'node:os';
 import { registry } from '../checks/registry.js';
 import { readChoice } from '../checks/shared/choice.js';
 import type { Check } from '../checks/shared/check.js';
-import { logAccess } from '../explain/logs.js';
+import { logAccess, type LogAccess } from '../explain/logs.js';
 import { SharedEvaluators } from './shared.js';
-import type { OpenEvaluator } from './evaluator.js';
+import { CauseEvaluator, type CauseOptions } from './cause-evaluator.js';
+import { StuckEvaluator } from './stuck-evaluator.js';
+import type { Evaluator, OnEvaluated, OpenEvaluator } from './evaluator.js';
 import type { Plan } from './group.js';
 import { labelOf } from './label.js';
 import type { Request } from './waits.js';
@@ -26,7 +28,7 @@ import { PollEvaluator } from './poll-evaluator.js';
 const MAX_CHECKS = 50;
 const MAX_DEPTH = 3;
 /** The parameters of the wait as a whole, which the checks in a group leave to it. */
-const WHOLE_WAIT = ['timeout', 'deadline', 'stable_for', 'fail_fast', 'format', 'logs'];
+const WHOLE_WAIT = ['timeout', 'deadline', 'stable_for', 'stuck_for', 'fail_fast', 'format', 'logs'];
 const CEL = ['until', 'fail_when', 'where'];
 
 type Params = WaitParams & Record<string, unknown>;
@@ -35,6 +37,13 @@ interface Parsed {
   check: string;
   params: Params;
   children?: Parsed[];
+}
+
+/** What all checks of one wait share. */
+interface WholeWait {
+  defaultCluster: Cluster;
+  logs: LogAccess;
+  stuckMs: number;
 }
 
 /** Validates a check and those nested in it. `budget` counts down the checks that may still come. */
@@ -114,22 +123,25 @@ export class Planner {
     for (const leaf of leaves(parsed)) if ('objects' in leaf.params) await keepOnlyIdentities(leaf);
     const { format } = parsed.params;
     return {
-      plan: this.plan(parsed, this.clusters.default()),
+      plan: this.plan(parsed, {
+        defaultCluster: this.clusters.default(),
+        logs: logAccess(parsed.params.logs, trusted),
+        stuckMs: clock.stuckMs,
+      }),
       clock,
       oneLook,
       format,
       label: labelOf(parsed),
-      logs: logAccess(parsed.params.logs, trusted),
       confidential: revealing !== undefined,
     };
   }
 
-  private plan({ check: name, params, children }: Parsed, defaultCluster: Cluster): Plan {
-    const cluster = params.context === undefined ? defaultCluster : this.namedCluster(params.context);
+  private plan({ check: name, params, children }: Parsed, whole: WholeWait): Plan {
+    const cluster = params.context === undefined ? whole.defaultCluster : this.namedCluster(params.context);
     if (children) {
       return {
         check: name as 'all' | 'any',
-        children: children.map((child, index) => inKey(`checks[${index}]`, () => this.plan(child, defaultCluster))),
+        children: children.map((child, index) => inKey(`checks[${index}]`, () => this.plan(child, whole))),
       };
     }
     const host = 'expect_hostname' in schemaOf(name).properties! ? hostname() : undefined;
@@ -140,36 +152,50 @@ export class Planner {
       );
     }
     const check = registry[name]!(params as never, host ?? '');
-    const create = this.evaluatorFor(check, cluster);
+    // Under `min_passing` no one object fails the wait, so a stuck one is only not counted.
+    const findsStuck = whole.stuckMs > 0 && params.min_passing === undefined;
+    const create = this.evaluatorFor(check, { cluster, logs: whole.logs, findsStuck });
     const readsCluster = !('observe' in check) || name === 'api-ready';
     const question = Object.entries(params).filter(([param]) => !WHOLE_WAIT.includes(param) && param !== 'title');
     // A wait that began before the context got another server or namespace must not be joined by one that began after.
     const connection = readsCluster ? cluster.tryConnect() : undefined;
-    const key = JSON.stringify([name, question, cluster.name, connection?.identity, connection?.context.namespace]);
+    const key = JSON.stringify([
+      name,
+      question,
+      cluster.name,
+      connection?.identity,
+      connection?.context.namespace,
+      whole.logs,
+      findsStuck,
+    ]);
     return {
       check: name,
-      open: (signal, listener) => this.evaluators.open(key, create, signal, listener),
+      open: (signal, listener) => {
+        const shared = this.evaluators.open(key, create, signal, listener);
+        return findsStuck ? new StuckEvaluator(shared, whole.stuckMs, signal, listener) : shared;
+      },
       hostname: host,
       cluster: readsCluster ? cluster : undefined,
     };
   }
 
   /** Reads the check's choosers at once, so that a bad one is refused before the wait begins. */
-  private evaluatorFor(check: Check, cluster: Cluster): OpenEvaluator {
+  private evaluatorFor(check: Check, options: CauseOptions): OpenEvaluator {
+    const { cluster } = options;
     if ('observe' in check) {
       const sources = sourcesFor(cluster, this.network, this.runtimes);
       return (signal, listener) => new PollEvaluator(check, sources, signal, listener);
     }
-    if ('sets' in check) {
-      const sets = check.sets.map((set) => this.evaluatorFor(set, cluster));
-      return (signal, listener) =>
-        new CombinedEvaluator(
-          check,
-          sets.map((create) => create(signal, listener)),
+    const sets = ('sets' in check ? check.sets : [check]).map((set) => ({ set, choice: readChoice(set) }));
+    return (signal, listener) => {
+      const open = (onEvaluated: OnEvaluated): Evaluator => {
+        const evaluators = sets.map(
+          ({ set, choice }) => new ObjectEvaluator(set, choice, cluster, signal, listener, onEvaluated),
         );
-    }
-    const choice = readChoice(check);
-    return (signal, listener) => new ObjectEvaluator(check, choice, cluster, signal, listener);
+        return 'sets' in check ? new CombinedEvaluator(check, evaluators) : evaluators[0]!;
+      };
+      return new CauseEvaluator(open, options, signal, listener);
+    };
   }
 
   private namedCluster(context: string): Cluster {

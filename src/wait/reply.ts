@@ -1,5 +1,5 @@
 import { nameOf, type CheckResult, type State } from '../checks/shared/result.js';
-import type { LogAccess } from '../explain/logs.js';
+import { withBlockers } from '../explain/causes.js';
 import { blockersOf, summarize } from '../explain/summary.js';
 import type { Blocker, Reply } from '../params/types.js';
 import { RequestError } from '../util/errors.js';
@@ -23,21 +23,18 @@ export interface Answer {
 }
 
 /** The report's result with its causes looked up. That never decides: if it goes wrong, the blockers stand as they were. */
-async function withCauses(report: Report, logs: LogAccess): Promise<CheckResult> {
+async function withCauses(report: Report): Promise<CheckResult> {
   const { result, children } = report;
   if (children) {
-    const results = await Promise.all(children.map((child) => withCauses(child, logs)));
+    const results = await Promise.all(children.map((child) => withCauses(child)));
     const parts = children.map(({ check }, index) => ({ check, result: results[index]! }));
     return { ...result, parts, reason: results[result.culprit ?? -1]?.reason ?? result.reason };
   }
-  const blockers = await report.explain?.(logs).catch(() => undefined);
-  if (!blockers?.[0]) return result;
-  // Explaining may put other blockers first, as it does with the operators behind a ClusterVersion.
-  const blocked = result.blocked + blockers.length - result.blockers.length;
-  return { ...result, blockers, blocked, reason: result.cause ? result.reason : blockers[0].reason };
+  const blockers = await report.explain?.().catch(() => undefined);
+  return blockers ? withBlockers(result, blockers) : result;
 }
 
-export async function toAnswer(ending: Ending, { oneLook, logs, clock }: Request): Promise<Answer> {
+export async function toAnswer(ending: Ending, { oneLook, clock }: Request): Promise<Answer> {
   const timedOut = !oneLook && ending.state === 'pending';
 
   function build(report: Report, result: CheckResult, state: State, after?: string): Reply {
@@ -65,7 +62,7 @@ export async function toAnswer(ending: Ending, { oneLook, logs, clock }: Request
   }
 
   const { report, state } = ending;
-  const result = state === 'satisfied' ? report.result : await withCauses(report, logs);
+  const result = state === 'satisfied' ? report.result : await withCauses(report);
   const held = state === 'satisfied' && clock.stableMs > 0 ? `, held for ${span(clock.stableMs)}` : '';
   const after = oneLook ? '' : ` after ${span(ending.elapsedMs)}${held}`;
   return { reply: build(report, result, state, after), publicMsg: summarize(result, { after }), result };

@@ -73,7 +73,7 @@ export class Wait {
       this.end('unknown', {
         check,
         hostname,
-        result: unknownResult(why, result.state === 'unknown' ? undefined : result),
+        result: unknownResult(why, result.state === 'unknown' ? result.lastSeen : result),
       });
     });
   }

@@ -1,5 +1,4 @@
 import type { Logger } from 'pino';
-import type { LogAccess } from '../explain/logs.js';
 import type { Clock } from '../params/clock.js';
 import type { Moment, Reply } from '../params/types.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
@@ -23,7 +22,6 @@ export interface Request {
   label: Label;
   /** Its messages may quote the contents of objects. */
   confidential: boolean;
-  logs: LogAccess;
 }
 
 /** Runs waits, and keeps the list of the open and the recent ones. */

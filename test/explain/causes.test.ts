@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { useLab } from '../checks/support.js';
 import { condition, daemonSet, deployment, event, job, node, pod } from '../lab/objects.js';
@@ -101,6 +103,131 @@ describe('a blocker says why', () => {
     expect(await msg('resource', { kind: 'ns', name: namespace, for: 'delete' })).toMatch(
       /finalizers are kubernetes; widgets.example.com has 2/,
     );
+  });
+
+  const object = (apiVersion, kind, name, spec, status) => ({
+    apiVersion,
+    kind,
+    metadata: { namespace, name },
+    spec,
+    status,
+  });
+  const claim = () =>
+    object('v1', 'PersistentVolumeClaim', 'data', {
+      accessModes: ['ReadWriteOnce'],
+      resources: { requests: { storage: '1Gi' } },
+    });
+  const bound = () => ({ kind: 'pvc', namespace, name: 'data', for: 'jsonpath={.status.phase}=Bound' });
+
+  it('leads from a claim to its Normal event, and to a failure that the next attempt would hide', async () => {
+    const made = await create(claim());
+    const message = 'waiting for first consumer to be created before binding';
+    await create(event(made, { type: 'Normal', reason: 'WaitForFirstConsumer', message }));
+    expect(await msg('resource', bound())).toMatch(
+      /WaitForFirstConsumer .*before binding\. Hint: .*once a pod uses it/,
+    );
+    await create(event(made, { reason: 'ProvisioningFailed', message: 'out of capacity' }));
+    await create(event(made, { type: 'Normal', reason: 'Provisioning' }));
+    expect(await msg('resource', bound())).toMatch(/out of capacity$/);
+  });
+
+  it('gives the selector that keeps a pod unscheduled, and not an old event about a claim that has since bound', async () => {
+    await create({ ...claim(), status: { phase: 'Bound' } });
+    const message = "0/1 nodes are available: 1 node(s) didn't match Pod's node affinity/selector.";
+    const conditions = [condition('PodScheduled', false, { reason: 'Unschedulable', message })];
+    const spec = {
+      nodeSelector: { disk: 'ssd' },
+      volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }],
+    };
+    const made = await create(pod(namespace, 'p', { phase: 'Pending', conditions, spec }));
+    await create(event(made, { reason: 'FailedScheduling', message: 'pod has unbound PersistentVolumeClaims' }));
+    expect(await msg('pods', { namespace })).toMatch(/affinity\/selector; its nodeSelector is disk=ssd$/);
+  });
+
+  it('leaves out what a stopped kubelet warned of while it was well', async () => {
+    const made = await create(node('quiet', { ready: 'Unknown', heartbeat: minutesAgo(2) }));
+    await create(event(made, { reason: 'CgroupV1', message: 'cgroup v1 support is in maintenance mode' }));
+    await create(event(made, { reason: 'ImageGCFailed', message: 'it freed 0 bytes', at: minutesAgo(30) }));
+    expect(await msg('node-ready', { name: 'quiet' })).toMatch(/stopped posting node status\. Hint: The node is down/);
+  });
+
+  it('leaves out a warning that the controller has got past', async () => {
+    const made = await create(daemonSet(namespace, 'd', { ready: 0 }));
+    await create(event(made, { reason: 'FailedCreate', at: minutesAgo(5) }));
+    await create(event(made, { type: 'Normal', reason: 'SuccessfulCreate' }));
+    expect(await msg('rollout', { namespace, kind: 'ds' })).not.toContain('FailedCreate');
+  });
+
+  it('leads from a workload whose newest pod looks merely slow to the evictions before it', async () => {
+    await create(deployment(namespace, 'web', { ready: 0 }));
+    const status = { reason: 'Evicted', message: 'Pod ephemeral local storage usage exceeds the total limit' };
+    const labels = { app: 'web' };
+    for (const name of ['web-1', 'web-2']) await create(pod(namespace, name, { labels, phase: 'Failed', status }));
+    await create(pod(namespace, 'web-3', { labels, phase: 'Pending' }));
+    expect(await msg('rollout', { namespace, kind: 'deploy' })).toMatch(
+      /2 of its pods have ended as Evicted.*total limit/,
+    );
+  });
+
+  it('leads from a Service to a selector that matches nothing, and then to the pod that is not ready', async () => {
+    await create(object('v1', 'Service', 'web', { selector: { app: 'wbe' }, ports: [{ port: 80 }] }));
+    const params = { kind: 'svc', namespace, name: 'web', until: 'false' };
+    expect(await msg('resource', params)).toContain('its selector app=wbe matches no pod. Hint: Compare');
+    await create(pod(namespace, 'p', { labels: { app: 'wbe' }, ready: false }));
+    expect(await msg('resource', params)).toMatch(/pod p: NotReady: container main is running and not ready$/);
+  });
+
+  it('leads from a pod or a cordoned node to the budget that keeps the pod there, while it does', async () => {
+    const draining = await create(node('draining'));
+    await create(pod(namespace, 'db-0', { labels: { app: 'db' }, node: 'draining' }));
+    const spec = { minAvailable: 1, selector: { matchLabels: { app: 'db' } } };
+    const counts = { disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1, expectedPods: 1 };
+    const budget = await create(object('policy/v1', 'PodDisruptionBudget', 'db', spec, counts));
+    const gone = { kind: 'pod', namespace, name: 'db-0', for: 'delete' };
+    expect(await msg('resource', gone)).not.toContain('budget');
+
+    await lab.cluster.patch(draining, { spec: { unschedulable: true } });
+    const cause = `disruption budget ${namespace}/db (1 healthy, 1 needed) keeps pod db-0 on cordoned node draining`;
+    expect(await msg('resource', gone)).toContain(cause);
+    expect(await msg('node-ready', { name: 'draining', schedulable: true })).toContain(cause);
+    await lab.cluster.setStatus(budget, { disruptionsAllowed: 1 });
+    expect(await msg('resource', gone)).not.toContain('budget');
+  });
+
+  it('leads from a node that has not registered to its own certificate request', async () => {
+    for (const host of ['joining', 'joining-2']) {
+      const key = [
+        '-newkey',
+        'ec',
+        '-pkeyopt',
+        'ec_paramgen_curve:P-256',
+        '-nodes',
+        '-keyout',
+        join(lab.cluster.dir, host),
+      ];
+      const pem = execFileSync('openssl', ['req', '-new', ...key, '-subj', `/O=system:nodes/CN=system:node:${host}`], {
+        stdio: 'pipe',
+      });
+      const signerName = 'kubernetes.io/kube-apiserver-client-kubelet';
+      const spec = { request: pem.toString('base64'), signerName, usages: ['client auth'] };
+      await create({
+        apiVersion: 'certificates.k8s.io/v1',
+        kind: 'CertificateSigningRequest',
+        metadata: { name: `csr-${host}` },
+        spec,
+      });
+    }
+    expect(await msg('node-ready', { name: 'joining' })).toMatch(/request csr-joining is Pending\. Hint: .*approve/);
+    expect(await msg('node-ready', { name: 'join' })).not.toContain('request');
+  });
+
+  it('names each broken check under all', async () => {
+    await create(job(namespace, 'migrate', { state: 'running' }));
+    const checks = [
+      { check: 'pods', namespace, name: 'p' },
+      { check: 'job', namespace },
+    ];
+    expect(await msg('all', { checks })).toMatch(/pods: .*p: NotFound.* \(also job migrate: NotComplete\)$/);
   });
 
   it('reads events only for a non-200, and lets the outcome stand when they are slow or forbidden', async () => {

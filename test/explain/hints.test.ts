@@ -112,6 +112,7 @@ describe('the event that a hint may rest on', () => {
       ],
       /secret "tls"/,
     ],
+    ['no readiness probe of a run that has ended', [warning('Unhealthy', 'Readiness probe failed')], undefined],
     ['no scheduling that has since worked', [warning('FailedScheduling')], undefined],
     ['a failed probe, though the container was started again', [warning('Unhealthy'), normal('Pulled')], /Unhealthy/],
     ["no warning of a static pod's earlier manifest", [warning('Unhealthy', 'why', 'old')], undefined],

@@ -1,9 +1,7 @@
 import type { CombinedCheck } from './check.js';
-import type { CheckResult, State } from './result.js';
+import { blockingOf, type CheckResult, type State } from './result.js';
 import { LISTED, type Need } from './tally.js';
 
-/** How many sets of one reply have the causes of their blockers looked up. */
-const EXPLAINED_SETS = 5;
 /** The first of these that any set is in is the state of the whole. */
 const PRECEDENCE: State[] = ['failed', 'pending', 'unknown', 'satisfied'];
 
@@ -40,18 +38,13 @@ export function combine({ noun, need }: CombinedCheck, ofSets: CheckResult[]): C
     blockers: results.flatMap(({ blockers }) => blockers).slice(0, LISTED),
     blocked: sum(results, 'blocked'),
     mixedKinds: true,
+    blocking: () => results.flatMap(blockingOf).slice(0, LISTED),
     details() {
       const details = results.map((each) => each.details?.() ?? {});
       const groups = new Set(details.flatMap((each) => each.groups ?? []));
       return {
         matched: details.flatMap((each) => each.matched ?? []).slice(0, LISTED),
         groups: [...groups],
-        async explain(logs) {
-          const explained = details.map(async (each, index) =>
-            each.explain && index < EXPLAINED_SETS ? each.explain(logs) : results[index]!.blockers,
-          );
-          return (await Promise.all(explained)).flat().slice(0, LISTED);
-        },
       };
     },
   };

@@ -83,7 +83,10 @@ export function podTrouble(pod: Pod): ObjectResult {
   const scheduled = conditionOf(pod, 'PodScheduled');
   if (scheduled?.status === 'False') {
     // The scheduler goes on to say that what it tried next did not help either.
-    const message = scheduled.message?.replace(/ (no new claims to deallocate|preemption: 0\/).*/, '');
+    const message = scheduled.message?.replace(
+      / (no new claims to deallocate|preemption: 0\/|(?<=\. )not found).*/,
+      '',
+    );
     return fromCondition({ ...scheduled, message }, 'Unschedulable');
   }
   const container = blockingContainer(pod);

@@ -1,4 +1,4 @@
-import type { LogAccess } from '../../explain/logs.js';
+import type { Blocking } from '../../explain/cause.js';
 import type { Blocker, Matched } from '../../params/types.js';
 
 export type State = 'satisfied' | 'pending' | 'failed' | 'unknown';
@@ -70,6 +70,10 @@ export interface CheckResult {
   lastSeen?: CheckResult;
   /** The first read is still under way. */
   unread?: boolean;
+  /** Under `stuck_for`: since when a pod has been in an error state, and the result once that has lasted too long. */
+  stuck?: { since: number; toFailure(lastedMs: number): CheckResult };
+  /** The blockers with their objects, to follow to their causes. Valid until the next observation. */
+  blocking?(): Blocking[];
   /** What only the final reply needs. Valid until the next observation. */
   details?(): Details;
 }
@@ -85,9 +89,17 @@ export interface Details {
   /** The API groups that the objects were read from, unless that is the core group. */
   groups?: string[];
   /** The blockers with their causes looked up. */
-  explain?(logs: LogAccess): Promise<Blocker[]>;
+  explain?(): Promise<Blocker[]>;
 }
 
 export function nameOf({ name, namespace }: Matched): string {
   return namespace ? `${namespace}/${name}` : name;
+}
+
+/** A result's blockers with their objects. Those of a kind that is not served have none. */
+export function blockingOf(result: CheckResult): Blocking[] {
+  if (result.blockers.length === 0) return [];
+  return (
+    result.blocking?.() ?? result.blockers.map((blocker) => ({ blocker, result: { ...blocker, state: 'pending' } }))
+  );
 }

@@ -1,0 +1,263 @@
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { PASS, pending } from '../../src/checks/shared/result.js';
+import { StuckClock } from '../../src/explain/stuck-clock.js';
+import { podErrors } from '../../src/explain/stuck.js';
+import { deleting, meta, useLab } from '../checks/support.js';
+import { condition, daemonSet, deployment, event, job, pod, statefulSet } from '../lab/objects.js';
+import { showing } from '../lab/observe.js';
+import { startRelay } from '../lab/relay.js';
+import { startUntild } from '../lab/untild.js';
+import { readerOf } from './reader.js';
+
+const WAITING = pending('NotReady', 'not yet');
+const PULL = /image pull/;
+const CRASH = /crash loop/;
+
+const web = (options) => meta(pod('shop', 'web-1', { labels: { app: 'web' }, node: 'a', ...options }), { uid: 'one' });
+const waitingFor = (waiting, options) => web({ phase: 'Pending', waiting, ...options });
+const unscheduled = (reason, status) =>
+  web({ node: undefined, phase: 'Pending', conditions: [condition('PodScheduled', false, { reason })], status });
+const exited = (restartCount) =>
+  web({
+    ready: false,
+    status: { containerStatuses: [{ name: 'main', restartCount, state: { terminated: { exitCode: 1 } } }] },
+  });
+
+/** The events of one object, a second apart. Each is a reason and perhaps a message; a Warning's reason starts with "Failed". */
+const history = (object, ...events) =>
+  events.map(([reason, message], index) =>
+    event(object, {
+      reason,
+      message,
+      type: reason.startsWith('Failed') ? 'Warning' : 'Normal',
+      at: 1e12 + index * 1000,
+    }),
+  );
+
+const errors = (object, others = [], result = WAITING) =>
+  podErrors(object, result, readerOf(others)).map(({ words }) => words);
+const one = (pattern) => (pattern ? [expect.stringMatching(pattern)] : []);
+
+describe('the error states of stuck_for', () => {
+  const mounting = waitingFor('ContainerCreating', {
+    spec: { volumes: [{ name: 'etc', configMap: { name: 'app' } }] },
+  });
+  const noConfigMap = ['FailedMount', 'MountVolume.SetUp failed for volume "etc" : configmap "app" not found'];
+  const backingOff = waitingFor('ImagePullBackOff');
+
+  it.each([
+    ['a failed pull', waitingFor('ErrImagePull'), [], PULL],
+    ['its back-off', backingOff, history(backingOff, ['Pulling'], ['Failed', 'Failed to pull image']), PULL],
+    ['a name that is no image', waitingFor('InvalidImageName'), [], PULL],
+    ['no new pull that is under way', backingOff, history(backingOff, ['Failed', 'Failed to pull image'], ['Pulling'])],
+    ['a crash loop', web({ waiting: 'CrashLoopBackOff' }), [], CRASH],
+    ['a second crash', exited(1), [], CRASH],
+    ['no first crash', exited(0), []],
+    ['no slow start after a crash', web({ ready: false, restarts: 3 }), []],
+    ['a missing ConfigMap as env', waitingFor('CreateContainerConfigError'), [], /configuration/],
+    ['a missing ConfigMap as a volume', mounting, history(mounting, noConfigMap), /missing ConfigMap/],
+    ['no ConfigMap that has since come', mounting, history(mounting, noConfigMap, ['Pulling'])],
+    ['no slow volume', mounting, history(mounting, ['FailedMount', 'timed out waiting for the condition'])],
+    ['an unschedulable pod', unscheduled('Unschedulable'), [], /unschedulable/],
+    ['no pod that others are making room for', unscheduled('Unschedulable', { nominatedNodeName: 'a' }), []],
+    ['no gated pod', unscheduled('SchedulingGated'), []],
+    ['no pod that is being deleted', deleting(backingOff), []],
+  ])('include %s', (_, object, events, expected) => expect(errors(object, events)).toEqual(one(expected)));
+
+  it('include none of a pod that the wait wants gone or replaced', () => {
+    for (const reason of ['StillExists', 'OldRevision'])
+      expect(errors(backingOff, [], pending(reason, ''))).toEqual([]);
+  });
+
+  const revision = (number) => ({ 'deployment.kubernetes.io/revision': number });
+  const rolling = meta(deployment('shop', 'web', { annotations: revision('2') }), { generation: 1 });
+  const replicaSet = (name, number) => ({
+    ...deployment('shop', name, { owner: rolling, annotations: revision(number) }),
+    kind: 'ReplicaSet',
+  });
+  const [older, newer] = [replicaSet('web-old', '1'), replicaSet('web-new', '2')];
+  const template = { 'deprecated.daemonset.template.generation': '2' };
+  const agents = meta(daemonSet('shop', 'web', { annotations: template }), { generation: 1 });
+  const members = meta(statefulSet('shop', 'web', { updated: 0 }), { generation: 1 });
+  const broken = (owner, labels) => waitingFor('ErrImagePull', { owner, labels: { app: 'web', ...labels } });
+
+  it.each([
+    ["a Deployment's new pod", rolling, broken(newer), PULL],
+    ['no old pod of a Deployment', rolling, broken(older)],
+    ['no pod while the controller has not seen the spec', meta(rolling, { generation: 2 }), broken(newer)],
+    ["a DaemonSet's new pod", agents, broken(agents, { 'pod-template-generation': '2' }), PULL],
+    ['no old pod of a DaemonSet', agents, broken(agents, { 'pod-template-generation': '1' })],
+    ["a StatefulSet's new pod", members, broken(members, { 'controller-revision-hash': 'web-2' }), PULL],
+    ['no old pod of a StatefulSet', members, broken(members, { 'controller-revision-hash': 'web-1' })],
+  ])('include %s, whichever object the wait is for', (_, workload, made, expected) => {
+    const service = {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { namespace: 'shop' },
+      spec: { selector: { app: 'web' } },
+    };
+    for (const object of [workload, made, service]) {
+      expect(errors(object, [workload, older, newer, made])).toEqual(one(expected));
+    }
+  });
+
+  it('include pods that are refused, until one is made', () => {
+    const conditions = [condition('ReplicaFailure', true, { reason: 'FailedCreate' })];
+    expect(errors(deployment('shop', 'web', { updated: 0, conditions }))).toEqual(one(/refused/));
+    expect(errors(deployment('shop', 'web', { updated: 1, conditions }))).toEqual([]);
+    const once = job('shop', 'once', { state: 'running' });
+    expect(errors(once, history(once, ['FailedCreate']))).toEqual(one(/refused/));
+    expect(errors(once, history(once, ['FailedCreate'], ['SuccessfulCreate']))).toEqual([]);
+  });
+});
+
+describe('the clock of stuck_for', () => {
+  beforeEach(() => void vi.useFakeTimers());
+  afterEach(() => void vi.useRealTimers());
+
+  /** Shows a clock each object for so many seconds. Gives how long the error has lasted by then, if one shows. */
+  function lasted(...steps) {
+    const clock = new StuckClock();
+    for (const [object, seconds, result = WAITING] of steps) {
+      clock.update('key', { object, result }, () => []);
+      vi.advanceTimersByTime(seconds * 1000);
+    }
+    return clock.oldest() && (performance.now() - clock.oldest().since) / 1000;
+  }
+  const crashing = web({ waiting: 'CrashLoopBackOff' });
+  const refused = (updated) =>
+    deployment('shop', 'web', {
+      replicas: 5,
+      updated,
+      conditions: [condition('ReplicaFailure', true, { reason: 'FailedCreate' })],
+    });
+
+  it.each([
+    [
+      'runs through states that alternate',
+      [
+        [waitingFor('ErrImagePull'), 5],
+        [waitingFor('ImagePullBackOff'), 10],
+      ],
+      15,
+    ],
+    [
+      'runs through a brief run',
+      [
+        [crashing, 10],
+        [web(), 5, PASS],
+        [exited(2), 1],
+      ],
+      16,
+    ],
+    [
+      'shows nothing during a run',
+      [
+        [crashing, 10],
+        [web({ ready: false }), 5],
+      ],
+      undefined,
+    ],
+    [
+      'starts again after a long run',
+      [
+        [crashing, 10],
+        [web({ ready: false }), 90],
+        [crashing, 1],
+      ],
+      1,
+    ],
+    [
+      'starts again with another error',
+      [
+        [unscheduled('Unschedulable'), 50],
+        [waitingFor('ErrImagePull'), 1],
+      ],
+      1,
+    ],
+    [
+      'starts again with another pod of that name',
+      [
+        [crashing, 50],
+        [meta(crashing, { uid: 'two' }), 1],
+      ],
+      1,
+    ],
+    [
+      'starts again with each pod that a quota lets in',
+      [
+        [refused(1), 50],
+        [refused(2), 1],
+      ],
+      1,
+    ],
+  ])('%s', (_, steps, expected) => expect(lasted(...steps)).toBe(expected));
+});
+
+describe('stuck_for on a cluster', () => {
+  const lab = useLab();
+  let namespace;
+  beforeEach(async () => (namespace = await lab.cluster.namespace()));
+  const create = (name, options) => lab.cluster.create(pod(namespace, name, options));
+  const noImage = { phase: 'Pending', waiting: { reason: 'ErrImagePull', message: 'manifest unknown' } };
+
+  it('fails with the stuck pod first, though a dozen slow ones come before it by name', async () => {
+    await Promise.all(Array.from({ length: 12 }, (_, index) => create(`a-${index}`, { phase: 'Pending' })));
+    await create('z', noImage);
+    const { status, body } = await lab.untild.wait('pods', { namespace, stuck_for: '300ms' });
+    expect([status, body.outcome, body.reason, body.blockers.length]).toEqual([424, 'failed', 'Stuck', 13]);
+    expect(body.msg).toMatch(/Stuck for 0.3s \(image pull\); \S+z: ErrImagePull: .*no such image/);
+  });
+
+  it('gives a wait its whole time, though an older one asks the same', async () => {
+    await create('z', noImage);
+    const { reply } = await lab.open('pods', { namespace, stuck_for: 2 }, /ErrImagePull/);
+    await lab.untild.wait('pods', { namespace, stuck_for: 0.5 });
+    expect((await lab.untild.wait('pods', { namespace, stuck_for: 0.5 })).body.elapsed).toBeGreaterThanOrEqual(0.5);
+    expect((await reply).status).toBe(424);
+  });
+
+  it('only leaves the pod uncounted under min_passing, and ends neither any nor fail_fast=false', async () => {
+    await create('z', noImage);
+    const stuck = { check: 'pods', namespace, name: 'z' };
+    const clock = { stuck_for: 0.1, timeout: 1.5 };
+    const replies = await Promise.all([
+      lab.untild.wait('pods', { namespace, min_passing: 1, ...clock }),
+      lab.untild.wait('pods', { namespace, fail_fast: false, ...clock }),
+      lab.untild.wait('any', { checks: [stuck, { check: 'job', namespace, name: 'later' }], ...clock }),
+      lab.untild.wait('all', { checks: [{ check: 'api-ready' }, stuck], ...clock, timeout: 30 }),
+    ]);
+    expect(replies.map(({ status }) => status)).toEqual([412, 412, 412, 424]);
+  });
+
+  it('does not fail on a watch that has gone silent while the pod recovered', async () => {
+    const relay = await startRelay(lab.cluster);
+    const untild = await startUntild({ kubeconfig: relay.kubeconfig });
+    onTestFinished(() => untild.stop().then(relay.stop));
+    await lab.cluster.create(deployment(namespace, 'web', { ready: 0 }));
+    const made = await create('web-1', { ...noImage, labels: { app: 'web' } });
+    relay.mute({ later: true });
+    const reply = untild.wait('rollout', { kind: 'deploy', namespace, stuck_for: 3, timeout: 3.5 });
+    await showing(untild, /0 of 1 pods are available/);
+    await lab.cluster.setStatus(made, pod(namespace, 'web-1', { phase: 'Pending' }).status);
+    expect((await reply).status).toBe(412);
+  });
+
+  it('says so when RBAC hides the pods', async () => {
+    const rule = { apiGroups: ['apps'], resources: ['deployments'], verbs: ['get', 'list', 'watch'] };
+    const kubeconfig = lab.cluster.writeKubeconfig({ token: await lab.cluster.userWith([rule]) });
+    const untild = await startUntild({ kubeconfig });
+    onTestFinished(() => untild.stop());
+    await lab.cluster.create(deployment(namespace, 'web', { ready: 0 }));
+    const { status, body } = await untild.wait('rollout', { kind: 'deploy', namespace, stuck_for: 0.1, timeout: 0.5 });
+    expect([status, body.msg]).toEqual([412, expect.stringMatching(/stuck_for .*cannot list pods/)]);
+  });
+
+  it.each([
+    ['check', { stuck_for: 5 }, /^stuck_for: one look/],
+    ['wait', { stuck_for: 'soon' }, /^stuck_for: /],
+  ])('is refused on /v1/%s with %j', async (route, params, message) => {
+    const { status, body } = await lab.untild[route]('pods', { namespace, ...params });
+    expect([status, body.msg]).toEqual([400, expect.stringMatching(message)]);
+  });
+});
