@@ -32,4 +32,3 @@ export function parseYamlMap(text: string, path: string, { lastKeyWins = false }
   throw new Error(`${path} is not a whole YAML map${line ? ` (line ${line})` : ''}`);
 }
 
-export { version } from './version.js';
