@@ -72,7 +72,7 @@ describe('untild checks', () => {
   it('shows what one check requires, offers and defaults to', async () => {
     const { stdout } = await untild(['checks', 'rollout']);
     expect(stdout).toMatch(/^ {2}kind +Required\./m);
-    expect(stdout).toMatch(/^ {2}format .*One of json, text, progress\. Default: json\.$/m);
+    expect(stdout).toMatch(/^ {2}format .*One of json, text, progress, ndjson\. Default: json\.$/m);
   });
 
   it.each([...schemas])('gives an example of %s that survives a shell', async (check, { examples }) => {

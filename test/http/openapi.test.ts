@@ -63,6 +63,7 @@ needs('kubernetes-1.34')('/openapi.json', () => {
   it('gives the content type of each other route', async () => {
     const others = Object.entries(api.paths).filter(([, { post }]) => !post);
     expect(others).toHaveLength(8);
+    await untild.check('api-ready');
     for (const [path, { get }] of others) {
       const { status, headers } = await untild.get(path.replace('{id}', '1'));
       expect(get.responses[status].content, path).toHaveProperty([headers['content-type'].split(';')[0]]);
