@@ -10,7 +10,7 @@ import { ApiError, hasStatus, TooLargeError } from './errors.js';
 import type { ApiResponse, Transport } from './transport.js';
 
 const IDLE_MS = 10_000;
-/** How many requests may be under way at once. A watch counts only until it is open. */
+/** How many reads may be under way at once, and how many watches may be opening. */
 const REQUESTS_AT_ONCE = 20;
 /** Fewer than that, so that one slow resource leaves room for the others. */
 const REQUESTS_AT_ONCE_PER_LANE = 12;
@@ -77,7 +77,9 @@ export class Client {
   /** Why the last request failed, if that says something about the server as a whole. */
   problem?: string;
   lastCallAt = now();
-  private readonly limit = pLimit(REQUESTS_AT_ONCE);
+  private readonly reads = pLimit(REQUESTS_AT_ONCE);
+  /** Apart from the reads, since a proxy that buffers may hold back a watch's headers until its first event. */
+  private readonly openingWatches = pLimit(REQUESTS_AT_ONCE);
   private readonly lanes = new Map<string, { backoff: Backoff; calls: number }>();
 
   constructor(
@@ -113,7 +115,7 @@ export class Client {
 
   private async inLane<T>(call: Call, request: () => Promise<T>): Promise<T> {
     const key = call.lane ?? call.path;
-    const lane = this.lanes.get(key) ?? { backoff: this.newBackoff(), calls: 0 };
+    const lane = this.lanes.get(key) ?? { backoff: this.newBackoff(call), calls: 0 };
     this.lanes.set(key, lane);
     this.lastCallAt = now();
     lane.calls++;
@@ -127,9 +129,10 @@ export class Client {
     }
   }
 
-  private newBackoff(): Backoff {
+  private newBackoff({ verb }: Call): Backoff {
+    const limit = verb === 'watch' ? this.openingWatches : this.reads;
     const laneLimit = pLimit(REQUESTS_AT_ONCE_PER_LANE);
-    return new Backoff((request) => laneLimit(() => this.limit(request)));
+    return new Backoff((request) => laneLimit(() => limit(request)));
   }
 
   private async attempt<T>(call: Call, request: () => Promise<T>): Promise<T> {

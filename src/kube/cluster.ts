@@ -41,15 +41,16 @@ export interface ClusterOptions {
 
 /** One context of the kubeconfig, through all the changes of its files. */
 export class Cluster {
+  private static count = 0;
+  /** Tells clusters apart, even before they have names. */
+  readonly id = ++Cluster.count;
   private current?: { connection: Connection; closing: AbortController };
 
   /** With no name, it becomes the first current context that the kubeconfig shows. */
   constructor(
     private readonly options: ClusterOptions,
     public name?: string,
-  ) {
-    setInterval(() => this.checkUp(), KUBECONFIG_POLL_MS).unref();
-  }
+  ) {}
 
   /** The connection for the kubeconfig as it is at this instant. Throws while there is none. */
   connect(): Connection {
@@ -74,6 +75,14 @@ export class Cluster {
       if (error instanceof UnavailableError) return undefined;
       throw error;
     }
+  }
+
+  /** Drops the connection if the kubeconfig has changed. With `recheck`, also asks a failed server whether it is back. */
+  checkUp(recheck: boolean): void {
+    const client = this.current && this.tryConnect()?.client;
+    if (!recheck || !client?.problem || now() - client.lastCallAt < RECHECK_MS) return;
+    // The client takes note of the result.
+    client.text({ path: '/version', verb: 'get' }).catch(() => {});
   }
 
   status(): ClusterStatus {
@@ -119,19 +128,13 @@ export class Cluster {
     this.current = undefined;
     old?.closing.abort(CLOSED);
   }
-
-  /** Notices a changed kubeconfig, and a server that has come back, while no wait makes a request. */
-  private checkUp(): void {
-    const client = this.current && this.tryConnect()?.client;
-    if (!client?.problem || now() - client.lastCallAt < RECHECK_MS) return;
-    // The client takes note of the result.
-    client.text({ path: '/version', verb: 'get' }).catch(() => {});
-  }
 }
 
 /** The contexts that callers may use. */
 export class Clusters {
   private readonly clusters: Cluster[];
+  /** The cluster that `default` gave last. */
+  private latest?: Cluster;
 
   /** The first of `allowed` is the default. With none, callers get the kubeconfig's current context. */
   constructor(
@@ -139,6 +142,7 @@ export class Clusters {
     private readonly allowed?: string[],
   ) {
     this.clusters = [...new Set(allowed)].map((name) => new Cluster(options, name));
+    setInterval(() => this.checkUp(), KUBECONFIG_POLL_MS).unref();
   }
 
   /** The cluster for a new wait, which stays on it whatever becomes the current context later. */
@@ -155,6 +159,7 @@ export class Clusters {
       cluster = new Cluster(this.options, name);
       this.clusters.push(cluster);
     }
+    this.latest = cluster;
     return cluster;
   }
 
@@ -170,5 +175,10 @@ export class Clusters {
     const current = this.default();
     const earlier = this.clusters.filter((cluster) => cluster !== current).map((cluster) => cluster.status());
     return [current.status(), ...earlier.filter(({ watches }) => watches > 0)];
+  }
+
+  /** Runs while no wait makes a request. A context that is no longer the current one is left in peace. */
+  private checkUp(): void {
+    for (const cluster of this.clusters) cluster.checkUp(this.allowed !== undefined || cluster === this.latest);
   }
 }

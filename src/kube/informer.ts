@@ -45,6 +45,8 @@ export class Informer implements ReflectorTarget {
   error?: Error;
   /** When the server last showed that it is serving this informer. */
   heardAt = -Infinity;
+  /** The cache is known or suspected to be out of date, and the list that will mend it has not come yet. */
+  isBehind = false;
   /** The cache comes from a list, and nothing since then suggests that the server's history has parted from it. */
   isListed = false;
 
@@ -160,12 +162,18 @@ export class Informer implements ReflectorTarget {
   }
 
   private async readAll(): Promise<void> {
-    if (this.isListed && (await this.confirmAll())) return;
+    this.isBehind = this.isListed ? !(await this.confirmAll()) : this.collection.scope.resource.watchable;
+    if (this.isListed && !this.isBehind) return;
     const useGet = this.collection.isSingle && !this.isListed && !this.needsList;
     const object = useGet ? await this.collection.get(this.signal) : undefined;
-    if (!object) return this.relist();
+    if (object) this.replace(this.snapshotOf(object));
+    else await this.relist();
+    this.isBehind = false;
+  }
+
+  private snapshotOf(object: KubeObject): Snapshot {
     const items = new Map([[keyOf(object), this.reuse(object, keyOf(object))]]);
-    this.replace({ items, version: parseVersion(object.metadata.resourceVersion) });
+    return { items, version: parseVersion(object.metadata.resourceVersion) };
   }
 
   private async relist(): Promise<void> {

@@ -75,6 +75,7 @@ export class Selection implements Subscriber {
   /** When the server last showed that `objects` is current. */
   get heardAt(): number {
     if (!this.isFollowing) return this.lastReadAt;
+    if (this.loadedFrom!.some(({ isBehind }) => isBehind)) return -Infinity;
     return Math.max(this.lastReadAt, Math.min(...this.loadedFrom!.map(({ heardAt }) => heardAt)));
   }
 

@@ -162,7 +162,7 @@ export class Planner {
     const key = JSON.stringify([
       name,
       question,
-      cluster.name,
+      cluster.id,
       connection?.identity,
       connection?.context.namespace,
       whole.logs,

@@ -81,6 +81,16 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       expect([status, body.msg]).toEqual([502, expect.stringContaining('last seen: 0 of 1')]);
     });
 
+    it('is unknown when the last read shows the watch to be behind, and the list is too slow', async (test) => {
+      const { relay, untild, name, setReady, watching } = await rig(test, cluster);
+      relay.mute({ later: true });
+      const reply = untild.wait('node-ready', { selector: `only=${name}`, min_count: 1, timeout: 4 });
+      await watching();
+      relay.delay(60_000, ({ accept }) => !accept.includes('PartialObjectMetadata'));
+      await setReady();
+      expect((await reply).status).toBe(502);
+    });
+
     it('tries its only read again for as long as it has time', async (test) => {
       const { relay, untild, name } = await rig(test, cluster, { ready: true });
       relay.throttle({ status: 503, times: 4 });

@@ -100,10 +100,6 @@ async function play(steps, seed) {
     pings: seed % 4 > 0,
   });
   const clusters = new Clusters({ kubeconfig, connect, onRequest() {} });
-  for (const switchTo of [kubeconfig.useOtherContext, kubeconfig.goHome]) {
-    switchTo();
-    clusters.default();
-  }
   const idleTimers = vi.getTimerCount();
   const planner = new Planner(clusters);
   const waits = new Waits(1000, { info() {} });
