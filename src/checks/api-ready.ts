@@ -21,22 +21,23 @@ export function apiReady({ group: groups = [] }: ApiReadyParams): PollCheck<Obse
         const health = await sources.readHealth(signal);
         return { health, groups: await Promise.all(groups.map((group) => sources.readGroup(group, signal))) };
       } catch (error) {
-        // Here alone, no answer is the answer.
+        // For any other check this would be `unknown`, but a server that does not answer is not ready.
         if (error instanceof UnavailableError && error.reason === 'Unreachable') return { unreachable: error.message };
         throw error;
       }
     },
     evaluate(observed) {
       const down = 'unreachable' in observed;
-      const result = down ? pending('Unreachable', observed.unreachable) : evaluateHealth(observed.health);
+      const health = down ? pending('Unreachable', observed.unreachable) : evaluateHealth(observed.health);
+      // `degraded` lists the server ahead of its groups.
+      const server = {
+        ref: { kind: 'APIServer', name: 'apiserver' },
+        result: { ...health, degraded: health !== PASS },
+      };
       const served = groups.map((name, index) => {
         const problem = down ? 'the API server does not answer' : observed.groups[index];
         return { ref: { kind: 'APIGroup', name }, result: problem ? pending('KindNotServed', problem) : PASS };
       });
-      const server = {
-        ref: { kind: 'APIServer', name: 'apiserver' },
-        result: { ...result, degraded: result !== PASS },
-      };
       return resultOf('API checks pass', [server, ...served]);
     },
   };

@@ -1,6 +1,6 @@
 import type { ClusterVersionParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { ClusterVersion, Release } from '../kube/objects.js';
+import type { ClusterVersion, Condition, Release } from '../kube/objects.js';
 import { join } from '../util/text.js';
 import type { ObjectCheck } from './shared/check.js';
 import { PASS, pending } from './shared/result.js';
@@ -18,6 +18,15 @@ export function isRelease(have: Release | undefined, { version, image }: Release
   return (!version || have.version === version) && (!image || have.image === image);
 }
 
+/** The conditions that tell how an upgrade is going. Available says nothing about that. */
+function tellingConditions(object: ClusterVersion): Condition[] {
+  const telling = { Failing: 'True', ReleaseAccepted: 'False', Progressing: 'True' };
+  return Object.entries(telling).flatMap(([type, status]) => {
+    const condition = conditionOf(object, type);
+    return condition?.status === status ? [condition] : [];
+  });
+}
+
 export function clusterVersion(params: ClusterVersionParams): ObjectCheck<ClusterVersion> {
   const version = params.version?.replace(/^v/, '');
   return {
@@ -29,23 +38,18 @@ export function clusterVersion(params: ClusterVersionParams): ObjectCheck<Cluste
       const newest = object.status?.history?.[0];
       const begun = isRelease(newest, wanted);
       if (begun && newest?.state === 'Completed') return PASS;
-      // Available says nothing about an upgrade; these do.
-      const telling = [
-        ['Failing', 'True'],
-        ['ReleaseAccepted', 'False'],
-        ['Progressing', 'True'],
-      ] as const;
-      const said = telling
-        .map(([type, status]) => [conditionOf(object, type), status] as const)
-        .flatMap(([found, status]) => (found?.status === status ? [found] : []));
+
       const name = wanted.version || wanted.image || 'the desired release';
       const standing = begun
         ? `${name} is ${newest?.state}`
         : `${name} has not begun; the newest release is ${newest?.version ?? 'none'}`;
-      const message = join('; ', standing, ...said.map(({ type, message }) => message && `${type}: ${message}`));
-      const failing = said.find(({ type }) => type !== 'Progressing');
-      const reason = failing ? failing.reason || 'Failing' : begun ? 'Progressing' : 'VersionMismatch';
-      return { ...pending(reason, message, newest?.startedTime), degraded: failing !== undefined, notBegun: !begun };
+      const conditions = tellingConditions(object);
+      const messages = conditions.map(({ type, message }) => message && `${type}: ${message}`);
+      const failing = conditions.find(({ type }) => type !== 'Progressing');
+      let reason = begun ? 'Progressing' : 'VersionMismatch';
+      if (failing) reason = failing.reason || 'Failing';
+      const blocker = pending(reason, join('; ', standing, ...messages), newest?.startedTime);
+      return { ...blocker, degraded: failing !== undefined, notBegun: !begun };
     }),
   };
 }

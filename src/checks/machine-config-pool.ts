@@ -10,7 +10,7 @@ import { conditionOf, fromCondition, unlessStale } from './shared/status.js';
 /** Rendered names are `rendered-POOL-HASH`. */
 const poolOf = (rendered: string): string | undefined => /^rendered-(.+)-[^-]+$/.exec(rendered)?.[1];
 
-/** Updated=True is not asked: a pool keeps saying it for a while after a new configuration is rendered. */
+/** Ignores Updated=True, because a pool keeps saying it for a while after a new configuration is rendered. */
 function evaluateProgress(
   { spec, status }: MachineConfigPool,
   { config = [], changed_from: earlier }: MachineConfigPoolParams,
@@ -24,19 +24,12 @@ function evaluateProgress(
   if (earlier && !earlier.some((name) => poolOf(name) === poolOf(rendered))) {
     return pending('OtherPool', `changed_from names no earlier configuration of this pool, which has ${rendered}`);
   }
-  const {
-    machineCount: all = 0,
-    updatedMachineCount: updated = 0,
-    readyMachineCount: ready = 0,
-    configuration,
-  } = status ?? {};
-  if (configuration?.name === rendered && updated === all && ready === all) return PASS;
-  const behind =
-    configuration?.name !== rendered && `its status is at ${configuration?.name ?? 'none'}, not ${rendered}`;
-  return pending(
-    spec.paused ? 'Paused' : 'Updating',
-    join('; ', behind, `${updated} of ${all} machines are updated and ${ready} ready`),
-  );
+  const { machineCount: all = 0, updatedMachineCount: updated = 0, readyMachineCount: ready = 0 } = status ?? {};
+  const reached = status?.configuration?.name;
+  if (reached === rendered && updated === all && ready === all) return PASS;
+  const behind = reached !== rendered && `its status is at ${reached ?? 'none'}, not ${rendered}`;
+  const counts = `${updated} of ${all} machines are updated and ${ready} ready`;
+  return pending(spec.paused ? 'Paused' : 'Updating', join('; ', behind, counts));
 }
 
 export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<MachineConfigPool> {

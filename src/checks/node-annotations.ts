@@ -9,6 +9,7 @@ import { PASS, pending } from './shared/result.js';
 import { binding, expectedNodes } from './shared/choice.js';
 import { Marks } from './shared/marks.js';
 
+/** Each wanted key, with its value if one is wanted. */
 function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
   const wanted = Array.isArray(annotation)
     ? annotation.map((text) => text.split(/=(.*)/s, 2) as [string, string?])

@@ -25,13 +25,12 @@ export function tcp({ host: hosts, port, state, contains }: TcpParams): PollChec
       for (const host of hosts) network.admit(host, port);
       return Promise.all(hosts.map((host) => network.dial(host, port, contains)));
     },
-    evaluate: (answers) =>
-      resultOf(
-        `ports ${state}`,
-        answers.map((answer, index) => ({
-          ref: { kind: 'Port', name: `${hosts[index]}:${port}` },
-          result: evaluate(answer),
-        })),
-      ),
+    evaluate(answers) {
+      const items = answers.map((answer, index) => ({
+        ref: { kind: 'Port', name: `${hosts[index]}:${port}` },
+        result: evaluate(answer),
+      }));
+      return resultOf(`ports ${state}`, items);
+    },
   };
 }

@@ -24,14 +24,19 @@ async function unlessGone<T>(read: Promise<T>): Promise<T | undefined> {
   }
 }
 
+/** A line of mountinfo: ID, parent, device, root, point, options, optional fields, `-`, type, source, more options. */
+const MOUNT_LINE = /^(\d+) (\d+) \S+ \S+ (\S+) (\S+) .*?- (\S+) \S* (\S+)/gm;
+
+/** The kernel writes a space in a path as `\040`. */
+function unescapePath(path: string): string {
+  return path.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)));
+}
+
 export function parseMounts(mountinfo: string): Mount[] {
-  return [...mountinfo.matchAll(/^(\d+) (\d+) \S+ \S+ (\S+) (\S+) .*?- (\S+) \S* (\S+)/gm)].map((line) => ({
-    id: line[1]!,
-    parent: line[2]!,
-    point: line[3]!.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8))),
-    type: line[5]!,
-    readOnly: `${line[4]},${line[6]}`.split(',').includes('ro'),
-  }));
+  return [...mountinfo.matchAll(MOUNT_LINE)].map(([, id, parent, point, mountOptions, type, superOptions]) => {
+    const readOnly = `${mountOptions},${superOptions}`.split(',').includes('ro');
+    return { id: id!, parent: parent!, point: unescapePath(point!), type: type!, readOnly };
+  });
 }
 
 /** The mounts in a process's namespace, or undefined if there is no such process. */

@@ -4,6 +4,7 @@ import { oneLine } from '../util/text.js';
 import { countProcesses, readBootId } from './proc.js';
 
 const TIMEOUT_MS = 8000;
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const PROPERTIES = [
   'Id,LoadState,ActiveState,SubState,Result,ExecMainStatus,ControlGroup,Slice,InvocationID',
   'ExecMainStartTimestamp,ExecMainStartTimestampMonotonic,ActiveEnterTimestamp,ActiveEnterTimestampMonotonic',
@@ -25,7 +26,7 @@ export interface Units {
 function systemctl(signal: AbortSignal, ...args: string[]): Promise<string> {
   const env = { ...process.env, LC_ALL: 'C', SYSTEMD_COLORS: '0' };
   return new Promise((resolve, reject) => {
-    const options = { env, signal, timeout: TIMEOUT_MS, maxBuffer: 16 << 20 };
+    const options = { env, signal, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
     execFile('systemctl', ['--no-pager', ...args], options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
       const why = codeOf(error) === 'ENOENT' ? 'systemctl is not on the PATH' : stderr || 'systemctl gave no answer';
@@ -34,15 +35,16 @@ function systemctl(signal: AbortSignal, ...args: string[]): Promise<string> {
   });
 }
 
-/** A stopped unit no longer names its cgroup, though processes may be left in it. `a-b.slice` is below `a.slice`. */
-function cgroupOf(
-  { Id: id = '', ControlGroup: group, Slice: slice }: Unit['properties'],
-  root: string,
-): string | undefined {
-  const slicePath = (name: string): string => {
-    const parts = name.replace(/\.slice$/, '').split('-');
-    return name === '-.slice' ? '' : parts.map((_, i) => `/${parts.slice(0, i + 1).join('-')}.slice`).join('');
-  };
+/** `a-b.slice` is at `/a.slice/a-b.slice`, and `-.slice` is the root. */
+function slicePath(name: string): string {
+  if (name === '-.slice') return '';
+  const parts = name.replace(/\.slice$/, '').split('-');
+  return parts.map((_, index) => `/${parts.slice(0, index + 1).join('-')}.slice`).join('');
+}
+
+/** A stopped unit no longer names its cgroup, though processes may be left in it. */
+function cgroupOf(properties: Unit['properties'], root: string): string | undefined {
+  const { Id: id = '', ControlGroup: group, Slice: slice } = properties;
   if (group) return group;
   if (id.endsWith('.slice')) return root + slicePath(id);
   return slice ? `${root}${slicePath(slice)}/${id}` : undefined;
@@ -61,6 +63,12 @@ async function expand(pattern: string, signal: AbortSignal): Promise<string[]> {
   return [...listed.matchAll(/^(?:[^\s\w] )? *(\S+\.[a-z]+) /gm)].map(([, name]) => name!);
 }
 
+async function show(names: string[], signal: AbortSignal): Promise<Unit['properties'][]> {
+  // With no name, systemctl would show the manager itself.
+  if (names.length === 0) return [];
+  return parseShow(await systemctl(signal, 'show', `--property=${PROPERTIES.join()}`, '--', ...names));
+}
+
 /** Asks systemd through `systemctl`, with no shell. */
 export async function readUnits(patterns: string[], countLeftovers: boolean, signal: AbortSignal): Promise<Units> {
   // In a chroot systemctl prints nothing and succeeds, which must not read as "no such units".
@@ -71,10 +79,7 @@ export async function readUnits(patterns: string[], countLeftovers: boolean, sig
   for (const pattern of patterns) {
     const glob = /[*?[]/.test(pattern);
     const names = glob ? await expand(pattern, signal) : [pattern];
-    const shown =
-      names.length > 0
-        ? parseShow(await systemctl(signal, 'show', `--property=${PROPERTIES.join()}`, '--', ...names))
-        : [];
+    const shown = await show(names, signal);
     if (shown.length !== names.length) throw new UnavailableError(`cannot ask systemd: it did not show ${pattern}`);
     const units = shown.map(async (properties) => {
       const stopped = properties.ActiveState === 'inactive' || properties.ActiveState === 'failed';

@@ -11,7 +11,8 @@ export interface JsonPath {
   find(root: unknown): unknown[];
 }
 
-type Step = (value: unknown) => unknown[];
+/** One step of a path, from a value to the values that it leads to. */
+type PathStep = (value: unknown) => unknown[];
 
 const NAME = String.raw`(?:[^\s.[\]{}()=!<>,'"@$*\\]|\\.)+`;
 const STRING = `'[^']*'|"[^"]*"`;
@@ -37,18 +38,32 @@ function compare(left: unknown, sign: string, right: string | number | boolean):
   if (typeof left !== typeof right) return false;
   const value = left as typeof right;
   if (sign === '!=') return value !== right;
-  return value === right ? sign.includes('=') : sign.startsWith(value < right ? '<' : '>');
+  if (value === right) return sign.includes('=');
+  return sign.startsWith(value < right ? '<' : '>');
 }
 
-function filter(left: string, sign?: string, right = ''): Step {
+function parseOperand(text: string): string | number | boolean {
+  if (/^['"]/.test(text)) return text.slice(1, -1);
+  if (text === 'true' || text === 'false') return text === 'true';
+  return Number(text);
+}
+
+/** `status.phase` and `$.status.phase` both mean `.status.phase`. */
+function withLeadingDot(path: string): string {
+  if (/^[.[]/.test(path)) return path;
+  return path.startsWith('$') ? path.slice(1) : `.${path}`;
+}
+
+function filter(left: string, sign?: string, right = ''): PathStep {
   const path = left ? parsePath(left) : undefined;
-  const wanted = /^['"]/.test(right) ? right.slice(1, -1) : /^[tf]/.test(right) ? right === 'true' : Number(right);
+  const wanted = parseOperand(right);
   const keeps = (item: unknown): boolean =>
     (path?.find(item) ?? [item]).some((found) => !sign || compare(found, sign, wanted));
   return (value) => items(value).filter(keeps);
 }
 
-function toStep(part: Record<string, string | undefined>): [string, Step] {
+/** A step with its name for `JsonPath.names`. `part` holds the groups of STEP. */
+function toStep(part: Record<string, string | undefined>): [string, PathStep] {
   const name = (part.name ?? part.quoted?.slice(1, -1))?.replace(/\\(.)/g, '$1');
   if (name !== undefined) return [name, (value) => (isRecord(value) ? present(own(value, name)) : [])];
   if (part.deep) return ['*', descendants];
@@ -61,7 +76,7 @@ function toStep(part: Record<string, string | undefined>): [string, Step] {
 /** Takes a path with or without its braces and its first dot. Nothing in it is ever run as code. */
 export function parsePath(text: string): JsonPath {
   const bare = text.replace(/^\{(.*)\}$/s, '$1').trim();
-  const path = /^[.[]/.test(bare) ? bare : bare.startsWith('$') ? bare.slice(1) : `.${bare}`;
+  const path = withLeadingDot(bare);
   const matches = [...path.matchAll(STEP)];
   const read = matches.map(([step]) => step).join('');
   if (read !== path || matches.length === 0) {

@@ -59,7 +59,7 @@ export function parseSelector(given: string[] | Record<string, string | null>): 
   );
 }
 
-/** Field selectors, as one. The API server judges their fields; it would ignore an empty term. */
+/** Field selectors, as one. The API server checks their fields, but it would ignore an empty term. */
 export function parseFieldSelector(given: string[]): string {
   const parts = given.flatMap((text) => text.split(/(?<!\\),/)).map((term) => term.trim());
   const bad = parts.find((term) => !/^[\w.]+\s*(==?|!=)/.test(term));
@@ -83,25 +83,32 @@ export function fromLabelSelector({ matchLabels, matchExpressions }: LabelSelect
   return [...equal, ...(matchExpressions ?? [])];
 }
 
+/** Kubernetes compares labels as 64-bit integers, and any other value matches neither `<` nor `>`. */
+const INT64_LIMIT = 2n ** 63n;
+
+function meets({ operator, values = [] }: Requirement, value: string | undefined): boolean {
+  if (value === undefined) return operator === 'NotIn' || operator === 'DoesNotExist';
+  if (operator === 'Exists') return true;
+  if (operator === 'DoesNotExist') return false;
+  if (operator === 'In') return values.includes(value);
+  if (operator === 'NotIn') return !values.includes(value);
+  if (!/^\d+$/.test(value) || BigInt(value) >= INT64_LIMIT) return false;
+  return operator === 'Gt' ? BigInt(value) > BigInt(values[0]!) : BigInt(value) < BigInt(values[0]!);
+}
+
 export function selects(selector: Selector, labels: Record<string, string> | undefined): boolean {
-  return selector.every(({ key, operator, values = [] }) => {
-    const value = own(labels, key);
-    if (value === undefined) return operator === 'NotIn' || operator === 'DoesNotExist';
-    if (operator === 'In' || operator === 'NotIn') return values.includes(value) === (operator === 'In');
-    if (operator === 'Exists' || operator === 'DoesNotExist') return operator === 'Exists';
-    if (!/^\d+$/.test(value) || BigInt(value) >= 2n ** 63n) return false;
-    return operator === 'Gt' ? BigInt(value) > BigInt(values[0]!) : BigInt(value) < BigInt(values[0]!);
-  });
+  return selector.every((requirement) => meets(requirement, own(labels, requirement.key)));
+}
+
+function formatRequirement({ key, operator, values = [] }: Requirement): string {
+  if (operator === 'Exists') return key;
+  if (operator === 'DoesNotExist') return `!${key}`;
+  if (operator === 'Gt') return `${key}>${values[0]}`;
+  if (operator === 'Lt') return `${key}<${values[0]}`;
+  const distinct = [...new Set(values)].sort();
+  if (distinct.length === 1) return `${key}${operator === 'In' ? '=' : '!='}${distinct[0]}`;
+  return `${key} ${operator === 'In' ? 'in' : 'notin'} (${distinct.join(',')})`;
 }
 
 /** The selector as the API server takes it. */
-export function formatSelector(selector: Selector): string {
-  const term = ({ key, operator, values = [] }: Requirement): string => {
-    const [equal, word] = operator === 'In' ? ['=', 'in'] : ['!=', 'notin'];
-    if (operator === 'Exists' || operator === 'DoesNotExist') return operator === 'Exists' ? key : `!${key}`;
-    if (operator === 'Gt' || operator === 'Lt') return `${key}${operator === 'Gt' ? '>' : '<'}${values[0]}`;
-    const distinct = [...new Set(values)].sort();
-    return distinct.length === 1 ? `${key}${equal}${distinct[0]}` : `${key} ${word} (${distinct.join(',')})`;
-  };
-  return selector.map(term).join(',');
-}
+export const formatSelector = (selector: Selector): string => selector.map(formatRequirement).join(',');
