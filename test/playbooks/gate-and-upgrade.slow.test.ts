@@ -6,7 +6,7 @@ import { useLab } from '../checks/support.js';
 import { INFRA, MD5SUM, SLICE_EXISTS } from '../incidents/reports.js';
 import { runPlaybook } from '../lab/ansible.js';
 import { needs } from '../lab/needs.js';
-import { node } from '../lab/objects.js';
+import { deployment, node, pod } from '../lab/objects.js';
 import { failure, playbook, taskFile, unchanged, waiting } from './plays.js';
 
 const IMAGE = 'registry.example.com/openshift/node:v3.11';
@@ -86,6 +86,43 @@ needs('ansible')('the rolling upgrade', () => {
       'uncordoning roll-2',
     ]);
     expect(unchanged(await play(UPGRADE, Object.keys(nodes), vars))).toEqual(counts);
+  });
+
+  /** A Deployment with its one pod on this node. */
+  async function webOn(name) {
+    const namespace = await lab.cluster.namespace();
+    const web = await lab.cluster.create(deployment(namespace, 'web'));
+    const owner = { apiVersion: 'apps/v1', kind: 'ReplicaSet', metadata: { name: 'web-5d8f', uid: '1' } };
+    const labels = { app: 'web', 'pod-template-hash': '5d8f' };
+    const only = await lab.cluster.create(pod(namespace, 'web-5d8f-a', { node: name, owner, labels }));
+    return { only, setReady: (ready) => lab.cluster.setStatus(web, deployment(namespace, 'web', { ready }).status) };
+  }
+
+  it('upgrades a node only once it is drained, and goes on only once its workloads are back', async () => {
+    const nodes = await kubelets({ 'drain-1': {} });
+    const { only, setReady } = await webOn('drain-1');
+    const run = play(UPGRADE, Object.keys(nodes), {
+      drain_tasks: taskFile(lab.cluster.dir, { debug: { msg: 'drain' } }),
+    });
+    await waiting(lab.untild, /drain-1: NotCordoned/);
+    await lab.cluster.patch(node('drain-1'), { spec: { unschedulable: true } });
+    await waiting(lab.untild, /drain-1: PodsRemain: .*web-5d8f-a/);
+    await setReady(0);
+    await lab.cluster.remove(only);
+    await waiting(lab.untild, /drain-1: Cordoned/);
+    await lab.cluster.patch(node('drain-1'), { spec: { unschedulable: false } });
+    await waiting(lab.untild, /Deployment \S+web: PodsUnavailable/);
+    await setReady(1);
+    unchanged(await run);
+  });
+
+  it.each(VERSIONS)('leaves the next node alone while a Deployment is down, on ansible-core %s', async (version) => {
+    const [first, next] = [`evict-${version}`, `spared-${version}`];
+    await kubelets({ [first]: {}, [next]: {} });
+    await (await webOn(first)).setReady(0);
+    const run = await play(UPGRADE, [first, next], { wait_timeout: 5 }, { version });
+    expect(failure(run)).toMatch(/Deployment \S+web: PodsUnavailable/);
+    expect(Object.keys(run.recap)).toEqual([first]);
   });
 
   it('does not take an old Ready=True for a node that is back', async () => {
