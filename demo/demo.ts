@@ -1,12 +1,15 @@
-// Plays two real incidents against a real API server, with scripted nodes. `npm run demo`, or with `-- --keep`.
+// Plays two real incidents and an apply against a real API server, with scripted nodes. `npm run demo`, or with `-- --keep`.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, styleText } from 'node:util';
+import yaml from 'js-yaml';
 import { INFRA, MD5SUM, SLICE_EXISTS } from '../test/incidents/reports.js';
 import { which } from '../test/lab/cache.js';
 import { startCluster } from '../test/lab/cluster.js';
 import { cleanEnvironment } from '../test/lab/environment.js';
 import { eventually } from '../test/lab/eventually.js';
-import { daemonSet, event, node, pod } from '../test/lab/objects.js';
+import { condition, crd, daemonSet, deployment, event, node, pod } from '../test/lab/objects.js';
 import { run } from '../test/lab/processes.js';
 import { startUntild } from '../test/lab/untild.js';
 
@@ -22,9 +25,11 @@ const aside = (text) => console.log(paint('dim', `        (${text})`));
 
 /** Prints a curl call, makes it, and prints its answer as it comes. Throws unless it ends in `outcome`. */
 async function curl(untild, path, params, outcome, meanwhile) {
-  const data = params.split(' ').flatMap((param) => ['-d', param]);
+  const data = params.split(' ').flatMap((param) => [param.startsWith('@') ? '--data-binary' : '-d', param]);
   const flags = meanwhile ? '-sN' : '-s';
-  console.log(paint('bold', `$ curl ${flags} $UNTILD${path} ${data.join(' ')}`));
+  console.log(
+    paint('bold', `$ curl ${flags} ${path.includes('?') ? `"$UNTILD${path}"` : `$UNTILD${path}`} ${data.join(' ')}`),
+  );
   let seen = '';
   const onOutput = (text) => {
     seen += text;
@@ -97,6 +102,37 @@ async function lostNode(cluster, untild) {
   await curl(untild, '/v1/wait/node-ready', 'name=worker-1 timeout=2s format=text', 'timeout');
 }
 
+async function apply(cluster, untild) {
+  heading('One wait for everything that was applied');
+  const namespace = await cluster.namespace('shop');
+  const web = deployment(namespace, 'web', { status: null });
+  const metadata = (name, labels) => ({ name, namespace, labels });
+  const spec = { selector: { app: 'wbe' }, ports: [{ port: 80 }] };
+  const service = { apiVersion: 'v1', kind: 'Service', metadata: metadata('web'), spec };
+  const database = { apiVersion: 'example.com/v1', kind: 'Database', metadata: metadata('orders') };
+  const objects = [crd('example.com', 'Database'), web, service, database];
+  const file = join(cluster.dir, 'app.yaml');
+  writeFileSync(file, objects.map((object) => yaml.dump(object, { skipInvalid: true })).join('---\n'));
+  for (const object of objects) await cluster.create(object);
+  await cluster.create(pod(namespace, 'web-1', { labels: { app: 'web' } }));
+  await cluster.setStatus(web, deployment(namespace, 'web').status);
+
+  tell('app.yaml has a CRD, a Deployment, a Service and a Database. All four exist, and two do not work:');
+  await curl(untild, '/v1/wait/ready?timeout=2s&format=text', `@${file}`, 'timeout');
+
+  await cluster.patch(service, { spec: { selector: { app: 'web' } } });
+  await cluster.create({
+    apiVersion: 'discovery.k8s.io/v1',
+    kind: 'EndpointSlice',
+    metadata: metadata('web-1', { 'kubernetes.io/service-name': 'web' }),
+    addressType: 'IPv4',
+    endpoints: [{ addresses: ['192.0.2.1'], conditions: { ready: true } }],
+  });
+  await cluster.setStatus(database, { conditions: [condition('Ready', true, { observedGeneration: 1 })] });
+  tell("With the selector mended and the Database's operator running:");
+  await curl(untild, '/v1/wait/ready?timeout=1m&format=text', `@${file}`, 'satisfied');
+}
+
 function invite({ bin, kubeconfig }, untild) {
   heading('Your turn');
   console.log(`
@@ -124,6 +160,7 @@ try {
   console.log(paint('bold', `$ UNTILD=${untild.url}`));
   await lateNodes(cluster, untild);
   await lostNode(cluster, untild);
+  await apply(cluster, untild);
   if (keep) {
     const interrupted = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
     invite(cluster, untild);

@@ -13,7 +13,7 @@ metadata:
   name: untild
   namespace: untild
 ---
-# Reading only, and no Secrets or ConfigMaps. Add the kinds that you wait for with `resource`.
+# Reading only, and no Secrets or ConfigMaps. Add the kinds that you wait for with `resource` or `ready`.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -46,6 +46,54 @@ rules:
   - apiGroups: [apiregistration.k8s.io]
     resources: [apiservices]
     verbs: [get, list, watch]
+  # For `ready`: the other kinds that manifests usually have, and what its rules read.
+  - apiGroups: ['']
+    resources: [serviceaccounts, replicationcontrollers, resourcequotas, limitranges]
+    verbs: [get, list, watch]
+  - apiGroups:
+      - admissionregistration.k8s.io
+      - autoscaling
+      - batch
+      - discovery.k8s.io
+      - gateway.networking.k8s.io
+      - networking.k8s.io
+      - operators.coreos.com
+      - policy
+      - rbac.authorization.k8s.io
+      - scheduling.k8s.io
+      - storage.k8s.io
+    resources:
+      - backendtlspolicies
+      - catalogsources
+      - clusterrolebindings
+      - clusterroles
+      - clusterserviceversions
+      - cronjobs
+      - csidrivers
+      - endpointslices
+      - gatewayclasses
+      - gateways
+      - grpcroutes
+      - horizontalpodautoscalers
+      - httproutes
+      - ingressclasses
+      - ingresses
+      - listenersets
+      - mutatingwebhookconfigurations
+      - networkpolicies
+      - operatorgroups
+      - poddisruptionbudgets
+      - priorityclasses
+      - referencegrants
+      - rolebindings
+      - roles
+      - storageclasses
+      - subscriptions
+      - tcproutes
+      - tlsroutes
+      - udproutes
+      - validatingwebhookconfigurations
+    verbs: [get, list, watch]
   # OpenShift's kinds. Elsewhere these rules grant nothing.
   - apiGroups: [config.openshift.io]
     resources: [clusterversions, clusteroperators]
@@ -58,6 +106,20 @@ rules:
     verbs: [get, list, watch]
   - nonResourceURLs: [/readyz, /healthz, /api, /api/*, /apis, /apis/*]
     verbs: [get]
+---
+# Not bound here. For `ready` on manifests that have these kinds, bind it in their namespaces with a RoleBinding.
+# A Route is among them because it may hold a private key.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: untild-config
+rules:
+  - apiGroups: ['']
+    resources: [configmaps, secrets]
+    verbs: [get, list, watch]
+  - apiGroups: [route.openshift.io]
+    resources: [routes]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -14,13 +14,14 @@ needs('kubernetes-1.34', 'curl')('the demo', { timeout: 180_000 }, () => {
   it('plays the late nodes and then a wait that fails, printing each call and its answer', async () => {
     const { code, output } = await run(DEMO);
     expect(code, output).toBe(0);
-    expect(output.match(/^\$ curl /gm)).toHaveLength(9);
+    expect(output.match(/^\$ curl /gm)).toHaveLength(11);
     expect(output.match(/^(pending|satisfied|timeout|failed)(?=: )/gm).join(' ')).toBe(
-      'pending satisfied timeout timeout failed satisfied satisfied satisfied timeout',
+      'pending satisfied timeout timeout failed satisfied satisfied satisfied timeout timeout satisfied',
     );
     expect(output).toContain('node infra-1 has not registered');
     expect(output).toMatch(/pod sync-\w+ on infra-1: .*pulling image "\S+" for 29m/);
     expect(output).toContain(SLICE_EXISTS);
+    expect(output).toContain('its selector app=wbe matches no pod');
     await expect(request(urlIn(output))).rejects.toThrow('ECONNREFUSED');
   });
 

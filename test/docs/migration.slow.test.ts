@@ -50,6 +50,10 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
       shop_url: `http://127.0.0.1:${port}`,
       db_host: '127.0.0.1',
       db_port: port,
+      applied: {
+        changed: true,
+        result: { results: [deployment('shop', 'web'), job('shop', 'migrate')].map((result) => ({ result })) },
+      },
     };
     const { output, recap } = await runPlaybook(file, { vars, inventory: 'node-1,' });
     const statuses = [];
@@ -63,7 +67,7 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
   }
 
   it('all fail before their state is reached, and all pass after', { timeout: 240_000 }, async () => {
-    expect([tasks.length, curls.length]).toEqual([11, 6]);
+    expect([tasks.length, curls.length]).toEqual([12, 7]);
     const before = await callAll('check');
     expect(before.recap, before.output).toMatchObject({ ignored: tasks.length });
     expect(before.output.match(/Status code was 412/g).length).toBeGreaterThanOrEqual(tasks.length);
@@ -80,6 +84,7 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
     const synced = event(database, { type: 'Normal', reason: 'Synced' });
     for (const object of [
       node('node-1'),
+      node('node-2', { unschedulable: true }),
       deployment('shop', 'web'),
       job('shop', 'migrate'),
       claim('data', 'Bound'),

@@ -8,17 +8,22 @@ import { deployment, installOpenShiftKinds, job, node, pod } from '../lab/object
 
 const page = readFileSync(new URL('../../docs/security.md', import.meta.url), 'utf8');
 const table = page.split('## The least RBAC')[1].split('\n## ')[0];
-const ROWS = [...table.matchAll(/^\| `(\S+)` +\|[^`]*`(\S+)`/gm)].map(([, check, reads]) => [check, reads]);
+const ROWS = [...table.matchAll(/^\| `(\S+)` +\|([^|]*)/gm)].map(([, check, cell]) => [
+  check,
+  cell.match(/(?<=`)[a-z]\S+(?=`)/g),
+]);
 
 const CALLS = {
   'node-ready': { name: 'a' },
   'node-annotations': { name: 'a' },
   'node-selector': { selector: 'role=infra' },
+  'node-drained': { name: 'drained' },
   'image-pulled': { name: 'a', image: 'app:1' },
   pods: { name: 'web-a' },
   job: { name: 'once' },
   rollout: { kind: 'Deployment', name: 'web' },
   resource: { kind: 'cm', name: 'settings' },
+  ready: { objects: 'deploy/web' },
   'static-pod': { name: 'web', namespace: 'default', on_nodes: 'a' },
   'cluster-version': {},
   'cluster-operators': { version: '4.10.3' },
@@ -37,6 +42,7 @@ needs('kubernetes-1.34')('the least RBAC in the manual', () => {
     const objects = [
       node('a', { labels: { role: 'infra' }, annotations: MD5SUM, images: ['app:1'] }),
       pod('default', 'web-a', { node: 'a', annotations: { 'kubernetes.io/config.mirror': 'hash' } }),
+      node('drained', { unschedulable: true }),
       job('default', 'once'),
       deployment('default', 'web'),
       { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings', namespace: 'default' } },
@@ -49,9 +55,11 @@ needs('kubernetes-1.34')('the least RBAC in the manual', () => {
   afterAll(() => cluster?.stop());
 
   it.for(ROWS)('is enough for %s: %s', async ([check, reads], test) => {
-    const [resource, ...group] = reads.split('.');
-    const rule = { apiGroups: [group.join('.')], resources: [resource], verbs: ['get', 'list', 'watch'] };
-    const kubeconfig = cluster.writeKubeconfig({ token: await cluster.userWith([rule]) });
+    const rules = reads.map((name) => {
+      const [resource, ...group] = name.split('.');
+      return { apiGroups: [group.join('.')], resources: [resource], verbs: ['get', 'list', 'watch'] };
+    });
+    const kubeconfig = cluster.writeKubeconfig({ token: await cluster.userWith(rules) });
     const untild = await untildFor(test, { kubeconfig });
     // Stability takes a watch as well as a read.
     const { body } = await untild.wait(check, { ...CALLS[check], stable_for: '500ms', timeout: 30 });
