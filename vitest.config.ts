@@ -2,16 +2,19 @@ import { defineConfig } from 'vitest/config';
 import { LeftOutReporter } from './test/lab/reporter.js';
 
 const SLOW = 'test/**/*.slow.test.ts';
-/** Seeded property tests. The quick suite runs their first cases, and the slow suite all of them. */
-const IN_BOTH = ['test/wait/histories.test.ts', 'test/http/input.test.ts'];
+/** The slow suite runs these in full. The quick suite runs their first seeded cases, and only on the current Kubernetes. */
+const IN_BOTH = ['wait/histories', 'http/input', 'checks/nodes', 'checks/resource'].map(
+  (name) => `test/${name}.test.ts`,
+);
 const { HISTORY_RUNS = '60', INPUT_RUNS = '25' } = process.env;
+const QUICK_ENV = { HISTORY_RUNS, INPUT_RUNS, KUBERNETES_VERSIONS: '1.34' };
 
 export default defineConfig({
   test: {
     projects: [
       {
         extends: true,
-        test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [SLOW], env: { HISTORY_RUNS, INPUT_RUNS } },
+        test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: [SLOW], env: QUICK_ENV },
       },
       { extends: true, test: { name: 'slow', include: [SLOW, ...IN_BOTH] } },
     ],

@@ -1,11 +1,12 @@
 import { afterEach, expect, it } from 'vitest';
 import { needs } from '../lab/needs.js';
 import { node, pod } from '../lab/objects.js';
+import { KUBERNETES_VERSIONS } from '../lab/programs.js';
 import { OK, useLab } from './support.js';
 
 const SYNCED = { annotations: { 'node.openshift.io/md5sum': '9f1c' } };
 
-for (const version of ['1.34', '1.20']) {
+for (const version of KUBERNETES_VERSIONS) {
   needs(`kubernetes-${version}`)(`node checks on Kubernetes ${version}`, () => {
     const lab = useLab({ version });
     const create = (...objects) => Promise.all(objects.map((object) => lab.cluster.create(object)));

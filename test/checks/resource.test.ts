@@ -2,6 +2,7 @@ import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { condition, crd } from '../lab/objects.js';
+import { KUBERNETES_VERSIONS } from '../lab/programs.js';
 import { metric, requestsOf } from '../lab/observe.js';
 import { OK, useLab } from './support.js';
 
@@ -181,7 +182,7 @@ describe('resource', () => {
   });
 });
 
-for (const version of ['1.34', '1.20']) {
+for (const version of KUBERNETES_VERSIONS) {
   needs(`kubernetes-${version}`)(`a broken aggregated API on Kubernetes ${version}`, () => {
     const lab = useLab({ version });
 

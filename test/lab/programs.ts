@@ -17,6 +17,9 @@ const KUBERNETES = { [CURRENT]: kubernetes('1.34.3'), '1.20': kubernetes('1.20.3
 const ANSIBLE = { name: 'ansible-2.20.3', packages: ['ansible-core=2.20.3'] };
 const NODE_LTS = { name: 'nodejs-24.16.0', packages: ['nodejs=24.16.0'] };
 
+/** The versions that a suite about versions runs on. */
+export const KUBERNETES_VERSIONS = process.env.KUBERNETES_VERSIONS?.split(',') ?? Object.keys(KUBERNETES);
+
 const cachedBin = (name) => (cached(name) ? [join(cached(name), 'bin')] : []);
 
 const versions = new Map();
