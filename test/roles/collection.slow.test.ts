@@ -12,7 +12,7 @@ import { startCluster } from '../lab/cluster.js';
 import { cleanEnvironment } from '../lab/environment.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
-import { node } from '../lab/objects.js';
+import { node, pod } from '../lab/objects.js';
 import { showing } from '../lab/observe.js';
 import { freePort, listen } from '../lab/ports.js';
 import { mustRun } from '../lab/processes.js';
@@ -21,6 +21,8 @@ import { startUntild, UNTILD } from '../lab/untild.js';
 import { commitAll, copyCheckout, ROOT } from '../package/checkout.js';
 
 const TOKEN = 'made-up-7f3a9c';
+/** Debian's ansible has kubernetes.core, and its Python has the client that this needs. */
+const DEBIAN = { collections: '/usr/lib/python3/dist-packages', python: '/usr/bin/python3' };
 const PATIENCE = { timeout: 90_000 };
 
 const wait = (args, keywords) => ({ 'untild.untild.wait': args, ...keywords });
@@ -52,7 +54,12 @@ it("has the package's version, and no option that hides a check's parameter", ()
 
 for (const version of ['2.14', '2.20']) {
   const title = `the collection on ansible-core ${version}`;
-  needs('kubernetes-1.34', 'git', `ansible-${version}`)(title, { timeout: 240_000 }, () => {
+  needs(
+    'kubernetes-1.34',
+    'git',
+    'ansible-2.14',
+    `ansible-${version}`,
+  )(title, { timeout: 240_000 }, () => {
     let cluster, home, env;
 
     async function ansible(program, ...args) {
@@ -140,6 +147,47 @@ for (const version of ['2.14', '2.20']) {
       await cluster.setStatus(late, node('late').status);
       expect((await played).recap.localhost, output).toMatchObject({ ok: 2, changed: 0, failed: 0 });
       expect(said(output)).toEqual(['1']);
+    });
+
+    it('waits for what kubernetes.core.k8s applied, and gives up on a pod that is stuck', async () => {
+      const namespace = await cluster.namespace();
+      const secret = {
+        apiVersion: 'v1',
+        kind: 'Secret',
+        metadata: { name: 'db', namespace },
+        stringData: { a: TOKEN },
+      };
+      const web = pod(namespace, 'web', { status: null });
+      const { dir } = tempDir('play');
+      writeFileSync(join(dir, 'app.yaml'), [secret, web].map((object) => JSON.stringify(object)).join('\n---\n'));
+      const args = { check: 'ready', objects: '{{ applied }}', timeout: '10m', stuck_for: '2s' };
+      let output = '';
+      const played = play(
+        [
+          { 'kubernetes.core.k8s': { src: 'app.yaml' }, register: 'applied' },
+          rescued(wait(args)),
+          wait({ ...args, stuck_for: '1m' }, { register: 'done' }),
+          say('{{ done.msg }}'),
+        ],
+        {
+          dir,
+          vars: { ansible_python_interpreter: DEBIAN.python },
+          env: { ANSIBLE_COLLECTIONS_PATH: `${env.ANSIBLE_COLLECTIONS_PATH}:${DEBIAN.collections}` },
+          onOutput: (text) => (output += text),
+        },
+      );
+      const shows = (text) =>
+        eventually(() => output.includes(text), PATIENCE).catch(() => expect(output).toContain(text));
+      await shows('waiting: [localhost] 1 of 2');
+      await cluster.setStatus(
+        web,
+        pod(namespace, 'web', { phase: 'Pending', waiting: { reason: 'ImagePullBackOff' } }).status,
+      );
+      await shows('SAID');
+      await cluster.setStatus(web, pod(namespace, 'web').status);
+      expect((await played).recap.localhost, output).toMatchObject({ changed: 1, rescued: 1, failed: 0 });
+      expect(said(output)).toEqual([expect.stringContaining('ImagePullBackOff'), expect.stringMatching(/^2 of 2/)]);
+      expect(output).not.toContain(TOKEN);
     });
 
     it('fails in few words, registers the whole reply, and takes no text for a template', async () => {

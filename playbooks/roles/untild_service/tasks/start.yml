@@ -7,7 +7,7 @@
     # A service that another run of Ansible has left behind may be for another cluster, so it is never shared.
     - name: Give this run of Ansible a random name that all hosts know
       ansible.builtin.set_fact:
-        untild_service_run: '{{ hostvars.localhost.untild_service_run | default((2 ** 62) | random) }}'
+        untild_service_run: '{{ hostvars.localhost.untild_service_run | default((2**62) | random) }}'
       delegate_to: localhost
       delegate_facts: true
       throttle: 1
