@@ -107,20 +107,6 @@ rules:
   - nonResourceURLs: [/readyz, /healthz, /api, /api/*, /apis, /apis/*]
     verbs: [get]
 ---
-# Not bound here. For `ready` on manifests that have these kinds, bind it in their namespaces with a RoleBinding.
-# A Route is among them because it may hold a private key.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: untild-config
-rules:
-  - apiGroups: ['']
-    resources: [configmaps, secrets]
-    verbs: [get, list, watch]
-  - apiGroups: [route.openshift.io]
-    resources: [routes]
-    verbs: [get, list, watch]
----
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:

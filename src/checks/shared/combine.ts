@@ -12,7 +12,7 @@ function sum(results: CheckResult[], field: 'passed' | 'total' | 'blocked'): num
 /** What a count over all sets changes in a result that says whether every object passes. */
 function applyCount({ state, passed, total }: CheckResult, { mode, count }: Need): Partial<CheckResult> {
   if (mode === 'min_passing' && passed >= count) {
-    return { state: 'satisfied', reason: 'Satisfied', cause: undefined, blockers: [], blocked: 0 };
+    return { state: 'satisfied', reason: 'Satisfied', cause: undefined, blockers: [], blocked: 0, blocking: () => [] };
   }
   if (state === 'failed') return mode === 'min_passing' ? { state: 'pending' } : {};
   if (mode === 'exact_count' && total > count) {
