@@ -187,10 +187,21 @@ export interface PodsParams extends WaitParams, ObjectParams, RestartParams {
 }
 
 export interface ReadyParams extends WaitParams, ObjectParams {
-  objects?: string | unknown[] | {};
+  objects?:
+    | string
+    | unknown[]
+    | {
+        [k: string]: unknown;
+      };
   kind?: string[];
   rules?: {
-    [k: string]: string | {};
+    [k: string]:
+      | string
+      | {
+          for?: unknown;
+          until?: unknown;
+          fail_when?: unknown;
+        };
   };
 }
 
