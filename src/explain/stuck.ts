@@ -101,20 +101,30 @@ function isCurrent(pod: Pod, reader: Reader): boolean {
   return String(latest) === annotations['openshift.io/deployment-config.latest-version'];
 }
 
+/** Whether a workload has fewer pods than it wants. A Job with any pod at work is getting on. */
+function lacksPods({ kind, spec, status = {} }: Workload): boolean {
+  if (kind === 'Job') return !status.active && !spec?.suspend;
+  if (kind === 'DaemonSet') return (status.currentNumberScheduled ?? 0) < (status.desiredNumberScheduled ?? 0);
+  const made = kind === 'StatefulSet' || kind === 'ReplicaSet' ? status.replicas : status.updatedReplicas;
+  return (made ?? 0) < (spec?.replicas ?? 1);
+}
+
+function isRefused(workload: Workload, reader: Reader): boolean {
+  // These controllers say it only in events. The others keep a condition, which they remove once it is over.
+  if (['Job', 'DaemonSet', 'StatefulSet'].includes(workload.kind)) {
+    return eventsOf(workload, reader)[0]?.reason === 'FailedCreate';
+  }
+  const failure = conditionOf(workload, 'ReplicaFailure');
+  return failure?.status === 'True' && failure.reason === 'FailedCreate';
+}
+
 /** The API server refuses the workload's new pods, as a quota, a webhook or Pod Security does. */
 function refusal(workload: Workload, reader: Reader): PodError[] {
-  const { kind, metadata, spec, status = {} } = workload;
-  const made = status.updatedReplicas ?? status.updatedNumberScheduled ?? status.active ?? 0;
-  let isRefused: boolean;
-  if (['Deployment', 'DeploymentConfig', 'ReplicaSet'].includes(kind)) {
-    const failure = conditionOf(workload, 'ReplicaFailure');
-    isRefused = failure?.status === 'True' && failure.reason === 'FailedCreate' && made < (spec?.replicas ?? 1);
-  } else {
-    isRefused = !spec?.suspend && eventsOf(workload, reader)[0]?.reason === 'FailedCreate';
-  }
+  if (!lacksPods(workload) || !isRefused(workload, reader)) return [];
   // Under a tight quota a rollout may go on one pod at a time. Each step makes it a new error, with a new clock.
-  const id = [metadata.uid, metadata.generation, made, status.replicas, status.succeeded].join(' ');
-  return isRefused ? [{ id, words: 'pods refused' }] : [];
+  const { metadata, status = {} } = workload;
+  const progress = [status.updatedReplicas, status.updatedNumberScheduled, status.replicas, status.succeeded];
+  return [{ id: [metadata.uid, metadata.generation, ...progress].join(' '), words: 'pods refused' }];
 }
 
 function podsBehind(object: KubeObject, { agent }: ObjectResult, reader: Reader): Pod[] {

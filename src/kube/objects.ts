@@ -126,6 +126,7 @@ export type Workload = KubeObject<
     currentRevision?: string;
     updateRevision?: string;
     desiredNumberScheduled?: number;
+    currentNumberScheduled?: number;
     updatedNumberScheduled?: number;
     numberAvailable?: number;
     latestVersion?: number;

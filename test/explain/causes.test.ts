@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { useLab } from '../checks/support.js';
-import { condition, daemonSet, deployment, event, job, node, pod } from '../lab/objects.js';
+import { condition, daemonSet, deployment, event, installOpenShiftKinds, job, node, pod } from '../lab/objects.js';
 import { startRelay } from '../lab/relay.js';
 import { startUntild } from '../lab/untild.js';
 
@@ -177,8 +177,8 @@ describe('a blocker says why', () => {
     expect(await msg('resource', params)).toMatch(/pod p: NotReady: container main is running and not ready$/);
   });
 
-  it('leads from a pod or a cordoned node to the budget that keeps the pod there, while it does', async () => {
-    const draining = await create(node('draining'));
+  it('leads from a pod, a cordoned node or its pool to the budget that keeps the pod there, while it does', async () => {
+    const draining = await create(node('draining', { labels: { role: 'worker' } }));
     await create(pod(namespace, 'db-0', { labels: { app: 'db' }, node: 'draining' }));
     const spec = { minAvailable: 1, selector: { matchLabels: { app: 'db' } } };
     const counts = { disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1, expectedPods: 1 };
@@ -190,6 +190,14 @@ describe('a blocker says why', () => {
     const cause = `disruption budget ${namespace}/db (1 healthy, 1 needed) keeps pod db-0 on cordoned node draining`;
     expect(await msg('resource', gone)).toContain(cause);
     expect(await msg('node-ready', { name: 'draining', schedulable: true })).toContain(cause);
+    await installOpenShiftKinds(lab.cluster);
+    const pool = {
+      apiVersion: 'machineconfiguration.openshift.io/v1',
+      kind: 'MachineConfigPool',
+      metadata: { name: 'worker' },
+    };
+    await create({ ...pool, spec: { nodeSelector: { matchLabels: { role: 'worker' } } } });
+    expect(await msg('resource', { kind: 'mcp', name: 'worker', for: 'condition=Updated' })).toContain(cause);
     await lab.cluster.setStatus(budget, { disruptionsAllowed: 1 });
     expect(await msg('resource', gone)).not.toContain('budget');
   });

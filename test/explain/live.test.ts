@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { useLab } from '../checks/support.js';
 import { eventually } from '../lab/eventually.js';
-import { condition, deployment, event, node, pod } from '../lab/objects.js';
+import { condition, deployment, event, job, node, pod } from '../lab/objects.js';
 import { showing } from '../lab/observe.js';
 import { startRelay } from '../lab/relay.js';
 import { startUntild } from '../lab/untild.js';
@@ -79,6 +79,20 @@ describe('a wait that is open', () => {
     await showing(lab.untild, /registered as late.example.com/);
   });
 
+  it("shows a container's last words in progress lines and in the list, and not in the timeline or the log", async () => {
+    const containers = [{ name: 'main', image: 'app', terminationMessagePolicy: 'FallbackToLogsOnError' }];
+    const crashing = webPod({ phase: 'Running', waiting: 'CrashLoopBackOff', spec: { containers } });
+    crashing.status.containerStatuses[0].lastState = { terminated: { exitCode: 1, message: 'starting\nlast words' } };
+    const made = await create(crashing);
+    const reply = lab.untild.wait('pods', { namespace, format: 'progress' });
+    await showing(lab.untild, /keeps crashing; last exit 1; last log line: "last words"$/);
+    const [{ blockers, timeline }] = (await lab.untild.get('/v1/waits')).body.open;
+    expect(blockers[0].log).toEqual(['starting', 'last words']);
+    await setPod(made, { phase: 'Running' });
+    expect((await reply).text).toMatch(/^ +[\d.]+s 0 of 1 pods ready: .*"last words"$/m);
+    expect(JSON.stringify([timeline, lab.untild.logs])).not.toContain('last words');
+  });
+
   it('says how long it has held', async () => {
     await create(node('steady'));
     const reply = lab.untild.wait('node-ready', { name: 'steady', stable_for: 2.5, format: 'progress' });
@@ -133,6 +147,19 @@ describe('a wait that is open', () => {
     await showing(untild, /manifest unknown/);
     expect(requests('/events')).toHaveLength(1);
     expect((await untild.get('/v1/waits')).body.clusters).toMatchObject([{ state: 'watching' }]);
+  });
+
+  it('does not call a part of all unreachable while its first read is under way', async () => {
+    const { relay, untild } = await behindRelay();
+    relay.delay(120_000, '/nodes');
+    await create(job(namespace, 'broken', { state: 'failed' }));
+    const checks = [
+      { check: 'node-ready', name: 'far' },
+      { check: 'job', namespace },
+    ];
+    const { status, body, text } = await untild.wait('all', { checks });
+    expect([status, body.results[0].reason]).toEqual([424, 'NotReadYet']);
+    expect(text).not.toContain('Unreachable');
   });
 
   it('goes on following after its watches break, and has that cause in its reply when the last look-ups are slow', async () => {

@@ -101,13 +101,39 @@ describe('the error states of stuck_for', () => {
     }
   });
 
+  it.each([
+    ['2', PULL],
+    ['1', undefined],
+  ])("include a DeploymentConfig's pod of version %s only if that is the latest", (version, expected) => {
+    const config = {
+      apiVersion: 'apps.openshift.io/v1',
+      kind: 'DeploymentConfig',
+      metadata: { name: 'web' },
+      status: { latestVersion: 2 },
+    };
+    const annotations = {
+      'openshift.io/deployment-config.name': 'web',
+      'openshift.io/deployment-config.latest-version': version,
+    };
+    expect(errors(waitingFor('ErrImagePull', { annotations }), [config])).toEqual(one(expected));
+  });
+
   it('include pods that are refused, until one is made', () => {
     const conditions = [condition('ReplicaFailure', true, { reason: 'FailedCreate' })];
     expect(errors(deployment('shop', 'web', { updated: 0, conditions }))).toEqual(one(/refused/));
     expect(errors(deployment('shop', 'web', { updated: 1, conditions }))).toEqual([]);
-    const once = job('shop', 'once', { state: 'running' });
+    const once = job('shop', 'once', { state: 'running', status: { active: 0 } });
     expect(errors(once, history(once, ['FailedCreate']))).toEqual(one(/refused/));
     expect(errors(once, history(once, ['FailedCreate'], ['SuccessfulCreate']))).toEqual([]);
+  });
+
+  it('include no old refusal of a workload that has its pods', () => {
+    const slow = [
+      daemonSet('shop', 'web', { ready: 0 }),
+      statefulSet('shop', 'web', { ready: 0 }),
+      job('shop', 'web', { state: 'running' }),
+    ];
+    for (const workload of slow) expect(errors(workload, history(workload, ['FailedCreate']))).toEqual([]);
   });
 });
 

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { lastLines } from '../../src/explain/logs.js';
 import { summarize } from '../../src/explain/summary.js';
+import { OpenWait } from '../../src/wait/listed.js';
+import { Progress } from '../../src/wait/progress.js';
 import { toText } from '../../src/wait/reply.js';
 
 const blocker = (name, fields) => ({ kind: 'Pod', name, reason: 'Broken', message: 'it is broken', ...fields });
@@ -129,6 +131,18 @@ describe("the last lines of a container's log", () => {
   it('are 20, with no colours, control characters or empty lines', () => {
     const text = `${'earlier\n'.repeat(30)}\x1b[31mfatal:\x1b[0m\x07 no\tdatabase\u202e\r\n\n`;
     expect(lastLines(text)).toEqual([...Array(19).fill('earlier'), 'fatal: no database']);
+  });
+
+  it('are kept from an untrusted viewer, while the wait is open and after', () => {
+    const made = result(blocker('a', { log: ['password'] }));
+    const progress = new Progress(0, { onPublicLine() {} });
+    progress.update(made);
+    const open = new OpenWait(1, { label: { check: 'pods' }, clock: { limitMs: 0 } }, progress);
+    const reply = { outcome: 'timeout', msg: summarize(made, { withLog: true }), blockers: made.blockers };
+    for (const wait of [open, open.end({ reply, publicMsg: summarize(made, {}), result: made })]) {
+      const shows = (trusted) => JSON.stringify([wait.listing(trusted), wait.cause(trusted)]).includes('password');
+      expect([shows(true), shows(false)]).toEqual([true, false]);
+    }
   });
 
   it('stay under 4 KiB, and keep the last line', () => {
