@@ -235,6 +235,20 @@ describe('stuck_for on a cluster', () => {
     expect(body.msg).toMatch(/Stuck for 0.3s \(image pull\); \S+z: ErrImagePull: .*no such image/);
   });
 
+  it('fails ready with the stuck workload first, among objects of other kinds', async () => {
+    const missing = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a' } };
+    const slow = await create('a', { phase: 'Pending' });
+    const workload = await lab.cluster.create(deployment(namespace, 'web', { ready: 0 }));
+    await create('web-1', { ...noImage, labels: { app: 'web' } });
+    const { status, body } = await lab.untild.wait('ready', {
+      namespace,
+      objects: [missing, slow, workload],
+      stuck_for: 1.5,
+    });
+    expect([status, body.blockers.map(({ kind }) => kind).toSorted()]).toEqual([424, ['Deployment', 'Pod', 'Widget']]);
+    expect(body.msg).toMatch(/\(image pull\); Deployment \S+\/web: .*manifest unknown.*Hint: The registry/);
+  });
+
   it('gives a wait its whole time, though an older one asks the same', async () => {
     await create('z', noImage);
     const { reply } = await lab.open('pods', { namespace, stuck_for: 2 }, /ErrImagePull/);
