@@ -80,7 +80,10 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
       for (const name of marks.forbidsRestart ? marks.recorded.keys() : []) {
         if (!instances.has(name)) items.push(item(name, GONE_SINCE_MARK));
       }
-      return resultOf(`units ${state}`, items, { whyEmpty: 'none of them exists', mark: marks.encode([...instances]) });
+      return resultOf(`units ${state}`, items, {
+        whyEmpty: 'none of them exists',
+        mark: marks.encode([...instances].map(([name, instance]) => marks.entryOf(name, instance))),
+      });
     },
   };
 }

@@ -36,8 +36,7 @@ export function expectedNodes(params: ObjectParams & NodeSetParams): ObjectParam
       'name: say which nodes to expect with name, min_count, exact_count or min_passing, or accept those that have joined with registered_only=true',
     );
   }
-  // A spread with further keys would cost each wait a hidden class of its own.
-  return Object.assign({}, params, { name: params.name && lowerCased(params.name), namespace: undefined });
+  return { ...params, name: params.name && lowerCased(params.name), namespace: undefined };
 }
 
 /** What a mark of these objects is bound to. */

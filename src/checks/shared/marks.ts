@@ -74,11 +74,16 @@ function decode(key: string, text: string): { binding: string; entries: string[]
   throw new RequestError(`${key}: is not a whole mark; send the "mark" field of a reply to mark=true`);
 }
 
+/** An object's key, and the digests of its instance. */
+export type MarkEntry = string[];
+
+const NOTHING_RECORDED: ReadonlyMap<string, string[]> = new Map();
+
 /** Notices restarts with no state on the server: the caller keeps a mark of the instances, and sends it back. */
 export class Marks {
   readonly take: boolean;
   /** The digests of each instance in the caller's mark, by key. */
-  readonly recorded = new Map<string, string[]>();
+  readonly recorded = NOTHING_RECORDED;
   /** True if a restart fails the wait, and false if the wait is for a restart. */
   readonly forbidsRestart: boolean;
   private readonly binding?: string;
@@ -103,7 +108,7 @@ export class Marks {
         `${key}: the mark was taken elsewhere; use the same check, names, namespace and selectors as then`,
       );
     }
-    for (const [name, ...digests] of entries) this.recorded.set(name!, digests);
+    this.recorded = new Map(entries.map(([name, ...digests]) => [name!, digests]));
   }
 
   /** Compares an instance with the one in the caller's mark. Undefined means that the mark has no objection. */
@@ -121,10 +126,15 @@ export class Marks {
     return undefined;
   }
 
-  encode(instances: [key: string, Instance][]): string | undefined {
-    if (!this.take || instances.length === 0) return undefined;
-    const entries = instances.map(([key, instance]) => [key, ...instance.map(digest)]);
-    return PREFIX + deflateSync(JSON.stringify([this.binding, entries])).toString('base64url');
+  /** What a new mark records of an instance. */
+  entryOf(key: string, instance: Instance): MarkEntry {
+    return [key, ...instance.map(digest)];
+  }
+
+  encode(entries: (MarkEntry | undefined)[]): string | undefined {
+    const present = entries.filter(Boolean);
+    if (!this.take || present.length === 0) return undefined;
+    return PREFIX + deflateSync(JSON.stringify([this.binding, present])).toString('base64url');
   }
 }
 

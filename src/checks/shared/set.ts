@@ -5,13 +5,14 @@ import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import type { Absence, ObjectCheck, Related } from './check.js';
 import type { Choice } from './choice.js';
-import { GONE_SINCE_MARK, type Instance } from './marks.js';
+import { GONE_SINCE_MARK, type MarkEntry } from './marks.js';
 import { staleConditionIn } from './nested-conditions.js';
 import { pending, unknown, type CheckResult, type ObjectResult } from './result.js';
 import { Tally, toBlocker, type Item, type Need } from './tally.js';
 
 export interface Member extends Item {
   object?: KubeObject;
+  markEntry?: MarkEntry;
 }
 
 /** Where the objects turned out to be. */
@@ -61,6 +62,8 @@ export class ObjectSet {
   private readonly tally: Tally<Member>;
   private readonly mustBeEmpty: boolean;
   private everSeen = false;
+  /** Kept until an object changes, since many callers may ask for the same large mark. */
+  private latestMark?: string;
 
   constructor(
     private readonly check: ObjectCheck,
@@ -95,12 +98,17 @@ export class ObjectSet {
     if (!result) return undefined;
     const ref = refOf(object);
     const fills = [`name ${ref.name}`, `mark ${markKey(ref)}`, `slot ${check.slots?.of(object)}`];
-    return { ref, result, object, fills };
+    const { restarts } = check;
+    const markEntry = restarts?.marks.take
+      ? restarts.marks.entryOf(markKey(ref), restarts.instance(object))
+      : undefined;
+    return { ref, result, object, fills, markEntry };
   }
 
   /** Returns whether the result may have changed. */
   set(key: string, member: Member | undefined): boolean {
     if (member && !member.result.leftOut) this.everSeen = true;
+    this.latestMark = undefined;
     return this.tally.set(key, member);
   }
 
@@ -139,13 +147,8 @@ export class ObjectSet {
   }
 
   mark(): string | undefined {
-    const { restarts } = this.check;
-    if (!restarts?.marks.take) return undefined;
-    const instances: [string, Instance][] = [];
-    for (const { ref, object } of this.tally.items()) {
-      if (object) instances.push([markKey(ref), restarts.instance(object)]);
-    }
-    return restarts.marks.encode(instances);
+    this.latestMark ??= this.check.restarts?.marks.encode(this.tally.items().map(({ markEntry }) => markEntry));
+    return this.latestMark;
   }
 
   private decide(object: KubeObject, related: Related): ObjectResult | undefined {

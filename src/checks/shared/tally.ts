@@ -203,7 +203,7 @@ export class Tally<T extends Item = Item> {
 
 export function toBlocker({ ref, result }: Item): Blocker {
   const reason = oneLine(result.reason, MAX_REASON_LENGTH);
-  const blocker: Blocker = Object.assign({}, ref, { reason, message: oneLine(result.message), since: result.since });
+  const blocker: Blocker = { ...ref, reason, message: oneLine(result.message), since: result.since };
   blocker.hint = result.hint ?? hintFor([blocker]);
   if (result.workloads) blocker.workloads = result.workloads;
   return blocker;
