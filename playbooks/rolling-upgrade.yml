@@ -11,6 +11,8 @@
 # kubelet_version  the version that each node must come back with; default: any
 # wait_timeout     for each wait, 40m at most; default: 10m
 # untild_url       default: http://127.0.0.1:8642
+#
+# A second run can't know what an earlier one evicted. After a failure, see that those workloads are back first.
 ---
 - name: Upgrade the nodes one at a time
   hosts: nodes

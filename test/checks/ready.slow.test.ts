@@ -1,5 +1,6 @@
 import yaml from 'js-yaml';
 import { beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { needs } from '../lab/needs.js';
 import { condition, crd, deployment, job, node, pod, statefulSet } from '../lab/objects.js';
 import { requestsOf } from '../lab/observe.js';
 import { startUntild } from '../lab/untild.js';
@@ -171,6 +172,25 @@ describe('ready', () => {
     expect(body.msg).toMatch(/draining: PodsRemain: .*web-1.*keep/);
     const { reply } = await lab.open('node-drained', { name: 'draining' }, /PodsRemain/);
     await lab.cluster.remove(web);
+    expect((await reply).status).toBe(200);
+  });
+});
+
+needs('kubernetes-1.20')('ready on Kubernetes 1.20', () => {
+  const lab = useLab({ version: '1.20' });
+
+  it('reads a Service’s Endpoints, where EndpointSlices are not served at v1', async () => {
+    const metadata = { name: 'web', namespace: 'default' };
+    const ports = [{ port: 80 }];
+    await lab.cluster.create({
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata,
+      spec: { selector: { app: 'web' }, ports },
+    });
+    const { reply } = await lab.open('ready', { objects: 'svc/web' }, /NoEndpoints/);
+    const subsets = [{ addresses: [{ ip: '192.0.2.1' }], ports }];
+    await lab.cluster.create({ apiVersion: 'v1', kind: 'Endpoints', metadata, subsets });
     expect((await reply).status).toBe(200);
   });
 });

@@ -1,6 +1,6 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
 import type { Resource } from '../../query/kinds.js';
-import { isRecord, join, oneLine } from '../../util/text.js';
+import { isRecord, oneLine } from '../../util/text.js';
 import type { Related } from '../shared/check.js';
 import { PASS, pending, type ObjectResult } from '../shared/result.js';
 import {
@@ -39,8 +39,9 @@ const FIELDS_LISTED = 15;
 const MAX_PHASE_LENGTH = 40;
 
 /** Whether a controller is meant to write a status. Some do so without the subresource, but their schema has one. */
-function expectsStatus({ hasStatus, group, version, plural }: Resource, related: Related): boolean {
-  if (hasStatus) return true;
+function expectsStatus(resource: Resource, related: Related): boolean {
+  if (resource.hasStatus) return true;
+  const { group, version, plural } = resource;
   const [definition] = ifPermitted<Definition>(related, { kind: CRD_KIND, names: [`${plural}.${group}`] }) ?? [];
   const schema =
     definition?.spec?.versions?.find(({ name }) => name === version)?.schema ?? definition?.spec?.validation;
@@ -78,30 +79,28 @@ function suggestRule(object: Custom): string {
   return Object.keys(object.status ?? {}).length > 0 ? 'jsonpath={.status.FIELD}=VALUE' : 'exists';
 }
 
-/** Gives the values of conditions and phases only, and of the other fields just the names, since not every caller may read them. */
-function noSignal(object: Custom): ObjectResult {
-  const status = isRecord(object.status) ? object.status : {};
-  const has = [
-    ...conditionsOf(object).map((condition) => `${condition.type}=${condition.status}`),
-    ...Object.keys(status)
-      .filter((field) => field !== 'conditions')
-      .map((field) => (PHASE_FIELDS.includes(field) ? describePhase(field, status[field]) : field)),
-  ];
-  const message =
-    has.length > 0
-      ? `it has no Ready condition; its status has ${has.slice(0, FIELDS_LISTED).join(', ')}`
-      : 'no controller has written its status';
-  const rule = JSON.stringify({ [object.kind]: suggestRule(object) });
-  const hint = join(
-    ' ',
-    has.length === 0 && 'Check that its operator runs.',
-    `If this kind never has a Ready condition, add rules=${rule}.`,
-  );
-  return withTroubles({ ...pending('NoReadySignal', message), hint }, object);
+/** The conditions and the phase with their values, and the other fields by name, since not every caller may read them. */
+function describeStatus(object: Custom): string[] {
+  const conditions = conditionsOf(object).map(({ type, status }) => `${type}=${status}`);
+  const fields = Object.entries(isRecord(object.status) ? object.status : {})
+    .filter(([field]) => field !== 'conditions')
+    .map(([field, value]) => {
+      const isPhase = PHASE_FIELDS.includes(field) && typeof value === 'string';
+      return isPhase ? `${field}=${oneLine(value, MAX_PHASE_LENGTH)}` : field;
+    });
+  return [...conditions, ...fields].slice(0, FIELDS_LISTED);
 }
 
-function describePhase(field: string, value: unknown): string {
-  return typeof value === 'string' ? `${field}=${oneLine(value, MAX_PHASE_LENGTH)}` : field;
+function noSignal(object: Custom): ObjectResult {
+  const rule = JSON.stringify({ [object.kind]: suggestRule(object) });
+  const hint = `If this kind never has a Ready condition, add rules=${rule}.`;
+  const has = describeStatus(object);
+  if (has.length === 0) {
+    const unseen = pending('NoReadySignal', 'no controller has written its status');
+    return { ...unseen, hint: `Check that its operator runs. ${hint}` };
+  }
+  const message = `it has no Ready condition; its status has ${has.join(', ')}`;
+  return withTroubles({ ...pending('NoReadySignal', message), hint }, object);
 }
 
 /** Any kind without a rule of its own. It never passes on silence, unless it is a kind that has no status. */

@@ -33,16 +33,19 @@ type Route = KubeObject<{ host?: string }, { ingress?: (HasConditions & { host?:
 /** These are True when a listener, or a part of a route, was turned down. */
 const REJECTED = ['Conflicted', 'PartiallyInvalid'];
 
-/** One list of conditions, which `who` wrote or which is about `who`: it has the `needed` ones, and none objects. */
+function isRefusal(condition: Condition): boolean {
+  return reportsTrouble(condition) || (REJECTED.includes(condition.type) && hasStatus(condition, 'True'));
+}
+
+/** One list of conditions, by or about `who`. The `needed` ones must be True and current, and none may be a refusal. */
 function evaluateList(object: KubeObject, who: string, holder: HasConditions, needed: string[]): ObjectResult {
   const conditions = asConditions(holder.conditions);
-  const isNeeded = ({ type }: Condition): boolean => needed.includes(type);
-  for (const condition of conditions) {
-    const objects = reportsTrouble(condition) || (REJECTED.includes(condition.type) && hasStatus(condition, 'True'));
-    if (!objects && !isNeeded(condition) && condition.type !== 'ResolvedRefs') continue;
+  // Not every controller writes ResolvedRefs, so it counts only where it is.
+  const mustBeTrue = [...needed, 'ResolvedRefs'];
+  for (const condition of conditions.filter((each) => mustBeTrue.includes(each.type) || isRefusal(each))) {
     const stale = staleIfBehind(object, `${who}'s ${condition.type} condition`, condition.observedGeneration);
     if (stale) return stale;
-    if (objects || !hasStatus(condition, 'True')) {
+    if (isRefusal(condition) || !hasStatus(condition, 'True')) {
       return { ...fromCondition(condition, 'NotAccepted'), message: `${who} says ${describeCondition(condition)}` };
     }
   }
