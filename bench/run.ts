@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
+import { causes } from './causes.js';
 import { chart } from './chart.js';
 import { commands } from './commands.js';
 import { crowds } from './crowds.js';
@@ -11,7 +12,7 @@ import { peers } from './peers.js';
 import { pods } from './pods.js';
 import { scale } from './scale.js';
 
-const PARTS = { peers, commands, hosts, rollouts, secrets, 'crowded-nodes': crowdedNodes, crowds, scale, pods };
+const PARTS = { peers, commands, hosts, rollouts, secrets, 'crowded-nodes': crowdedNodes, crowds, causes, scale, pods };
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });
 const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {
