@@ -7,6 +7,7 @@ import { onCluster, untilOpen } from './rig.js';
 
 const PODS = 1000;
 const WAITS = 10_000;
+const BATCH = 100;
 const NODES = 50;
 const CHANGES = 20;
 const QUIET_MS = 25_000;
@@ -42,7 +43,8 @@ export function causes(report) {
     for (let index = 0; index < WAITS; index++) {
       const params = { namespace, name: `pod-${index % PODS}`, max_restarts: index, timeout: '1h' };
       untild.wait('pods', params).catch(() => {});
-      if ((index + 1) % PODS === 0) await untilOpen(untild, index + 1);
+      // The relay runs in this process, and would see requests in bunches if the process were kept busy for long.
+      if ((index + 1) % BATCH === 0) await untilOpen(untild, index + 1);
     }
     await told('the first cause', WAITS);
 

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Crash } from '../checks/shared/pod-trouble.js';
 import type { Client } from '../kube/client.js';
 import type { Connection } from '../kube/cluster.js';
@@ -39,12 +40,13 @@ export class LookupSource {
   private readonly firstLists = new WeakMap<Informer, Promise<void>>();
   private readonly refusedUntil = new Map<string, number>();
   private readonly logs = new Map<string, Promise<LogAnswer>>();
-  /** When the latest requests were, or will be, sent. */
-  private readonly turns: number[] = [];
+  /** When the latest requests were sent. */
+  private readonly sentAt: number[] = [];
 
   private constructor(private readonly connection: Connection) {
     this.replyClient = connection.client.fork();
-    this.pacedClient = connection.client.fork(() => this.takeTurn());
+    const oneAtATime = pLimit(1);
+    this.pacedClient = connection.client.fork(() => oneAtATime(() => this.takeTurn()));
     this.informers = new Informers(this.pacedClient, {
       watchMs: WATCH_MS,
       alwaysWatches: true,
@@ -118,10 +120,10 @@ export class LookupSource {
     this.refusedUntil.set(kind, now() + REFUSAL_MS);
   }
 
+  /** It goes by when requests really left, since timers that fire late would otherwise let many go together. */
   private async takeTurn(): Promise<void> {
-    const windowOpensAt = this.turns.length < REQUESTS_PER_WINDOW ? 0 : this.turns.shift()! + WINDOW_MS;
-    const turn = Math.max(now(), windowOpensAt);
-    this.turns.push(turn);
-    if (turn > now()) await sleep(turn - now(), this.connection.signal);
+    const windowOpensAt = this.sentAt.length < REQUESTS_PER_WINDOW ? 0 : this.sentAt.shift()! + WINDOW_MS;
+    if (windowOpensAt > now()) await sleep(windowOpensAt - now(), this.connection.signal);
+    this.sentAt.push(now());
   }
 }
