@@ -37,8 +37,11 @@ export function waitRoute(
 ): (request: WaitRequest, response: Response, next: NextFunction) => Promise<void> {
   return async (request, response, next) => {
     if (request.method !== 'GET' && request.method !== 'POST') refuseMethod(request, response, 'GET, POST');
-    const given = await readParameters(request, response);
     const caller = { oneLook, trusted: response.locals.trusted, arrivedAt: now() };
+    await turn();
+    // The caller may hang up while it waits for its turn, or while its request is read.
+    if (request.socket.destroyed) return;
+    const given = await readParameters(request, response);
     await turn();
     const prepared = await service.prepare(request.params.check, given, caller);
     const { format } = prepared;
@@ -47,7 +50,6 @@ export function waitRoute(
     if (streams && request.httpVersion !== '1.1') {
       throw new RequestError(`format: ${format} needs HTTP/1.1, or a failure would look like success`);
     }
-    // The caller may have hung up while its request was being read.
     if (request.socket.destroyed) return;
 
     descriptors?.admitWait(service.waits.size);

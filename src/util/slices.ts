@@ -25,9 +25,10 @@ export function schedule(task: () => void): void {
   else queue.add(task);
 }
 
-/** Resolves when it is the caller's turn to work. */
+/** Resolves when it is the caller's turn to work, which is never before this turn's sockets have been read. */
 export function turn(): Promise<void> {
-  return new Promise((resolve) => schedule(resolve));
+  if (sliceEnd === undefined) beginSlice(SLICE_MS);
+  return new Promise((resolve) => queue.add(resolve));
 }
 
 /** Node accepts one connection in each turn. So while they keep coming, turns must be short, or the last waits long. */
