@@ -14,8 +14,12 @@ const DEPLOY = join(ROOT, 'deploy');
 const MANIFESTS = readdirSync(DEPLOY).filter((file) => file.endsWith('.yaml'));
 const read = (file) => readFileSync(join(DEPLOY, file), 'utf8');
 
-it('grants only reading, by name, and no Secrets or subresources', () => {
-  const rules = MANIFESTS.flatMap((file) => loadAll(read(file))).flatMap((object) => object.rules ?? []);
+const LOGS = 'rbac-logs.yaml';
+const rulesIn = (file) => loadAll(read(file)).flatMap((object) => object.rules ?? []);
+
+it('grants only reading, by name, and no Secrets or subresources but the logs of the optional role', () => {
+  expect(rulesIn(LOGS)).toEqual([{ apiGroups: [''], resources: ['pods/log'], verbs: ['get'] }]);
+  const rules = MANIFESTS.filter((file) => file !== LOGS).flatMap(rulesIn);
   expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(['get', 'list', 'watch']));
   expect(rules.flatMap(({ resources = [] }) => resources).filter((name) => /secret|[*/]/.test(name))).toEqual([]);
 });
