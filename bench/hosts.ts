@@ -1,9 +1,10 @@
 import { daemonSet, node, pod } from '../test/lab/objects.js';
 import { atRate, cpu, inParallel, median, mostConnections, ms } from './measure.js';
 import { addNodes, nameOf } from './nodes.js';
-import { onCluster, untilOpen } from './rig.js';
+import { onCluster, passed, untilOpen } from './rig.js';
 
 const CHANGES_PER_SECOND = 100;
+const PODS_PER_STATUS = 10;
 const LABELS = { app: 'sync' };
 
 /** A finished DaemonSet in a new namespace, with a pod on each host that is not ready yet. */
@@ -70,6 +71,27 @@ async function playRound(cluster, untild, check, hosts, round) {
   };
 }
 
+/** The same hosts on a DaemonSet that is still rolling out, so that each change to it concerns every one of them. */
+async function duringRollout(cluster, untild, hosts) {
+  const { namespace, change } = await syncPods(cluster, hosts);
+  const setAvailable = (ready) =>
+    cluster.setStatus(daemonSet(namespace, 'sync'), daemonSet('', '', { desired: hosts, ready }).status);
+  await setAvailable(0);
+  const [cpuBefore, logBefore] = [cpu(untild.pid), untild.logs.length];
+  const ask = (index) =>
+    passed(untild.wait('rollout', { kind: 'ds', namespace, name: 'sync', on_nodes: nameOf(index) }));
+  const answered = Promise.all(Array.from({ length: hosts }, (_, index) => ask(index)));
+  await untilOpen(untild, hosts, logBefore);
+  await atRate(CHANGES_PER_SECOND, hosts, async (index) => {
+    await change(index);
+    if (index % PODS_PER_STATUS === 0) await setAvailable(index);
+  });
+  await setAvailable(hosts);
+  const stored = performance.now();
+  await answered;
+  return `${ms(performance.now() - stored)} and ${ms((cpu(untild.pid) - cpuBefore) / hosts)}`;
+}
+
 /** A playbook without `run_once`: each host has a wait of its own. */
 export function hosts(report) {
   return onCluster(async (cluster, start) => {
@@ -94,5 +116,12 @@ export function hosts(report) {
       report('the same: change to answer, median', '10 ms', both('delay', ms), Math.max(few.delay, many.delay) <= 10);
       report('the same: connections', '32', both('connections'), Math.max(few.connections, many.connections) <= 32);
     }
+    const untild = await start();
+    const measured = [await duringRollout(cluster, untild, 100), await duringRollout(cluster, untild, 1000)];
+    report(
+      "`rollout` while the DaemonSet's counts change: to the last answer, and CPU for each host",
+      '',
+      measured.join('; '),
+    );
   });
 }

@@ -20,7 +20,7 @@ import { staticPod } from './static-pod.js';
 import { systemdUnit } from './systemd-unit.js';
 import { tcp } from './tcp.js';
 
-/** Each check, by the name of the schema that its parameters have passed. `all` and `any` belong to the engine. */
+/** Each check, by the name of the schema that its parameters have passed. `all` and `any` belong to the wait itself. */
 export const registry: Record<string, (params: never, hostname: string) => Check> = {
   'api-ready': apiReady,
   'cgroups-writable': cgroupsWritable,

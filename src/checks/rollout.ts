@@ -50,7 +50,7 @@ function evaluateNodes(workload: Workload, nodes: string[], related: Related): O
     if (there.some((pod) => isReady(pod) && isCurrent(pod, workload, related))) continue;
     const pod = there[0]!;
     const { reason, message } = isReady(pod) ? pending('Updating', 'it is not current') : podTrouble(pod);
-    return pending(reason, `pod ${pod.metadata.name} on ${node}: ${message}`);
+    return { ...pending(reason, `pod ${pod.metadata.name} on ${node}: ${message}`), podNode: node };
   }
   return PASS;
 }

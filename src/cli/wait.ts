@@ -70,7 +70,7 @@ function showProgress(limitMs: number): { change: (moment: Moment) => void; stop
   if (!stderr.isTTY)
     return { change: ({ at, msg }) => stderr.write(`${at.toFixed(1).padStart(6)}s ${msg}\n`), stop: () => {} };
   const started = now();
-  let latest = 'taking the first look';
+  let latest = 'reading the current state';
   const draw = (): void => {
     const line = `[${span(Math.floor((now() - started) / 1000) * 1000)} of ${span(limitMs)}] ${latest}`;
     stderr.write(`\r\x1b[K${oneLine(line, (stderr.columns || 80) - 1)}`);
@@ -97,7 +97,7 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
   try {
     const { check, given } = await readCommand(words, options);
     const params = options.stdin ? await withStdin(check, given) : given;
-    const request = await service.prepare(check, params, { oneLook: false, trusted: true });
+    const request = await service.prepare(check, params, { isSingleRead: false, trusted: true });
     for (const signal of ['SIGTERM', 'SIGINT']) {
       process.once(signal, () => {
         service.waits.close();

@@ -54,7 +54,7 @@ function causesOf(blocking: Blocking, lookup: Lookup): Cause[] {
   // An object's pods don't explain why it is still there, or why its controller has not seen it.
   if (mustGo || object.metadata.deletionTimestamp || result.reason === 'StaleStatus')
     return objectEvent(object, lookup);
-  if (hasPods(object)) return behindWorkload(object as Workload, lookup);
+  if (hasPods(object)) return behindWorkload(object as Workload, lookup, result.podNode);
   if (type === 'v1 Service') return behindService(object as Service, lookup);
   if (type === 'v1 PersistentVolumeClaim') return claimEvent(object as Claim, lookup);
   if (object.kind === 'MachineConfigPool') return [...budgetsOnPool(object, lookup), ...objectEvent(object, lookup)];

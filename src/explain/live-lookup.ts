@@ -1,5 +1,4 @@
 import type { Crash } from '../checks/shared/pod-trouble.js';
-import { matches } from '../kube/cache.js';
 import type { Cluster } from '../kube/cluster.js';
 import type { Informer, Subscriber } from '../kube/informer.js';
 import type { KubeObject } from '../kube/objects.js';
@@ -29,8 +28,8 @@ class WatchedQuery implements Subscriber {
   read(): KubeObject[] | undefined {
     if (this.informers.length === 0) this.subscribe();
     if (this.informers.length > 0 && this.informers.every(({ isListed }) => isListed)) {
-      const candidates = this.informers.flatMap(({ cache }) => [...cache.candidatesFor(this)]);
-      this.objects = candidates.map(([, object]) => object).filter((object) => matches(this.query, object));
+      const found = this.informers.map(({ cache }) => cache.matching(this, this.query, this.key));
+      this.objects = found.length === 1 ? found[0] : found.flat();
     }
     return this.objects;
   }

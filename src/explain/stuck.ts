@@ -127,11 +127,11 @@ function refusal(workload: Workload, reader: Reader): PodError[] {
   return [{ id: [metadata.uid, metadata.generation, ...progress].join(' '), words: 'pods refused' }];
 }
 
-function podsBehind(object: KubeObject, { agent }: ObjectResult, reader: Reader): Pod[] {
+function podsBehind(object: KubeObject, { agent, podNode }: ObjectResult, reader: Reader): Pod[] {
   const type = `${object.apiVersion} ${object.kind}`;
   if (type === 'v1 Pod') return [object as Pod];
   if (type === 'v1 Service') return podsOfService(object as Service, reader) ?? [];
-  if (hasPods(object)) return podsOf(object as Workload, reader) ?? [];
+  if (hasPods(object)) return podsOf(object as Workload, reader, podNode) ?? [];
   return agent ? (agentPods(object.metadata.name, agent, reader) ?? []) : [];
 }
 

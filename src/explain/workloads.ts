@@ -33,12 +33,17 @@ function newestFirst({ metadata: a }: Pod, { metadata: b }: Pod): number {
   return (a.creationTimestamp ?? '') > (b.creationTimestamp ?? '') ? -1 : 1;
 }
 
-/** A workload's own pods, or undefined if they can't be read. */
-export function podsOf(workload: Workload, reader: Reader): Pod[] | undefined {
+/** The pods that a workload's selector matches, on one node or on all. Undefined if they can't be read. */
+function selectedBy(workload: Workload, reader: Reader, node?: string): Pod[] | undefined {
   const selector = podSelectorOf(workload);
   if (selector.length === 0) return [];
-  const pods = reader.objects<Pod>({ kind: KINDS.pod, namespace: workload.metadata.namespace, selector });
-  return pods?.filter((pod) => isOwnedBy(pod, workload));
+  const nodes = node === undefined ? undefined : [node];
+  return reader.objects<Pod>({ kind: KINDS.pod, namespace: workload.metadata.namespace, selector, nodes });
+}
+
+/** Those of them that are the workload's own. */
+export function podsOf(workload: Workload, reader: Reader, node?: string): Pod[] | undefined {
+  return selectedBy(workload, reader, node)?.filter((pod) => isOwnedBy(pod, workload));
 }
 
 /** The pods that a Service selects and that have not ended, or undefined if it has no selector or they can't be read. */
@@ -80,17 +85,36 @@ function refusal(workload: Workload): Cause[] {
   return status === 'True' && message ? [{ kind: workload.kind, reason, message }] : [];
 }
 
-/** Why a workload or a Job is not done: the pod that holds it up, or else why it has no such pod. */
-export function behindWorkload(workload: Workload, lookup: Lookup): Cause[] {
-  const pods = podsOf(workload, lookup) ?? [];
-  if (lookup.loading) return refusal(workload);
-  const isJob = workload.kind === 'Job';
+interface Survey {
+  workloadUid?: string;
+  /** The pod that holds the workload up. */
+  pod?: Pod;
+  evicted: Cause[];
+}
+
+/** Every host may be waiting on one DaemonSet. They get the same array of its pods, and go over it once between them. */
+const surveys = new WeakMap<Pod[], Survey>();
+
+function survey(workload: Workload, selected: Pod[]): Survey {
+  const known = surveys.get(selected);
+  if (known && known.workloadUid === workload.metadata.uid) return known;
+  const pods = selected.filter((pod) => isOwnedBy(pod, workload));
   // A Job's failed pods tell why it fails. Another workload's are leftovers.
-  const unready = pods.filter((pod) => !isReady(pod) && (isJob ? pod.status?.phase !== 'Succeeded' : !hasEnded(pod)));
-  const pod = mostTelling(unready);
-  if (pod && (isJob || isInError(pod))) return [...refusal(workload), ...describePod(pod, lookup)];
+  const matters = (pod: Pod): boolean => (workload.kind === 'Job' ? pod.status?.phase !== 'Succeeded' : !hasEnded(pod));
+  const pod = mostTelling(pods.filter((each) => !isReady(each) && matters(each)));
+  const made = { workloadUid: workload.metadata.uid, pod, evicted: evictions(pods) };
+  surveys.set(selected, made);
+  return made;
+}
+
+/** Why a workload or a Job is not done: the pod that holds it up, or else why it has no such pod. */
+export function behindWorkload(workload: Workload, lookup: Lookup, node?: string): Cause[] {
+  const selected = selectedBy(workload, lookup, node) ?? [];
+  if (lookup.loading) return refusal(workload);
+  const { pod, evicted } = survey(workload, selected);
+  if (pod && (workload.kind === 'Job' || isInError(pod))) return [...refusal(workload), ...describePod(pod, lookup)];
   const others = pod ? describePod(pod, lookup) : objectEvent(workload, lookup);
-  return [...refusal(workload), ...evictions(pods), ...others];
+  return [...refusal(workload), ...evicted, ...others];
 }
 
 /** Why a Service has no ready endpoint, or else its own warning, as from a load balancer that can't be made. */

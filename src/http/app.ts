@@ -40,8 +40,8 @@ export function createApp(service: Service, policy: Policy, descriptors?: Descri
     response.locals.trusted = authorize(request, policy);
     next();
   });
-  app.all('/v1/wait/:check', waitRoute(service, { oneLook: false, descriptors }));
-  app.all('/v1/check/:check', waitRoute(service, { oneLook: true, descriptors }));
+  app.all('/v1/wait/:check', waitRoute(service, { isSingleRead: false, descriptors }));
+  app.all('/v1/check/:check', waitRoute(service, { isSingleRead: true, descriptors }));
   addViews(app, service, metrics.registry);
   app.use((request) => {
     const message = `there is no route ${quote(request.path)}; use /v1/wait/CHECK, and see /v1/checks`;

@@ -12,7 +12,7 @@ const STATUSES = {
 };
 const ROUTES = {
   wait: 'Answers when the check holds, an object reports failure, or time is up.',
-  check: 'One fresh look, answered at once.',
+  check: 'Reads the current state once, and does not wait.',
 };
 const OTHER_ROUTES = {
   '/v1/checks': ['The checks, with their schemas.', 'application/json'],

@@ -14,7 +14,7 @@ export interface Service {
   prepare(
     check: string,
     given: Record<string, unknown>,
-    caller: { oneLook: boolean; trusted: boolean; arrivedAt?: number },
+    caller: { isSingleRead: boolean; trusted: boolean; arrivedAt?: number },
   ): Promise<Request>;
 }
 

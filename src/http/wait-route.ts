@@ -30,14 +30,14 @@ function sendReply(response: Response, reply: Reply, asText: boolean): void {
   else send(response, statusOf(reply), reply, asText);
 }
 
-/** The handler of /v1/wait/CHECK, or with `oneLook` of /v1/check/CHECK. */
+/** The handler of /v1/wait/CHECK, or with `isSingleRead` of /v1/check/CHECK. */
 export function waitRoute(
   service: Service,
-  { oneLook, descriptors }: { oneLook: boolean; descriptors?: DescriptorGuard },
+  { isSingleRead, descriptors }: { isSingleRead: boolean; descriptors?: DescriptorGuard },
 ): (request: WaitRequest, response: Response, next: NextFunction) => Promise<void> {
   return async (request, response, next) => {
     if (request.method !== 'GET' && request.method !== 'POST') refuseMethod(request, response, 'GET, POST');
-    const caller = { oneLook, trusted: response.locals.trusted, arrivedAt: now() };
+    const caller = { isSingleRead, trusted: response.locals.trusted, arrivedAt: now() };
     await turn();
     // The caller may hang up while it waits for its turn, or while its request is read.
     if (request.socket.destroyed) return;

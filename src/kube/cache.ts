@@ -8,6 +8,8 @@ const FIELDS = { names: '.metadata.name', nodes: '.spec.nodeName', about: '.invo
 /** The path of a field, the key of a label, or a function that works a value out. */
 type Field = string | ((object: KubeObject) => string | undefined);
 
+const LONG_LIST = 20;
+
 /** Which of an informer's objects are wanted. Every part that is given must match. */
 export interface Filter {
   names?: string[];
@@ -93,6 +95,7 @@ export class Cache<Subscriber> {
   readonly objects = new Map<string, KubeObject>();
   /** Each subscriber, with the term that it is indexed by. */
   readonly subscribers = new Map<Subscriber, Term | undefined>();
+  private readonly longLists = new Map<string, KubeObject[]>();
   private readonly unindexed = new Set<Subscriber>();
   private readonly indexes = new Map<Field, { keys: Buckets<string>; subscribers: Buckets<Subscriber> }>();
 
@@ -123,6 +126,16 @@ export class Cache<Subscriber> {
     return found.map((key) => [key, this.objects.get(key)!]);
   }
 
+  /** The objects that match a subscriber's filter. Those who give the same `key` share a long list until a change. */
+  matching(subscriber: Subscriber, filter: Filter, key: string): KubeObject[] {
+    const known = this.longLists.get(key);
+    if (known) return known;
+    const objects = [...this.candidatesFor(subscriber)].map(([, object]) => object);
+    const found = objects.filter((object) => matches(filter, object));
+    if (found.length >= LONG_LIST) this.longLists.set(key, found);
+    return found;
+  }
+
   /** The subscribers whose filters may match either side of a change. */
   subscribersTo({ before, after }: Change): Set<Subscriber> {
     const found = new Set(this.unindexed);
@@ -136,6 +149,7 @@ export class Cache<Subscriber> {
   }
 
   apply({ key, before, after }: Change): void {
+    this.longLists.clear();
     if (after) this.objects.set(key, after);
     else this.objects.delete(key);
     for (const [field, { keys }] of this.indexes) {

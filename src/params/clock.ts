@@ -21,14 +21,15 @@ export interface Clock {
 /** The only place where the wall clock bears on a wait's end: `deadline` becomes a duration on arrival. */
 export function readClock(
   { timeout, deadline, stable_for, stuck_for, fail_fast }: WaitParams,
-  oneLook: boolean,
+  isSingleRead: boolean,
   arrivedAt = now(),
 ): Clock {
   const stableMs = inKey('stable_for', () => parseDuration(stable_for ?? 0));
   const stuckMs = inKey('stuck_for', () => parseDuration(stuck_for ?? 0));
-  if (oneLook) {
-    if (stuckMs > 0) throw new RequestError('stuck_for: one look cannot show how long an error lasts; use /v1/wait');
-    if (stableMs > 0) throw new RequestError('stable_for: one look cannot show stability; use /v1/wait');
+  if (isSingleRead) {
+    if (stuckMs > 0)
+      throw new RequestError('stuck_for: a single read cannot show how long an error lasts; use /v1/wait');
+    if (stableMs > 0) throw new RequestError('stable_for: a single read cannot show stability; use /v1/wait');
     return { arrivedAt, limitMs: 0, stableMs, stuckMs, failFast: fail_fast };
   }
   const wallClockAtArrival = Date.now() - (now() - arrivedAt);

@@ -31,4 +31,3 @@ export function parseYamlMap(text: string, path: string, { lastKeyWins = false }
   }
   throw new Error(`${path} is not a whole YAML map${line ? ` (line ${line})` : ''}`);
 }
-

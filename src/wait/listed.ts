@@ -12,7 +12,7 @@ import type { Request } from './waits.js';
 
 const MAX_BLOCKERS = 100;
 const HIDDEN = 'its messages may quote objects, and need a trusted caller';
-const UNREAD = 'taking the first look';
+const UNREAD = 'reading the current state';
 
 function countBlocked({ blocked, parts, state }: CheckResult): number {
   if (!parts || state === 'satisfied') return blocked;

@@ -109,10 +109,10 @@ export class Planner {
   async prepare(
     check: string,
     given: Record<string, unknown>,
-    { oneLook, trusted, arrivedAt }: { oneLook: boolean; trusted: boolean; arrivedAt?: number },
+    { isSingleRead, trusted, arrivedAt }: { isSingleRead: boolean; trusted: boolean; arrivedAt?: number },
   ): Promise<Request> {
     const parsed = parse(check, given, 1, { left: MAX_CHECKS });
-    const clock = readClock(parsed.params, oneLook, arrivedAt);
+    const clock = readClock(parsed.params, isSingleRead, arrivedAt);
     const revealing = leaves(parsed).map(revealingKey).find(Boolean);
     if (revealing && !trusted) {
       throw forbidden(
@@ -129,7 +129,7 @@ export class Planner {
         stuckMs: clock.stuckMs,
       }),
       clock,
-      oneLook,
+      isSingleRead,
       format,
       label: labelOf(parsed),
       confidential: revealing !== undefined,

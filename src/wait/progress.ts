@@ -54,7 +54,7 @@ export class Progress {
   /** Where the wait stands now. Only a trusted reader gets the last line of a container's log. */
   line(trusted: boolean): string {
     const { result, heldSince, stableMs } = this;
-    if (!result) return 'taking the first look';
+    if (!result) return 'reading the current state';
     if (stableMs > 0 && heldSince !== undefined) {
       const wholeSeconds = Math.floor((now() - heldSince) / 1000);
       return summarize(result, { after: `, held for ${span(wholeSeconds * 1000)} of ${span(stableMs)}` });

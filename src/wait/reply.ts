@@ -34,8 +34,8 @@ async function withCauses(report: Report): Promise<CheckResult> {
   return blockers ? withBlockers(result, blockers) : result;
 }
 
-export async function toAnswer(ending: Ending, { oneLook, clock }: Request): Promise<Answer> {
-  const timedOut = !oneLook && ending.state === 'pending';
+export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request): Promise<Answer> {
+  const timedOut = !isSingleRead && ending.state === 'pending';
 
   function build(report: Report, result: CheckResult, state: State, after?: string): Reply {
     return {
@@ -64,7 +64,7 @@ export async function toAnswer(ending: Ending, { oneLook, clock }: Request): Pro
   const { report, state } = ending;
   const result = state === 'satisfied' ? report.result : await withCauses(report);
   const held = state === 'satisfied' && clock.stableMs > 0 ? `, held for ${span(clock.stableMs)}` : '';
-  const after = oneLook ? '' : ` after ${span(ending.elapsedMs)}${held}`;
+  const after = isSingleRead ? '' : ` after ${span(ending.elapsedMs)}${held}`;
   return { reply: build(report, result, state, after), publicMsg: summarize(result, { after }), result };
 }
 

@@ -17,7 +17,7 @@ export interface Request {
   plan: Plan;
   clock: Clock;
   /** It came by /v1/check, so "not yet" is `pending` and not `timeout`. */
-  oneLook: boolean;
+  isSingleRead: boolean;
   format: 'json' | 'text' | 'progress' | 'ndjson';
   label: Label;
   /** Its messages may quote the contents of objects. */
@@ -90,7 +90,7 @@ export class Waits {
   private retire(request: Request, wait: Wait, listed: OpenWait, answer: Answer): void {
     const { check, ok, outcome, reason, elapsed } = answer.reply;
     this.open.delete(wait);
-    this.list.end(listed.end(answer), !ok && !request.oneLook);
+    this.list.end(listed.end(answer), !ok && !request.isSingleRead);
     const { id, label } = listed;
     this.log.info({ id, check, title: label.title, outcome, reason, elapsed, verdict: answer.publicMsg }, 'wait ended');
     this.onEnd?.(answer.reply);

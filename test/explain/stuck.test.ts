@@ -294,7 +294,7 @@ describe('stuck_for on a cluster', () => {
   });
 
   it.each([
-    ['check', { stuck_for: 5 }, /^stuck_for: one look/],
+    ['check', { stuck_for: 5 }, /^stuck_for: a single read/],
     ['wait', { stuck_for: 'soon' }, /^stuck_for: /],
   ])('is refused on /v1/%s with %j', async (route, params, message) => {
     const { status, body } = await lab.untild[route]('pods', { namespace, ...params });

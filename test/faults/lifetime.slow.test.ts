@@ -45,7 +45,7 @@ needs('kubernetes-1.34')("a wait's end", () => {
     for (let batch = 0; batch < 20; batch++) {
       const ids = Array.from({ length: 500 }, (_, index) => batch * 500 + index);
       const sockets = await Promise.all(ids.map((id) => call(untild, paths[id % paths.length](id))));
-      // Every other batch hangs up at once, with its waits not yet open or in their first look.
+      // Every other batch hangs up at once, with its waits not yet open or in their first read.
       if (batch % 2 === 0) await test.expect.poll(() => metric(untild, 'untild_open_waits'), SOON).toBe(500);
       for (const socket of sockets) socket[batch % 4 < 2 ? 'destroy' : 'resetAndDestroy']();
       await test.expect.poll(() => metric(untild, 'untild_open_waits'), SOON).toBe(0);

@@ -84,7 +84,7 @@ needs('kubernetes-1.34')('/v1/waits', () => {
     const checks = [
       { check: 'resource', kind: 'Node', name: 'secretive', for: 'jsonpath={.metadata.annotations.note}=private-wish' },
     ];
-    await waits.start(await prepare('all', { checks, timeout: 0 }, { oneLook: false, trusted: true })).reply;
+    await waits.start(await prepare('all', { checks, timeout: 0 }, { isSingleRead: false, trusted: true })).reply;
     const shown = (trusted) =>
       JSON.stringify([waits.list.latest(trusted), waits.list.find(1, trusted), waits.list.overview('', trusted)]);
     expect(shown(true)).toContain('private-value');

@@ -104,7 +104,7 @@ async function play(steps, seed) {
   const planner = new Planner(clusters);
   const waits = new Waits(1000, { info() {} });
   const open = async (check, given) =>
-    waits.start(await planner.prepare(check, given, { oneLook: false, trusted: true }));
+    waits.start(await planner.prepare(check, given, { isSingleRead: false, trusted: true }));
   const asked = [];
 
   async function start({ question, timeout, stable, hangUpAfter }) {

@@ -25,6 +25,8 @@ export interface ObjectResult {
   agent?: string;
   /** A node that should have a pod of this workload, and has none. */
   emptyNode?: string;
+  /** The node whose pod of this workload is the one in the way. */
+  podNode?: string;
   /** The wait is for this pod to leave its node, or for this node's pods to leave. */
   mustGo?: boolean;
   /** This ClusterVersion has not begun to install the wanted release. */
