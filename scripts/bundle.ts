@@ -91,8 +91,6 @@ export const BUNDLE_OPTIONS = {
   bundle: true,
   platform: 'node',
   target: 'node20',
-  // On Node 20, each `{ ...object, key }` gets a hidden class of its own, which costs memory for every open wait.
-  supported: { 'object-rest-spread': false },
   plugins: [precompute, pruneKubernetesClient],
   logLevel: 'warning',
 } satisfies BuildOptions;

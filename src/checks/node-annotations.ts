@@ -4,8 +4,9 @@ import { isKey } from '../query/selector.js';
 import type { Node } from '../kube/objects.js';
 import { RequestError } from '../util/errors.js';
 import { own, quote } from '../util/text.js';
+import { extend } from '../util/objects.js';
 import type { ObjectCheck } from './shared/check.js';
-import { PASS, pending } from './shared/result.js';
+import { PASS, pending, type ObjectResult } from './shared/result.js';
 import { binding, expectedNodes } from './shared/choice.js';
 import { Marks } from './shared/marks.js';
 
@@ -28,7 +29,8 @@ function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
 export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node> {
   const choose = expectedNodes(params);
   const wanted = wantedBy(params);
-  const agent = params.daemonset;
+  const unannotated = (reason: string, message: string): ObjectResult =>
+    extend(pending(reason, message), { agent: params.daemonset });
   const keys = [...new Set(wanted.map(([key]) => key))].sort();
   return {
     kind: KINDS.node,
@@ -37,9 +39,9 @@ export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node
     evaluate({ metadata }) {
       for (const [key, value] of wanted) {
         const found = own(metadata.annotations, key);
-        if (!found) return { ...pending('AnnotationMissing', `it has no ${key}`), agent };
+        if (!found) return unannotated('AnnotationMissing', `it has no ${key}`);
         if (value !== undefined && found !== value) {
-          return { ...pending('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`), agent };
+          return unannotated('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`);
         }
       }
       return PASS;
@@ -48,7 +50,7 @@ export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node
       marks: new Marks([...binding('node-annotations', choose), keys], {
         take: params.mark,
         restarted: ['changed_since', params.changed_since],
-        waiting: { ...pending('AnnotationUnchanged', `its ${keys.join(', ')} has not changed since the mark`), agent },
+        waiting: unannotated('AnnotationUnchanged', `its ${keys.join(', ')} has not changed since the mark`),
       }),
       instance: ({ metadata }) => [JSON.stringify(keys.map((key) => own(metadata.annotations, key) ?? ''))],
     },

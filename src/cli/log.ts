@@ -5,6 +5,9 @@ import { withSourceLines } from './stack.js';
 
 /** A log that nobody reads must not stop the waits. Past this backlog, new lines are dropped. */
 const MAX_BACKLOG_BYTES = 16 * 2 ** 20;
+/** Lines go out in batches, since a write for each would cost a busy service a tenth of its time. */
+const BATCH_BYTES = 8192;
+const BATCH_MS = 20;
 
 export interface Log {
   log: Logger;
@@ -12,10 +15,16 @@ export interface Log {
   closeLog: (timeoutMs: number) => Promise<void>;
 }
 
-/** JSON lines on stderr. They are written off the main thread, and those that come during a write go out together. */
+/** JSON lines on stderr. They are written off the main thread. */
 export function createLog(level: string): Log {
   // Using process.stderr makes a pipe non-blocking. A write that blocked on a full pipe would keep us from exiting.
-  const stream = destination({ dest: process.stderr.fd, sync: false, maxLength: MAX_BACKLOG_BYTES });
+  const stream = destination({
+    dest: process.stderr.fd,
+    sync: false,
+    minLength: BATCH_BYTES,
+    periodicFlush: BATCH_MS,
+    maxLength: MAX_BACKLOG_BYTES,
+  });
   // A full disk is no reason to end the waits.
   stream.on('error', () => {});
   const formatters = { level: (label: string) => ({ level: label }) };
@@ -27,6 +36,7 @@ export function createLog(level: string): Log {
 
   async function closeLog(timeoutMs: number): Promise<void> {
     const drained = once(stream, 'drain').catch(() => {});
+    stream.minLength = 0;
     // An empty write ends in a 'drain' even if there was no backlog.
     stream.write('');
     await within(timeoutMs, drained);

@@ -55,6 +55,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const stopped = Promise.race(['SIGTERM', 'SIGINT'].map((signal) => once(process, signal)));
   tuneHeap();
   log.info({ url }, 'listening');
+  log.flush();
 
   await stopped;
   log.info({ open: service.waits.size }, 'shutting down');

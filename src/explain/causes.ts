@@ -3,6 +3,7 @@ import { conditionsOf } from '../checks/shared/status.js';
 import type { Claim, KubeObject, Node, Pod, Service, Workload } from '../kube/objects.js';
 import type { Blocker } from '../params/types.js';
 import { join, oneLine } from '../util/text.js';
+import { extend } from '../util/objects.js';
 import { budgetsHolding, budgetsOnNode, budgetsOnPool } from './budgets.js';
 import type { Blocking, Cause } from './cause.js';
 import { claimEvent, objectEvent } from './events.js';
@@ -101,18 +102,17 @@ export function explain(blocking: Blocking, lookup: Lookup, access: LogAccess): 
   const log = crash && logOf(crash, lookup, access);
   const hint = join(' ', result.hint ?? hintFor([blocker, ...causes]), log?.hint);
   return [
-    {
-      ...blocker,
+    extend(blocker, {
       message: joinClauses([blocker.message, ...found]),
       cause: rootCause(blocking, causes, found),
       hint: hint || undefined,
       log: log?.lines,
-    },
+    }),
   ];
 }
 
 /** A result with its blockers explained. Others may have come first, as the operators behind a ClusterVersion do. */
 export function withBlockers(result: CheckResult, blockers: Blocker[]): CheckResult {
   const blocked = result.blocked + blockers.length - result.blockers.length;
-  return { ...result, blockers, blocked, reason: result.cause ? result.reason : (blockers[0] ?? result).reason };
+  return extend(result, { blockers, blocked, reason: result.cause ? result.reason : (blockers[0] ?? result).reason });
 }

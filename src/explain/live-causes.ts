@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Cluster } from '../kube/cluster.js';
 import type { Blocker } from '../params/types.js';
 import { now } from '../util/async.js';
-import { schedule } from '../util/slices.js';
+import { scheduleInBackground } from '../util/slices.js';
 import { join } from '../util/text.js';
 import type { Blocking } from './cause.js';
 import { explain, FOLLOWED } from './causes.js';
@@ -143,7 +143,7 @@ export class LiveCauses {
   }
 
   private later(ms: number): void {
-    this.timer ??= setTimeout(() => schedule(() => this.wake()), ms);
+    this.timer ??= setTimeout(() => scheduleInBackground(() => this.wake()), ms);
   }
 
   private wake(): void {

@@ -3,7 +3,7 @@ import type { Moment, Reply } from '../params/types.js';
 import { schemaOf } from '../params/validate.js';
 import { now } from '../util/async.js';
 import { RequestError } from '../util/errors.js';
-import { turn } from '../util/slices.js';
+import { backgroundTurn } from '../util/slices.js';
 import type { DescriptorGuard } from './descriptors.js';
 import { mergeParams, readBody, readQuery, refuseMethod } from './request.js';
 import { endProgress, keepAnsibleWaiting, onClose, send, sendProgress, statusOf } from './respond.js';
@@ -38,11 +38,11 @@ export function waitRoute(
   return async (request, response, next) => {
     if (request.method !== 'GET' && request.method !== 'POST') refuseMethod(request, response, 'GET, POST');
     const caller = { isSingleRead, trusted: response.locals.trusted, arrivedAt: now() };
-    await turn();
+    await backgroundTurn();
     // The caller may hang up while it waits for its turn, or while its request is read.
     if (request.socket.destroyed) return;
     const given = await readParameters(request, response);
-    await turn();
+    await backgroundTurn();
     const prepared = await service.prepare(request.params.check, given, caller);
     const { format } = prepared;
     const asText = isText(format);

@@ -4,31 +4,39 @@ import { now } from './async.js';
 // gets to its sockets and timers, so that /healthz and the timeouts stay prompt.
 
 const SLICE_MS = 5;
-/** Queued work gives way to new connections for this long at most. */
+/** Background work gives way to new connections for this long at most. */
 const MAX_GIVE_WAY_MS = 50;
 
-const queue = new Set<() => void>();
+type Task = () => void;
+
+/** Work that leads to an answer. */
+const urgent = new Set<Task>();
+/** Work that can stand a delay: opening a wait, or looking up a cause. */
+const background = new Set<Task>();
 /** When this turn's slice ends. Undefined until some work has begun one. */
 let sliceEnd: number | undefined;
-let lastSliceAt = -Infinity;
+let lastBackgroundAt = -Infinity;
 let hasNewConnection = false;
 
 /** Whether this turn of the event loop has time left for more work. */
 export function hasTime(): boolean {
-  if (sliceEnd === undefined) beginSlice(SLICE_MS);
-  return now() < sliceEnd!;
+  return now() < currentSliceEnd();
 }
 
 /** Runs a task now or, if this turn's time is used up, in a later turn. A task that is queued is not queued twice. */
-export function schedule(task: () => void): void {
-  if (queue.size === 0 && hasTime()) task();
-  else queue.add(task);
+export function schedule(task: Task): void {
+  if (urgent.size === 0 && hasTime()) task();
+  else urgent.add(task);
 }
 
-/** Resolves when it is the caller's turn to work, which is never before this turn's sockets have been read. */
-export function turn(): Promise<void> {
-  if (sliceEnd === undefined) beginSlice(SLICE_MS);
-  return new Promise((resolve) => queue.add(resolve));
+/** Runs a task after this turn's sockets have been read, and after what leads to answers. */
+export function scheduleInBackground(task: Task): void {
+  background.add(task);
+  currentSliceEnd();
+}
+
+export function backgroundTurn(): Promise<void> {
+  return new Promise((resolve) => scheduleInBackground(resolve));
 }
 
 /** Node accepts one connection in each turn. So while they keep coming, turns must be short, or the last waits long. */
@@ -36,24 +44,33 @@ export function giveWayToConnections(): void {
   hasNewConnection = true;
 }
 
-function beginSlice(ms: number): void {
-  sliceEnd = now() + ms;
-  setImmediate(() => void nextSlice());
+/** Begins a slice if this turn has none. Every slice is followed by another look at the queues. */
+function currentSliceEnd(): number {
+  if (sliceEnd === undefined) {
+    sliceEnd = now() + SLICE_MS;
+    setImmediate(() => void nextSlice());
+  }
+  return sliceEnd;
 }
 
 async function nextSlice(): Promise<void> {
-  const givesWay = hasNewConnection && now() - lastSliceAt < MAX_GIVE_WAY_MS;
+  // Background work is never put off for ever, whether by connections or by urgent work.
+  const isOverdue = now() - lastBackgroundAt >= MAX_GIVE_WAY_MS;
+  let queues = [urgent, background];
+  if (isOverdue) queues = [background, urgent];
+  else if (hasNewConnection) queues = [urgent];
   hasNewConnection = false;
   sliceEnd = undefined;
-  if (queue.size === 0) return;
-  if (givesWay) return beginSlice(0);
+  if (urgent.size + background.size > 0) currentSliceEnd();
 
-  lastSliceAt = now();
-  for (const task of queue) {
-    if (!hasTime()) return;
-    queue.delete(task);
-    task();
-    // What the task's promises go on to do runs before this, and so counts toward the slice.
-    await new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
+  for (const queue of queues) {
+    for (const task of queue) {
+      if (!hasTime()) return;
+      if (queue === background) lastBackgroundAt = now();
+      queue.delete(task);
+      task();
+      // What the task's promises go on to do runs before this, and so counts toward the slice.
+      await new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
+    }
   }
 }

@@ -8,6 +8,7 @@ import { StuckClock, type Stuck } from '../explain/stuck-clock.js';
 import type { Cluster } from '../kube/cluster.js';
 import { UnavailableError } from '../util/errors.js';
 import { join, span } from '../util/text.js';
+import { extend } from '../util/objects.js';
 import { EvaluatorWrapper } from './evaluator-wrapper.js';
 import type { Evaluator, Listener, OnEvaluated } from './evaluator.js';
 
@@ -97,7 +98,7 @@ export class CauseEvaluator extends EvaluatorWrapper {
       this.latest = { plain, explained: plain };
       return;
     }
-    const explained = this.forReply({ ...withBlockers(plain, blockers), cause }, blocking);
+    const explained = this.forReply(extend(withBlockers(plain, blockers), { cause }), blocking);
     if (stuck) explained.stuck = { since: stuck.since, toFailure: (ms) => this.failure(plain, stuck, ms) };
     this.latest = { plain, explained };
   }
@@ -118,6 +119,7 @@ export class CauseEvaluator extends EvaluatorWrapper {
   }
 
   private forReply(result: CheckResult, blocking: () => Blocking[]): CheckResult {
-    return { ...result, details: () => ({ ...result.details?.(), explain: this.causes.forReply(blocking()) }) };
+    const { details } = result;
+    return extend(result, { details: () => ({ ...details?.(), explain: this.causes.forReply(blocking()) }) });
   }
 }

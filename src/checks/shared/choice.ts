@@ -5,6 +5,7 @@ import type { Resource } from '../../query/kinds.js';
 import { formatSelector, parseFieldSelector, parseSelector, type Selector } from '../../query/selector.js';
 import type { Query } from '../../kube/selection.js';
 import { inKey, RequestError } from '../../util/errors.js';
+import { extend } from '../../util/objects.js';
 import type { ObjectCheck } from './check.js';
 import { refuseDropped } from './dropped.js';
 import type { Need } from './tally.js';
@@ -36,7 +37,7 @@ export function expectedNodes(params: ObjectParams & NodeSetParams): ObjectParam
       'name: say which nodes to expect with name, min_count, exact_count or min_passing, or accept those that have joined with registered_only=true',
     );
   }
-  return { ...params, name: params.name && lowerCased(params.name), namespace: undefined };
+  return extend(params, { name: params.name && lowerCased(params.name), namespace: undefined });
 }
 
 /** What a mark of these objects is bound to. */

@@ -2,6 +2,7 @@ import sorted from 'sorted-btree';
 import { hintFor } from './hints.js';
 import type { Blocker, Matched } from '../../params/types.js';
 import { join, oneLine } from '../../util/text.js';
+import { extend } from '../../util/objects.js';
 import type { Absence } from './check.js';
 import type { CheckResult, ObjectResult, State } from './result.js';
 
@@ -51,7 +52,8 @@ export class Tally<T extends Item = Item> {
   private readonly rows = new sorted.default<string, Row<T>>();
   private readonly byKey = new Map<string, Row<T>>();
   private readonly slots = new Map<string, { row: Row<T>; filledBy: number }>();
-  private readonly notes = new Map<string, string>();
+  /** Made on first use, since few checks have notes. */
+  private notes?: Map<string, string>;
   private readonly counts = { satisfied: 0, pending: 0, failed: 0, unknown: 0, required: 0, absent: 0 };
 
   /** Each of `expected` blocks while no item fills its slot. */
@@ -74,9 +76,9 @@ export class Tally<T extends Item = Item> {
   /** Returns whether the result may have changed. */
   set(key: string, item: T | undefined): boolean {
     const note = item?.result.note;
-    const noteChanged = note !== this.notes.get(key);
-    if (note) this.notes.set(key, note);
-    else this.notes.delete(key);
+    const noteChanged = note !== this.notes?.get(key);
+    if (note) (this.notes ??= new Map()).set(key, note);
+    else this.notes?.delete(key);
     const rowChanged = this.setRow(key, item?.result.leftOut ? undefined : item);
     return noteChanged || rowChanged;
   }
@@ -135,8 +137,8 @@ export class Tally<T extends Item = Item> {
   }
 
   private describeNotes(): string | undefined {
-    const [first] = this.notes.values();
-    const more = this.notes.size - 1;
+    const [first] = this.notes?.values() ?? [];
+    const more = (this.notes?.size ?? 0) - 1;
     return first && oneLine(more > 0 ? `${first}, and ${more} more like it` : first);
   }
 
@@ -203,7 +205,7 @@ export class Tally<T extends Item = Item> {
 
 export function toBlocker({ ref, result }: Item): Blocker {
   const reason = oneLine(result.reason, MAX_REASON_LENGTH);
-  const blocker: Blocker = { ...ref, reason, message: oneLine(result.message), since: result.since };
+  const blocker: Blocker = extend(ref, { reason, message: oneLine(result.message), since: result.since });
   blocker.hint = result.hint ?? hintFor([blocker]);
   if (result.workloads) blocker.workloads = result.workloads;
   return blocker;
