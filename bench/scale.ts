@@ -112,7 +112,7 @@ export function scale(report) {
       timeout: 120_000,
       interval: 250,
     });
-    await load.answer(200, { renew: true });
+    await load.answer(200, { renew: false });
     // The new server counts from zero. Its own two lists of nodes, for its cache and its admission plugins, are few requests.
     const { requests } = await cluster.requestCounts();
     const listed = requests['LIST nodes'] ?? 0;
