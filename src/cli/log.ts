@@ -36,7 +36,8 @@ export function createLog(level: string): Log {
 
   async function closeLog(timeoutMs: number): Promise<void> {
     const drained = once(stream, 'drain').catch(() => {});
-    stream.minLength = 0;
+    // With no minimum, the last batch goes out however small it is.
+    Object.assign(stream, { minLength: 0 });
     // An empty write ends in a 'drain' even if there was no backlog.
     stream.write('');
     await within(timeoutMs, drained);

@@ -13,7 +13,11 @@ const RUNS = Number(process.env.HISTORY_RUNS ?? 500);
 // No time passes during work on fake timers, so the event loop is made to seem busy at random.
 vi.mock('../../src/util/slices.js', () => {
   const hasTime = () => Math.random() > 0.3;
-  return { hasTime, schedule: (task) => (hasTime() ? task() : setImmediate(task)), scheduleInBackground: (task) => setImmediate(task) };
+  return {
+    hasTime,
+    schedule: (task) => (hasTime() ? task() : setImmediate(task)),
+    scheduleInBackground: (task) => setImmediate(task),
+  };
 });
 
 const call = (method, ...args) => fc.tuple(...args).map((values) => ({ method, values }));

@@ -77,7 +77,7 @@ export interface CheckResult {
   /** The blockers with their objects, to follow to their causes. Valid until the next observation. */
   blocking?(): Blocking[];
   /** What only the final reply needs. Valid until the next observation. */
-  details?(): Details;
+  details?(this: void): Details;
 }
 
 export interface PartResult {
