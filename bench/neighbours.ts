@@ -6,7 +6,7 @@ import { nameOf } from './nodes.js';
 import { onCluster, passed, untilOpen } from './rig.js';
 
 const POD_EVENTS = 1500;
-const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 2 : 0)} MB`;
+const kilobytes = (bytes) => `${(bytes / 1000).toFixed(0)} kB`;
 
 /** One wait on `count` finished Deployments of ten pods each, while one old pod at a time holds it up. */
 async function rolloutOver(cluster, untild, count) {
@@ -104,7 +104,7 @@ export function secrets(report) {
       await cluster.create(secret('small', 'x'));
       await passed(reply);
     });
-    report('one Secret by name, beside 200 of 1 MB: read', '1 MB', megabytes(one.bytes), one.bytes < 1e6);
+    report('one Secret by name, beside 200 of 1 MB: read', '1 MB', kilobytes(one.bytes), one.bytes < 1e6);
     report(
       'the same: peak RSS, and that when idle',
       'as idle (within a tenth)',
@@ -137,13 +137,13 @@ export function crowdedNodes(report) {
     report(
       '`image-pulled` on 2 of 500 nodes, with 20,000 pods: read',
       "those nodes' pods (1 MB)",
-      megabytes(pulled.bytes),
+      kilobytes(pulled.bytes),
       pulled.bytes < 1e6,
     );
     const rare = await firstWait(cluster, start, (untild) =>
       passed(untild.wait('pods', { namespace, selector: 'app=rare' })),
     );
-    report('three of those pods by selector: read', 'those pods (1 MB)', megabytes(rare.bytes), rare.bytes < 1e6);
+    report('three of those pods by selector: read', 'those pods (1 MB)', kilobytes(rare.bytes), rare.bytes < 1e6);
 
     const untild = await start();
     const mark = async () => {

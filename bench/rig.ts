@@ -3,21 +3,21 @@ import { startCluster } from '../test/lab/cluster.js';
 import { eventually } from '../test/lab/eventually.js';
 import { startUntild, UNTILD } from '../test/lab/untild.js';
 
-/** The service under measurement. `BENCH_NODE` names another Node, and `BENCH_NODE_FLAGS` gives it flags, as for a profile. */
-export function startService(kubeconfig) {
-  const { BENCH_NODE: node = UNTILD[0], BENCH_NODE_FLAGS: flags = '' } = process.env;
-  return startUntild({ kubeconfig, command: [node, ...flags.split(' ').filter(Boolean), ...UNTILD.slice(1)] });
+/** `BENCH_NODE_FLAGS` gives flags to the service's Node, as for a profile. */
+function startService(kubeconfig, node) {
+  const flags = (process.env.BENCH_NODE_FLAGS ?? '').split(' ').filter(Boolean);
+  return startUntild({ kubeconfig, command: [node, ...flags, ...UNTILD.slice(1)] });
 }
 
 /** Runs `work(cluster, start, defer)` on a new control plane. `start(kubeconfig?)` gives a new untild. */
-export async function onCluster(work, options = {}) {
+export async function onCluster(work, { node = UNTILD[0], ...options } = {}) {
   let result;
   const { stop } = await stoppable(async (defer) => {
     // The control plane shares the machine with untild, so it is made to spend memory instead of CPU.
     const cluster = await startCluster({ env: { GOGC: '400' }, ...options });
     defer(cluster.stop);
     const start = async (kubeconfig = cluster.kubeconfig) => {
-      const untild = await startService(kubeconfig);
+      const untild = await startService(kubeconfig, node);
       defer(untild.stop);
       return untild;
     };

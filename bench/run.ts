@@ -10,9 +10,21 @@ import { hosts } from './hosts.js';
 import { crowdedNodes, rollouts, secrets } from './neighbours.js';
 import { peers } from './peers.js';
 import { pods } from './pods.js';
-import { scale } from './scale.js';
+import { scale, scaleOnNodeLts } from './scale.js';
 
-const PARTS = { peers, commands, hosts, rollouts, secrets, 'crowded-nodes': crowdedNodes, crowds, causes, scale, pods };
+const PARTS = {
+  peers,
+  commands,
+  hosts,
+  rollouts,
+  secrets,
+  'crowded-nodes': crowdedNodes,
+  crowds,
+  causes,
+  scale,
+  'scale-node-24': scaleOnNodeLts,
+  pods,
+};
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });
 const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
 if (unknown) {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../test/lab/eventually.js';
 import { metric } from '../test/lab/observe.js';
+import { nodeLts } from '../test/lab/programs.js';
 import { openWaits } from './load.js';
 import { apiRequests, cpu, idleDuring, longestStall, memory, ms, quantile } from './measure.js';
 import { addNodes } from './nodes.js';
@@ -26,105 +27,112 @@ async function eventCost(untild, load) {
 }
 
 /** The largest cluster that Kubernetes supports, with two waits open on each node. */
-export function scale(report) {
-  return onCluster(async (cluster, start) => {
-    const allReady = async (service) => {
-      const { status, body } = await service.wait('node-ready', { min_count: 5000 });
-      if (status !== 200) throw new Error(body.msg);
-    };
+export function scale(report, node = undefined) {
+  return onCluster((cluster, start) => measure(report, cluster, start), { node });
+}
 
-    await addNodes(cluster, 0, 500);
-    let untild = await start();
-    let load = await openWaits(cluster, untild, 500, 1);
-    const costAt500 = await eventCost(untild, load);
-    await load.close();
+/** The same, with untild on the Node that the image has. */
+export async function scaleOnNodeLts(report) {
+  return scale((what, ...rest) => report(`Node 24: ${what}`, ...rest), await nodeLts());
+}
 
-    await addNodes(cluster, 500, 5000);
-    untild = await start();
-    await untild.check('api-ready');
-    let [stall, began] = [0, performance.now()];
-    const { list: pages } = await requestsDuring(
-      untild,
-      async () => (stall = await longestStall(untild, () => allReady(untild))),
-    );
-    report(
-      '5,000 nodes: the first list; the longest that `/healthz` waits meanwhile',
-      '',
-      `${ms(performance.now() - began)}; ${ms(stall)}`,
-    );
-    const { list: checkPages } = await requestsDuring(untild, () => allReady(untild));
-    await untild.stop();
+async function measure(report, cluster, start) {
+  const allReady = async (service) => {
+    const { status, body } = await service.wait('node-ready', { min_count: 5000 });
+    if (status !== 200) throw new Error(body.msg);
+  };
 
-    untild = await start();
-    load = await openWaits(cluster, untild, 5000, 2);
-    const costAt5000 = await eventCost(untild, load);
-    const costs = `${(costAt500 * 1000).toFixed(0)} µs, ${(costAt5000 * 1000).toFixed(0)} µs`;
-    report(
-      'CPU for one event: 500 nodes and 1,001 waits, 5,000 and 10,001',
-      'no growth (within a quarter)',
-      costs,
-      costAt5000 <= costAt500 * 1.25,
-    );
+  await addNodes(cluster, 0, 500);
+  let untild = await start();
+  let load = await openWaits(cluster, untild, 500, 1);
+  const costAt500 = await eventCost(untild, load);
+  await load.close();
 
-    for (const [renew, what] of [
-      [false, 'each change ends a wait'],
-      [true, 'a new wait also replaces each at once'],
-    ]) {
-      const [{ results, rate }, idle] = await idleDuring(() => load.answer(CHANGES, { renew }));
-      const [stored, sent] = ['fromStored', 'fromSent'].map((key) => results.map((result) => result[key]));
-      const spread = (times) => `${ms(quantile(times, 0.5))}, ${ms(quantile(times, 0.99))}`;
-      report(`${what}: change to answer, median and p99`, 'p99 50 ms', spread(stored), quantile(stored, 0.99) <= 50);
-      report("the same, with the API server's time to store the change", '', spread(sent));
-      report("the same: changes a second; the machine's idle time", '200', `${rate.toFixed(0)}; ${idle}%`, rate >= 195);
-      const peak = memory(untild.pid, 'VmHWM');
-      report('the same: peak RSS so far', '400 MB', `${peak} MB`, peak <= 400);
-      if (!renew) await load.refill();
-    }
-    if ((await load.passedOfAll()) !== 2 * CHANGES) load.wrong.push('the wait on all nodes miscounts');
-    const watches = await metric(untild, 'untild_watches');
-    report('under load: watches', '10', String(watches), watches <= 10);
+  await addNodes(cluster, 500, 5000);
+  untild = await start();
+  await untild.check('api-ready');
+  let [stall, began] = [0, performance.now()];
+  const { list: pages } = await requestsDuring(
+    untild,
+    async () => (stall = await longestStall(untild, () => allReady(untild))),
+  );
+  report(
+    '5,000 nodes: the first list; the longest that `/healthz` waits meanwhile',
+    '',
+    `${ms(performance.now() - began)}; ${ms(stall)}`,
+  );
+  const { list: checkPages } = await requestsDuring(untild, () => allReady(untild));
+  await untild.stop();
 
-    await sleep(2000);
-    const before = cpu(untild.pid);
-    const quiet = await requestsDuring(untild, () => sleep(QUIET_MS));
-    const share = ((cpu(untild.pid) - before) * 100) / QUIET_MS;
-    report(
-      'a quiet minute: requests',
-      'only watches',
-      `${quiet.watch} watches, ${quiet.get + quiet.list} others`,
-      quiet.get + quiet.list === 0,
-    );
-    report('a quiet minute: CPU', '2% of a core', `${share.toFixed(1)}%`, share < 2);
+  untild = await start();
+  load = await openWaits(cluster, untild, 5000, 2);
+  const costAt5000 = await eventCost(untild, load);
+  const costs = `${(costAt500 * 1000).toFixed(0)} µs, ${(costAt5000 * 1000).toFixed(0)} µs`;
+  report(
+    'CPU for one event: 500 nodes and 1,001 waits, 5,000 and 10,001',
+    'no growth (within a quarter)',
+    costs,
+    costAt5000 <= costAt500 * 1.25,
+  );
 
-    began = performance.now();
-    const crowd = await requestsDuring(untild, () => Promise.all(Array.from({ length: 500 }, () => allReady(untild))));
-    const lists = Math.ceil(crowd.list / checkPages);
-    report(
-      '500 hosts ask for all nodes at once',
-      'a handful of lists',
-      `${lists} lists of versions; all answered in ${ms(performance.now() - began)}`,
-      lists <= 5,
-    );
+  for (const [renew, what] of [
+    [false, 'each change ends a wait'],
+    [true, 'a new wait also replaces each at once'],
+  ]) {
+    const [{ results, rate }, idle] = await idleDuring(() => load.answer(CHANGES, { renew }));
+    const [stored, sent] = ['fromStored', 'fromSent'].map((key) => results.map((result) => result[key]));
+    const spread = (times) => `${ms(quantile(times, 0.5))}, ${ms(quantile(times, 0.99))}`;
+    report(`${what}: change to answer, median and p99`, 'p99 50 ms', spread(stored), quantile(stored, 0.99) <= 50);
+    report("the same, with the API server's time to store the change", '', spread(sent));
+    report("the same: changes a second; the machine's idle time", '200', `${rate.toFixed(0)}; ${idle}%`, rate >= 195);
+    const peak = memory(untild.pid, 'VmHWM');
+    report('the same: peak RSS so far', '400 MB', `${peak} MB`, peak <= 400);
+    if (!renew) await load.refill();
+  }
+  if ((await load.passedOfAll()) !== 2 * CHANGES) load.wrong.push('the wait on all nodes miscounts');
+  const watches = await metric(untild, 'untild_watches');
+  report('under load: watches', '10', String(watches), watches <= 10);
 
-    await cluster.stopApiServer();
-    await cluster.startApiServer();
-    await eventually(async () => (await metric(untild, 'untild_blind_contexts')) === 0, {
-      timeout: 120_000,
-      interval: 250,
-    });
-    await load.answer(200, { renew: false });
-    // The new server counts from zero. Its own two lists of nodes, for its cache and its admission plugins, are few requests.
-    const { requests } = await cluster.requestCounts();
-    const listed = requests['LIST nodes'] ?? 0;
-    report(
-      'the API server restarts: list requests that it then sees',
-      `one relist (${pages} pages)`,
-      String(listed),
-      listed < 2 * pages,
-    );
+  await sleep(2000);
+  const before = cpu(untild.pid);
+  const quiet = await requestsDuring(untild, () => sleep(QUIET_MS));
+  const share = ((cpu(untild.pid) - before) * 100) / QUIET_MS;
+  report(
+    'a quiet minute: requests',
+    'only watches',
+    `${quiet.watch} watches, ${quiet.get + quiet.list} others`,
+    quiet.get + quiet.list === 0,
+  );
+  report('a quiet minute: CPU', '2% of a core', `${share.toFixed(1)}%`, share < 2);
 
-    report('peak RSS through all of that', '', `${memory(untild.pid, 'VmHWM')} MB`);
-    report('wrong or lost answers through all of that', '0', String(load.wrong.length), load.wrong.length === 0);
-    await load.close();
+  began = performance.now();
+  const crowd = await requestsDuring(untild, () => Promise.all(Array.from({ length: 500 }, () => allReady(untild))));
+  const lists = Math.ceil(crowd.list / checkPages);
+  report(
+    '500 hosts ask for all nodes at once',
+    'a handful of lists',
+    `${lists} lists of versions; all answered in ${ms(performance.now() - began)}`,
+    lists <= 5,
+  );
+
+  await cluster.stopApiServer();
+  await cluster.startApiServer();
+  await eventually(async () => (await metric(untild, 'untild_blind_contexts')) === 0, {
+    timeout: 120_000,
+    interval: 250,
   });
+  await load.answer(200, { renew: false });
+  // The new server counts from zero. Its own two lists of nodes, for its cache and its admission plugins, are few requests.
+  const { requests } = await cluster.requestCounts();
+  const listed = requests['LIST nodes'] ?? 0;
+  report(
+    'the API server restarts: list requests that it then sees',
+    `one relist (${pages} pages)`,
+    String(listed),
+    listed < 2 * pages,
+  );
+
+  report('peak RSS through all of that', '', `${memory(untild.pid, 'VmHWM')} MB`);
+  report('wrong or lost answers through all of that', '0', String(load.wrong.length), load.wrong.length === 0);
+  await load.close();
 }

@@ -1,3 +1,5 @@
+import pTimeout from 'p-timeout';
+
 /** Milliseconds on the monotonic clock. Every duration in the service is measured with it. */
 export const now = (): number => performance.now();
 
@@ -29,16 +31,8 @@ export function backoffMs(failures: number): number {
 }
 
 /** What `work` gives, or undefined if it takes longer than `ms`. */
-export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    return await Promise.race([
-      work,
-      new Promise<undefined>((resolve) => (timer = setTimeout(resolve, ms, undefined))),
-    ]);
-  } finally {
-    clearTimeout(timer);
-  }
+export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return pTimeout(work, { milliseconds: ms, message: false });
 }
 
 /**
