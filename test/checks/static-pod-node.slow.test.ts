@@ -23,9 +23,13 @@ needs('whole-node')('static-pod on a whole node', { timeout: 200_000 }, () => {
     lab.removeStaticPod('api');
     // Once the old container is removed, the new one starts with a restart count of 0.
     await eventually(async () => !(await containers()).includes(image), patience);
+    // The kubelet remembers the old container for a moment longer, and would count on from it.
+    await lab.stopKubelet();
     lab.writeStaticPod(manifest);
+    const kubelet = lab.startKubelet();
     await eventually(async () => (await containers()).includes(image), patience);
     await lab.startApiServer();
+    await kubelet;
 
     expect((await untild.wait('static-pod', { ...params, restarted_since: mark })).status).toBe(200);
     expect((await untild.wait('static-pod', { ...params, not_restarted_since: mark })).status).toBe(424);

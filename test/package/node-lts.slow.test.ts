@@ -24,7 +24,13 @@ needs('node-lts', 'kubernetes-1.34')('on Node LTS', () => {
     const files = fastTests();
     expect(files.length).toBeGreaterThan(5);
     const report = join(tempDir('lts').dir, 'report.json');
-    const vitest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--maxWorkers=1', '--reporter=dot'];
+    const vitest = [
+      join(ROOT, 'node_modules/vitest/vitest.mjs'),
+      'run',
+      '--project=quick',
+      '--maxWorkers=1',
+      '--reporter=dot',
+    ];
     const argv = [await nodeLts(), ...vitest, '--reporter=json', `--outputFile=${report}`, ...files];
     const { code, output } = await run(argv, { cwd: ROOT });
     expect(code, output).toBe(0);
