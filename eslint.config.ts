@@ -3,34 +3,27 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** The layers of docs/architecture.md: what each folder of src/ may not import. */
-const forbidden = {
-  util: ['params', 'query', 'kube', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
-  params: ['query', 'kube', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
-  query: ['params', 'kube', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
-  kube: ['params', 'host', 'checks', 'explain', 'wait', 'http', 'cli'],
-  host: ['params', 'kube', 'checks', 'explain', 'wait', 'http', 'cli'],
-  checks: ['kube', 'host', 'explain', 'wait', 'http', 'cli'],
-  explain: ['wait', 'http', 'cli'],
-  wait: ['http', 'cli'],
-  http: ['query', 'kube', 'host', 'checks', 'explain', 'cli'],
-};
+/** The folders of src/, from the bottom up. Each may import only from those before it, types included. */
+const LAYERS = 'util query params host kube checks explain stuck evaluate wait board http cli'.split(' ');
 
-const layer = ([folder, others]) => {
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(${others.join('|')})/`,
-      message: `${folder}/ may not import this layer.`,
-      // A check names the shapes that sources observe, but runs none of their code.
-      allowTypeImports: folder === 'checks',
-    },
-  ];
-  if (folder === 'checks') patterns.push({ regex: '^node:(?!crypto$|zlib$)', message: 'A check does no I/O.' });
+function layer(folder, index) {
+  const fromFolders = (names) => `^(\\.\\./)+(${names.join('|')})[/.]`;
+  const patterns = [{ regex: fromFolders([...LAYERS.slice(index + 1), 'main']), message: 'No import runs upward.' }];
+  if (folder === 'checks') {
+    // A check names the shapes that sources observe, but runs none of their code.
+    const message = 'A check does no I/O.';
+    patterns.push({ regex: fromFolders(['kube', 'host']), message, allowTypeImports: true });
+    patterns.push({ regex: '^node:(?!crypto$|zlib$)', message });
+  }
+  if (folder === 'http') {
+    const regex = fromFolders(['query', 'host', 'kube', 'checks', 'explain', 'stuck', 'evaluate']);
+    patterns.push({ regex, message: 'A route knows only waits and their parameters.' });
+  }
   return {
     files: [`src/${folder}/**`],
     rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
   };
-};
+}
 
 export default defineConfig(
   { ignores: ['dist'] },
@@ -44,5 +37,5 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  Object.entries(forbidden).map(layer),
+  LAYERS.map(layer),
 );

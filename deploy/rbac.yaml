@@ -13,7 +13,7 @@ metadata:
   name: untild
   namespace: untild
 ---
-# Reading only, and no Secrets or ConfigMaps. Add the kinds that you wait for with `resource` or `ready`.
+# Reading only, and no Secrets, ConfigMaps or MachineConfigs. Add the kinds that you wait for with `resource` or `ready`.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -29,7 +29,7 @@ rules:
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch]
-  # For `reported_after` of node-ready.
+  # A node's own time, for `reported_after` of node-ready and for the age of a run that follows a crash.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, list, watch]

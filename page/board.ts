@@ -1,6 +1,8 @@
-import type { CauseGroup, Group, Overview, Row, Section } from '../src/wait/views.js';
+import type { CauseGroup, Chart, Group, Overview, Row, Section } from '../src/board/views.js';
 import { Card } from './card.js';
+import { showBar } from './chart.js';
 import { element, find, fromTemplate, setChildren, setText } from './dom.js';
+import { span } from './text.js';
 
 /** Fewer like waits than this are shown one by one. */
 const MIN_GROUP = 4;
@@ -10,6 +12,10 @@ const MAX_UNFOLDED = 5;
 const ODD_SHARE = 0.1;
 /** Of the cards that the reader has unfolded, this many stay when the overview no longer lists them. */
 const MAX_HELD = 20;
+/** Of the ended waits that the page itself unfolded, the latest few stay so. */
+const MAX_LEFT_UNFOLDED = 2;
+/** untild takes this many requests for more. */
+const MAX_MORE = 40;
 
 const SECTIONS = ['open', 'failed', 'recent'] as const;
 type SectionName = (typeof SECTIONS)[number];
@@ -21,18 +27,30 @@ function sectionOf({ row }: Card): SectionName {
   return row.outcome === 'satisfied' || row.limit === 0 ? 'recent' : 'failed';
 }
 
-/** The three lists of waits. Elements are kept from one drawing to the next, and with them what is unfolded. */
+const isInUse = ({ touched, root }: Card): boolean => (touched && root.open) || root.contains(document.activeElement);
+
+/** The chart and the three lists of waits. Elements are kept from one drawing to the next, and with them what is unfolded. */
 export class Board {
   private cards = new Map<number, Card>();
   private boxes = new Map<string, HTMLElement>();
   /** Those of the drawing before. What is not taken from here is forgotten. */
   private earlier = { cards: this.cards, boxes: this.boxes };
   private unfoldNewWaits = false;
+  /** The waits that were open at the drawing before. */
+  private wereOpen = new Set<number>();
+  /** Those in use when this drawing began. Moving one takes its focus away. */
+  private inUse = new Set<Card>();
+  /** The key of a list, once for each press of its "more". */
+  more: string[] = [];
 
-  constructor(readonly run: string) {}
+  constructor(
+    readonly run: string,
+    private readonly onMore: () => void,
+  ) {}
 
   draw(overview: Overview): void {
     this.earlier = { cards: this.cards, boxes: this.boxes };
+    this.inUse = new Set([...this.cards.values()].filter(isInUse));
     this.cards = new Map();
     this.boxes = new Map();
     this.unfoldNewWaits = overview.open.count <= MAX_UNFOLDED;
@@ -43,13 +61,35 @@ export class Board {
       const heldHere = held.filter((card) => sectionOf(card) === name).map(({ root }) => root);
       setChildren(find(`#${name}`), [...heldHere, ...listed[index]!]);
     });
+    this.drawChart(overview.chart);
+    const stillOpen = overview.open.groups.flatMap(({ causes }) => causes.flatMap(({ waits }) => waits));
+    this.wereOpen = new Set(stillOpen.map(({ id }) => id));
+    this.foldOld();
     for (const card of this.cards.values()) void card.load();
+  }
+
+  private drawChart({ count, seconds, bars }: Chart): void {
+    find('#chart-section').hidden = count === 0;
+    setText(find('#chart-length'), `· ${span(seconds)}`);
+    const lines = bars.map((bar) => {
+      const line = this.box(`bar ${bar.worst.id}`, () => fromTemplate<HTMLAnchorElement>('bar'));
+      showBar(line, bar, seconds, this.run);
+      return line;
+    });
+    setChildren(find('#chart'), [...lines, ...this.drawMore('chart', count - bars.length, ', all shorter')]);
+  }
+
+  /** Otherwise each step of a long install would stay unfolded. */
+  private foldOld(): void {
+    const left = [...this.cards.values()].filter((card) => card.unfoldedByPage && card.row?.ended && !isInUse(card));
+    left.sort((one, other) => other.row!.ended!.localeCompare(one.row!.ended!));
+    for (const card of left.slice(MAX_LEFT_UNFOLDED)) card.root.open = card.unfoldedByPage = false;
   }
 
   /** The cards that the reader has unfolded, and that have dropped out of the overview. */
   private holdUnfolded(): Card[] {
     const dropped = [...this.earlier.cards.values()].filter(({ id }) => !this.cards.has(id));
-    const held = dropped.filter(({ touched, root }) => touched && root.open).slice(0, MAX_HELD);
+    const held = dropped.filter((card) => this.inUse.has(card)).slice(0, MAX_HELD);
     for (const card of held) this.cards.set(card.id, card);
     return held;
   }
@@ -57,11 +97,12 @@ export class Board {
   private drawSection(name: SectionName, { count, matching, groups }: Section): HTMLElement[] {
     setText(find(`#${name}-count`), matching < count ? `· ${matching} of ${count}` : `· ${count}`);
     find(`#${name}`).classList.toggle('filtered', matching < count);
-    const elements = groups.flatMap((group) => this.drawGroup(`${name} ${group.check} ${group.subject}`, group));
+    const elements = groups.flatMap((group) => this.drawGroup(group));
     return [...elements, ...this.drawMore(name, matching - sum(groups.map((group) => group.count)))];
   }
 
-  private drawGroup(key: string, group: Group): HTMLElement[] {
+  private drawGroup(group: Group): HTMLElement[] {
+    const { key } = group;
     const rows = group.causes.flatMap(({ waits }) => waits);
     if (group.count < MIN_GROUP && rows.length === group.count) {
       // Open waits are listed oldest first, and ended ones newest first.
@@ -72,13 +113,13 @@ export class Board {
     setText(find('.count', box), `${group.count} waits`);
     setText(find('.name', box), group.title || group.check);
     setText(find('.subject', box), group.title ? `${group.check} ${group.subject}` : group.subject);
-    const causes = group.causes.map((cause) => this.drawCause(`${key} ${cause.cause}`, cause, group));
+    const causes = group.causes.map((cause) => this.drawCause(cause, group));
     const unlisted = group.count - sum(group.causes.map(({ count }) => count));
     setChildren(find('.causes', box), [...causes, ...this.drawMore(key, unlisted)]);
     return [box];
   }
 
-  private drawCause(key: string, { cause, count, waits }: CauseGroup, group: Group): HTMLElement {
+  private drawCause({ key, cause, count, waits }: CauseGroup, group: Group): HTMLElement {
     const box = this.box(`cause ${key}`, () => fromTemplate<HTMLDetailsElement>('cause'));
     const commonest = group.causes.at(-1)!;
     const isOdd = count < commonest.count && count <= Math.max(1, group.count * ODD_SHARE);
@@ -90,9 +131,10 @@ export class Board {
 
     const list = find('.members', box);
     // An unfolded wait that moves here, as when it ends, must stay in sight.
-    const movesIn = ({ id }: Row): boolean => {
+    const movesIn = ({ id, ended }: Row): boolean => {
       const card = this.earlier.cards.get(id);
-      return card !== undefined && card.touched && card.root.open && card.root.parentElement !== list;
+      if (!card || card.root.parentElement === list) return false;
+      return this.inUse.has(card) || (card.root.open && ended !== undefined && this.wereOpen.has(id));
     };
     if (waits.some(movesIn)) box.open = true;
     setChildren(list, [...waits.map((row) => this.drawCard(row)), ...this.drawMore(key, count - waits.length)]);
@@ -104,18 +146,22 @@ export class Board {
     if (!card) {
       card = new Card(row.id, this.run);
       const isOneOffCheck = row.limit === 0;
-      card.root.open = this.unfoldNewWaits && !row.ended && !isOneOffCheck;
+      card.root.open = card.unfoldedByPage = this.unfoldNewWaits && !row.ended && !isOneOffCheck;
     }
     card.showRow(row);
     this.cards.set(row.id, card);
     return card.root;
   }
 
-  private drawMore(key: string, count: number): HTMLElement[] {
+  private drawMore(key: string, count: number, remark = ''): HTMLElement[] {
     if (count <= 0) return [];
-    const note = this.box(`more ${key}`, () => element('p', 'more'));
-    setText(note, `${count} more. The filter finds any of them.`);
-    return [note];
+    const button = this.box(`more ${key}`, () => element('button', 'more'));
+    button.onclick = () => {
+      this.more = [...this.more, key].slice(-MAX_MORE);
+      this.onMore();
+    };
+    setText(button, `${count} more${remark}`);
+    return [button];
   }
 
   private box<T extends HTMLElement>(key: string, create: () => T): T {

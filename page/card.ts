@@ -1,10 +1,24 @@
-import type { Blocker, Moment } from '../src/params/types.js';
-import type { Listing, PartListing, Row } from '../src/wait/views.js';
+import type { Blocker, Holdup, Moment } from '../src/params/types.js';
+import type { Listing, PartListing, Row } from '../src/board/views.js';
 import { get, RefusedError } from './api.js';
 import { element, find, fromTemplate, setItems, setText } from './dom.js';
-import { localTime, objectName, outcomeWord, span, toText, unlistedBlockers } from './text.js';
+import {
+  blockersHeading,
+  heldBy,
+  holdupText,
+  linkTo,
+  localTime,
+  objectName,
+  outcomeWord,
+  span,
+  toText,
+  unlistedBlockers,
+  withGaps,
+} from './text.js';
 
 const FIRST_BLOCKERS = 10;
+/** A longer subject may be cut in the heading, so the unfolded wait repeats it. */
+const SHORT_SUBJECT = 60;
 const COPIED_MS = 2000;
 
 function drawBlocker(blocker: Blocker): HTMLElement {
@@ -33,8 +47,10 @@ function drawPart(part: PartListing): HTMLElement {
   return item;
 }
 
-const drawMoment = ({ at, msg }: Moment): HTMLElement =>
-  element('li', '', element('span', '', span(at)), element('span', '', msg));
+const drawMoment = ({ at, msg, isGap }: Moment & { isGap?: boolean }): HTMLElement =>
+  element('li', isGap ? 'gap' : '', element('span', '', span(at)), element('span', '', msg));
+
+const drawHoldup = (text: string): HTMLElement => element('li', '', element('strong', ''), element('span', '', text));
 
 /** One wait. Folded, it shows the row that the overview gave. Unfolded, it asks for the rest itself. */
 export class Card {
@@ -42,6 +58,8 @@ export class Card {
   row?: Row;
   /** The reader has clicked in it, so it stays on the page for as long as it is unfolded. */
   touched = false;
+  /** The page has unfolded it, and not the reader. */
+  unfoldedByPage = false;
   /** untild no longer keeps this wait. */
   gone = false;
   private listing?: Listing;
@@ -55,13 +73,13 @@ export class Card {
   ) {
     this.root.dataset.id = String(id);
     const link = find<HTMLAnchorElement>('.link', this.root);
-    link.href = `#wait-${id}-${run}`;
+    link.href = linkTo(id, run);
     link.textContent = `Link to #${id}`;
     this.root.addEventListener('click', () => (this.touched = true));
     this.root.addEventListener('toggle', () => void this.load());
     this.part('copy').addEventListener('click', () => void this.copy(link.href));
     this.part('more-blockers').addEventListener('click', () => {
-      this.showsAllBlockers = true;
+      this.showsAllBlockers = !this.showsAllBlockers;
       this.showBlockers(this.listing!);
     });
   }
@@ -70,18 +88,23 @@ export class Card {
     // A slow answer must not make an ended wait look open again.
     if (this.row?.ended && !row.ended) return;
     this.row = row;
-    const { check, title, subject, elapsed, limit, passed, total, started, ended } = row;
+    const { check, title, subject, elapsed, limit, started, ended, last_seen } = row;
+    const { passed, total } = last_seen ?? row;
     const texts = {
       outcome: outcomeWord(row),
       name: title ?? check,
       subject: title ? `${check} ${subject}` : subject,
       clock: ended ? `took ${span(elapsed)}` : `${span(limit - elapsed)} left of ${span(limit)}`,
       msg: row.msg,
-      tally: `${passed} of ${total}`,
+      held: row.outcome === 'satisfied' ? heldBy(row) : '',
+      asked: subject.length > SHORT_SUBJECT ? subject : '',
+      'blockers-heading': blockersHeading(row),
+      tally: `${passed} of ${total}${last_seen ? ' when last seen' : ''}`,
       times: `Started ${localTime(started)}${ended ? ` · ended ${localTime(ended)}` : ''}`,
     };
     for (const [name, text] of Object.entries(texts)) setText(this.part(name), text);
     this.root.dataset.state = row.outcome;
+    this.root.classList.toggle('unseen', Boolean(last_seen));
     Object.assign(find('progress', this.root), { max: total || 1, value: passed });
   }
 
@@ -108,7 +131,15 @@ export class Card {
     this.showRow(listing);
     setItems(this.part('parts'), listing.parts ?? [], drawPart);
     this.showBlockers(listing);
-    setItems(this.part('timeline'), listing.timeline, drawMoment);
+    this.showHoldups(listing.held_by);
+    setItems(this.part('timeline'), withGaps(listing.timeline), drawMoment);
+  }
+
+  /** The times change each second, so they are set apart from the text, which the reader may have selected. */
+  private showHoldups(holdups: Holdup[]): void {
+    const list = this.part('holdups');
+    setItems(list, holdups.map(holdupText), drawHoldup);
+    holdups.forEach(({ seconds }, index) => setText(find('strong', list.children[index]), span(seconds)));
   }
 
   private showBlockers(listing: Listing): void {
@@ -116,7 +147,9 @@ export class Card {
     const folded = listing.blockers.length - shown.length;
     const unlisted = unlistedBlockers(listing);
     setItems(this.part('blockers'), shown, drawBlocker);
-    setText(this.part('more-blockers'), folded > 0 ? `Show ${folded} more` : '');
+    // The button stays once it is pressed, and so keeps the keyboard's focus.
+    const fewer = shown.length > FIRST_BLOCKERS ? 'Show fewer' : '';
+    setText(this.part('more-blockers'), folded > 0 ? `Show ${folded} more` : fewer);
     setText(this.part('unlisted'), unlisted > 0 ? `${unlisted} further ones are not listed.` : '');
   }
 

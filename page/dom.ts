@@ -40,3 +40,13 @@ export function setChildren(parent: HTMLElement, children: HTMLElement[]): void 
     if (present !== child) parent.insertBefore(child, present);
   });
 }
+
+/** Runs `draw`, and gives the focus back to what it has moved. If that is gone, what took its place gets it. */
+export function keepingFocus(draw: () => void): void {
+  const focused = document.activeElement as HTMLElement;
+  const before = focused.previousElementSibling;
+  draw();
+  if (document.activeElement === focused) return;
+  const place = focused.isConnected ? focused : (before?.nextElementSibling ?? before);
+  (place?.querySelector('summary') ?? (place as HTMLElement | null))?.focus({ preventScroll: true });
+}

@@ -1,8 +1,8 @@
-import type { Overview, ServiceStatus } from '../src/wait/views.js';
+import type { Overview, ServiceStatus } from '../src/board/views.js';
 import { get, RefusedError, token } from './api.js';
 import { Board } from './board.js';
 import { Card } from './card.js';
-import { element, find, setChildren, setItems, setText } from './dom.js';
+import { element, find, keepingFocus, setChildren, setItems, setText } from './dom.js';
 import { localTime } from './text.js';
 
 const POLL_MS = 1000;
@@ -52,7 +52,7 @@ function draw(overview: Overview & ServiceStatus): void {
   // After a restart the same numbers belong to other waits.
   const run = Date.parse(started).toString(36);
   if (board?.run !== run) {
-    board = new Board(run);
+    board = new Board(run, () => pollIn(0));
     linked = undefined;
   }
   board.draw(overview);
@@ -88,8 +88,11 @@ function pollIn(ms: number): void {
 
 async function poll(): Promise<void> {
   const thisPoll = ++latestPoll;
-  const query = filter.value.trim() && `?filter=${encodeURIComponent(filter.value)}`;
-  const answer = await get<Overview & ServiceStatus>(`v1/overview${query}`).catch((error: Error) => error);
+  const given = Object.entries({ filter: filter.value.trim(), more: board?.more.join() ?? '' });
+  const query = new URLSearchParams(given.filter(([, value]) => value)).toString();
+  const answer = await get<Overview & ServiceStatus>(`v1/overview${query && `?${query}`}`).catch(
+    (error: Error) => error,
+  );
   // The reader has typed since, and a later poll is under way.
   if (thisPoll !== latestPoll) return;
   if (answer instanceof RefusedError && answer.status === 401) return askForToken(answer.message);
@@ -98,7 +101,7 @@ async function poll(): Promise<void> {
   else if (answer instanceof Error) notify('untild does not answer. This is what it last said; still trying.');
   else {
     notify('');
-    draw(answer);
+    keepingFocus(() => draw(answer));
   }
 }
 
@@ -113,5 +116,6 @@ filter.addEventListener('input', () => pollIn(TYPING_MS));
 addEventListener('hashchange', () => {
   if (board) drawLinked(board.run);
   scrollTo(0, 0);
+  if (linked) find('summary', linked.root).focus();
 });
 pollIn(0);

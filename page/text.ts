@@ -1,8 +1,10 @@
-import type { Blocker } from '../src/params/types.js';
-import type { Listing, PartListing, Standing } from '../src/wait/views.js';
+import type { Blocker, Holdup, Moment } from '../src/params/types.js';
+import type { Listing, PartListing, Row, Standing } from '../src/board/views.js';
 
 const MINUTE = 60;
 const HOUR = 3600;
+/** A shorter holdup is not worth a line. */
+const HELD_SECONDS = 1;
 
 /** `0.3s`, `42s`, `9m 58s`, `7h 5m`. */
 export function span(seconds: number): string {
@@ -19,6 +21,28 @@ export const outcomeWord = ({ outcome }: Standing): string => (outcome === 'open
 
 export const objectName = ({ kind, namespace, name }: Blocker): string =>
   namespace ? `${kind} ${namespace}/${name}` : `${kind} ${name}`;
+
+export const linkTo = (id: number, run: string): string => `#wait-${id}-${run}`;
+
+export function holdupText(holdup: Holdup): string {
+  const { kind, reason, message, cause = `${reason}: ${message}` } = holdup;
+  return kind === 'Check' ? cause : `${objectName(holdup)}: ${cause}`;
+}
+
+/** What held a wait longest, if anything did. */
+export const heldBy = ({ held_by: [longest] }: Row): string =>
+  longest && longest.seconds >= HELD_SECONDS ? `held ${span(longest.seconds)} by ${holdupText(longest)}` : '';
+
+/** The timeline with a line of its own for each gap. */
+export const withGaps = (timeline: Moment[]): (Moment & { isGap?: boolean })[] =>
+  timeline.flatMap(({ at, msg, left_out: gap }) => [
+    { at, msg },
+    ...(gap
+      ? [{ at: gap.at, msg: `${gap.count} shorter ${gap.count > 1 ? 'states' : 'state'} left out`, isGap: true }]
+      : []),
+  ]);
+
+export const blockersHeading = ({ last_seen }: Row): string => (last_seen ? 'In the way when last seen' : 'In the way');
 
 export const unlistedBlockers = ({ blocked, blockers }: Listing): number => Math.max(0, blocked - blockers.length);
 
@@ -44,8 +68,12 @@ export function toText(wait: Listing, link: string): string {
   const unlisted = unlistedBlockers(wait);
   const sections = {
     Checks: wait.parts?.flatMap(partLines) ?? [],
-    'In the way': [...wait.blockers.flatMap(blockerLines), ...(unlisted > 0 ? [`and ${unlisted} more`] : [])],
-    Timeline: wait.timeline.map(({ at, msg }) => `${span(at)} ${msg}`),
+    [blockersHeading(wait)]: [
+      ...wait.blockers.flatMap(blockerLines),
+      ...(unlisted > 0 ? [`and ${unlisted} more`] : []),
+    ],
+    'Held longest by': wait.held_by.map((holdup) => `${span(holdup.seconds)} ${holdupText(holdup)}`),
+    Timeline: withGaps(wait.timeline).map(({ at, msg }) => `${span(at)} ${msg}`),
   };
   const lines = [headline(wait), wait.msg, `Started ${wait.started}${wait.ended ? `, ended ${wait.ended}` : ''}`, link];
   for (const [heading, content] of Object.entries(sections)) {

@@ -1,6 +1,6 @@
 // Makes untild as one file, by Node's single-executable support: a copy of the Node that runs this script, with the
 // bundle inside. The argument is where to write it.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -18,12 +18,25 @@ if (process.platform !== 'linux' || !readFileSync(process.execPath).includes(FUS
   process.exit(1);
 }
 
+/** A single executable runs only CommonJS. The text is made ASCII, which V8 takes in without decoding it. */
+async function bundleAsFunction(): Promise<string> {
+  const { outputFiles } = await build({ ...BUNDLE_OPTIONS, format: 'cjs', write: false });
+  const toEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const code = outputFiles[0].text.replace(/^#!.*/, '').replace(/[\x80-\uffff]/g, toEscape);
+  return `(function (require, __dirname) {${code}\n})`;
+}
+
 const output = resolve(process.argv[2] ?? join(ROOT, 'build/untild'));
 const work = mkdtempSync(join(tmpdir(), 'untild-binary-'));
 try {
-  // A single executable holds one script, and that must be CommonJS.
-  await build({ ...BUNDLE_OPTIONS, format: 'cjs', outfile: join(work, 'untild.cjs') });
-  const config = { main: 'untild.cjs', output: 'blob', useCodeCache: true, disableExperimentalSEAWarning: true };
+  writeFileSync(join(work, 'bundle'), await bundleAsFunction());
+  // With no kubeconfig, this loads all that a wait needs and then ends as unknown, without a connection.
+  const words = ['wait', 'node-ready', 'timeout=0', '--kubeconfig=none'];
+  spawnSync(process.execPath, [join(ROOT, 'scripts/binary/warm-up.cjs'), ...words], { cwd: work });
+
+  copyFileSync(join(ROOT, 'scripts/binary/start.cjs'), join(work, 'start.cjs'));
+  const assets = { bundle: 'bundle', cache: 'cache' };
+  const config = { main: 'start.cjs', assets, output: 'blob', disableExperimentalSEAWarning: true };
   writeFileSync(join(work, 'config.json'), JSON.stringify(config));
   execFileSync(process.execPath, ['--experimental-sea-config', 'config.json'], { cwd: work, stdio: 'pipe' });
 

@@ -6,6 +6,7 @@ import type { BuildOptions, Plugin } from 'esbuild';
 import * as pageFiles from '../src/http/page-files.js';
 import { replySchema, schemas, type Schema } from '../src/params/schemas.js';
 import { workerCode } from '../src/params/manifests/worker-code.js';
+import { productRules } from '../src/params/product-rules.js';
 import { createAjv } from '../src/params/validators.js';
 
 export const ROOT = join(import.meta.dirname, '..');
@@ -41,6 +42,8 @@ const PRECOMPUTED: Record<string, () => string> = {
     export const schemas = new Map(${JSON.stringify([...schemas])});
     export const replySchema = ${JSON.stringify(replySchema)};`,
   'src/params/manifests/worker-code.ts': () => `export const workerCode = ${JSON.stringify(workerCode)};`,
+  'src/params/product-rules.ts': () =>
+    `export const productRules = new Map(JSON.parse(${JSON.stringify(JSON.stringify([...productRules]))}));`,
   'src/params/validators.ts': validatorsCode,
   'src/http/page-files.ts': () => `export const readPageFiles = () => (${JSON.stringify(pageFiles.readPageFiles())});`,
 };

@@ -1,5 +1,5 @@
-// Writes the files that are made from schemas/. With --check it only says which are out of date.
-import { readFileSync, writeFileSync } from 'node:fs';
+// Writes the files that are made from schemas/ and rules/. With --check it only says which are out of date.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { compile } from 'json-schema-to-typescript';
 import { format, resolveConfig } from 'prettier';
@@ -62,7 +62,19 @@ function reference() {
   ].join('\n\n');
 }
 
-for (const [path, text] of Object.entries({ 'src/params/types.ts': await types(), 'docs/checks.md': reference() })) {
+/** docs/ready.md, with the products that the first lines of the files in rules/ name. */
+function readyPage() {
+  const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
+  const rows = readdirSync(new URL('../rules', import.meta.url)).map((file) => {
+    const [, product, source] = /^# (.*?): (.*)/.exec(read(`rules/${file}`));
+    return `| [${product}](../rules/${file}) | ${source} |`;
+  });
+  const table = ['| Product | Written from |', '|-|-|', ...rows].join('\n');
+  return read('docs/ready.md').replace(/(?<=<!-- products -->)[^]*(?=<!-- \/products -->)/, `\n\n${table}\n\n`);
+}
+
+const files = { 'src/params/types.ts': await types(), 'docs/checks.md': reference(), 'docs/ready.md': readyPage() };
+for (const [path, text] of Object.entries(files)) {
   const filepath = fileURLToPath(new URL(`../${path}`, import.meta.url));
   const made = await format(text, { ...(await resolveConfig(filepath)), filepath });
   if (!process.argv.includes('--check')) writeFileSync(filepath, made);

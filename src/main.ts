@@ -1,17 +1,20 @@
 #!/usr/bin/env node
+import { setMaxListeners } from 'node:events';
 import { Command, CommanderError } from 'commander';
 import {
   kubectlFlags,
+  overridesFlag,
   serveFlags,
   sourceFlags,
   UsageError,
+  withPlainFlags,
   type ServeOptions,
   type SourceOptions,
 } from './cli/options.js';
 import { withSourceLines } from './cli/stack.js';
 import { RequestError } from './util/errors.js';
-import { version } from './util/version.js';
 import { quote } from './util/text.js';
+import { version } from './util/version.js';
 
 const EXAMPLES = `
 Examples:
@@ -54,13 +57,15 @@ const wait = program
   .command('wait [words...]')
   .usage('CHECK [key=value...] | KIND/NAME... | KIND [NAME...] | -f PATH')
   .description('run one wait with no server; add format=json for the whole reply')
-  .option('--stdin', 'read more parameters from stdin, as JSON, which keeps them out of the process list')
+  .option('--stdin', 'read more parameters from stdin, as JSON or YAML, which keeps them out of the process list')
+  .option('--report <folder>', 'write junit.xml, summary.md and reply.json there')
+  .option('-q, --quiet', 'print only the result, and no progress')
   .showHelpAfterError('Parameters are key=value, as in: untild wait node-ready name=node-1 timeout=10m')
   .hook('preAction', outliveReaders)
   .action(async (words: string[], options: SourceOptions) => {
     process.exitCode = await (await import('./cli/wait.js')).wait(words, options);
   });
-for (const flag of [...sourceFlags(), ...kubectlFlags()]) wait.addOption(flag);
+for (const flag of [...sourceFlags(), overridesFlag(), ...kubectlFlags()]) wait.addOption(flag);
 
 program
   .command('checks [check]')
@@ -89,9 +94,11 @@ function reportFailure(error: unknown): void {
   }
 }
 
+// Many things hang on one wait's or one connection's signal, and that is no leak.
+setMaxListeners(0);
 process.on('uncaughtExceptionMonitor', withSourceLines);
 // There is no top-level await, which a single executable's CommonJS could not hold.
 void program
-  .parseAsync()
+  .parseAsync(withPlainFlags(process.argv))
   .catch(reportFailure)
   .then(() => process.exit());

@@ -1,9 +1,9 @@
 import type { ApiReadyParams } from '../params/types.js';
-import type { Health } from '../kube/health.js';
+import type { Health } from '../kube/api/health.js';
 import { UnavailableError } from '../util/errors.js';
-import type { PollCheck } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { resultOf } from './shared/tally.js';
+import type { PollCheck } from './check.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { resultOf } from './set/tally.js';
 
 /** The server's health with the reason why each group is not served; or why there is no answer. */
 type Observed = { health: Health; groups: (string | undefined)[] } | { unreachable: string };

@@ -1,8 +1,8 @@
 import type { CgroupsWritableParams } from '../params/types.js';
 import type { Mount } from '../host/proc.js';
-import type { PollCheck } from './shared/check.js';
-import { PASS, pending } from './shared/result.js';
-import { resultOf } from './shared/tally.js';
+import type { PollCheck } from './check.js';
+import { PASS, pending } from './result.js';
+import { resultOf } from './set/tally.js';
 
 const isUnder = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder === '/' ? '/' : `${folder}/`);

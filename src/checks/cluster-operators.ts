@@ -2,21 +2,32 @@ import type { ClusterOperatorsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { ClusterOperator, ClusterVersion } from '../kube/objects.js';
 import { desiredRelease, isRelease } from './cluster-version.js';
-import type { ObjectCheck } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { conditionOf, fromCondition, needCondition, unlessStale } from './shared/status.js';
+import type { ObjectCheck } from './check.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { conditionOf, fromCondition, needCondition, unlessStale } from './objects/status.js';
 
 const THE_VERSION = { kind: KINDS.clusterVersion, names: ['version'] };
+
+/** The `order` of operators among the blockers. */
+const TROUBLED = 0;
+const TROUBLED_BY_OTHERS = 1;
+const AT_WORK = 2;
+export const NOT_ITS_TURN = 3;
+/** These check their own routes, so they fail with the ingress, the DNS or the API servers. */
+const DEPENDENT = ['authentication', 'console'];
+
+const isAtWork = (operator: ClusterOperator): boolean => conditionOf(operator, 'Progressing')?.status === 'True';
 
 /** An operator's health, whatever its version. */
 export function evaluateOperator(operator: ClusterOperator, allowProgressing: boolean): ObjectResult {
   const [degraded, progressing] = ['Degraded', 'Progressing'].map((type) => conditionOf(operator, type));
-  if (degraded?.status === 'True') return { ...fromCondition(degraded, 'Degraded'), degraded: true };
+  const order = DEPENDENT.includes(operator.metadata.name) ? TROUBLED_BY_OTHERS : TROUBLED;
+  if (degraded?.status === 'True') return { ...fromCondition(degraded, 'Degraded'), degraded: true, order };
   const available = needCondition(operator, 'Available');
-  if (available !== PASS) return available;
-  if (degraded && degraded.status !== 'False') return fromCondition(degraded, 'DegradedUnknown');
+  if (available !== PASS) return { ...available, order };
+  if (degraded && degraded.status !== 'False') return { ...fromCondition(degraded, 'DegradedUnknown'), order };
   if (allowProgressing || !progressing || progressing.status === 'False') return PASS;
-  return fromCondition(progressing, 'Progressing');
+  return { ...fromCondition(progressing, 'Progressing'), order: AT_WORK };
 }
 
 export const operatorVersion = ({ status }: ClusterOperator): string | undefined =>
@@ -41,6 +52,23 @@ function mayBeEarlierRelease(running: string | undefined, wanted: string, cluste
   return running.split('.')[0] === wanted.split('.')[0];
 }
 
+/** Whether an operator is healthy and at the release: that of `version`, or else ClusterVersion's. */
+export const operatorSettled = (version?: string, allowProgressing = false): ObjectCheck<ClusterOperator>['evaluate'] =>
+  unlessStale(['Available', 'Degraded', 'Progressing'], (operator, related) => {
+    const health = evaluateOperator(operator, allowProgressing);
+    if (health !== PASS) return health;
+    const cluster = version ? undefined : related.objects<ClusterVersion>(THE_VERSION)[0];
+    const wanted = version ?? releaseOf(cluster);
+    const order = isAtWork(operator) ? AT_WORK : NOT_ITS_TURN;
+    if (typeof wanted !== 'string') return { ...wanted, order };
+    const running = operatorVersion(operator);
+    if (running === wanted) return PASS;
+    const mismatch = { ...pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`), order };
+    if (mayBeEarlierRelease(running, wanted, cluster)) return mismatch;
+    const hint = `If this operator has versions of its own, and not the release's, add ignore=${operator.metadata.name}.`;
+    return { ...mismatch, hint };
+  });
+
 export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<ClusterOperator> {
   const ignored = new Set(params.ignore);
   return {
@@ -48,19 +76,6 @@ export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<Cl
     choose: params,
     noun: 'operators settled',
     filter: ({ metadata }) => !ignored.has(metadata.name),
-    evaluate: unlessStale(['Available', 'Degraded', 'Progressing'], (operator, related) => {
-      const health = evaluateOperator(operator, params.allow_progressing);
-      if (health !== PASS) return health;
-      const given = params.version?.replace(/^v/, '');
-      const cluster = given ? undefined : related<ClusterVersion>(THE_VERSION)[0];
-      const wanted = given ?? releaseOf(cluster);
-      if (typeof wanted !== 'string') return wanted;
-      const running = operatorVersion(operator);
-      if (running === wanted) return PASS;
-      const mismatch = pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`);
-      if (mayBeEarlierRelease(running, wanted, cluster)) return mismatch;
-      const hint = `If this operator has versions of its own, and not the release's, add ignore=${operator.metadata.name}.`;
-      return { ...mismatch, hint };
-    }),
+    evaluate: operatorSettled(params.version?.replace(/^v/, ''), params.allow_progressing),
   };
 }

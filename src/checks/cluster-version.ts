@@ -1,10 +1,15 @@
+import type { ClusterVersion, Condition, Release } from '../kube/objects.js';
 import type { ClusterVersionParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { ClusterVersion, Condition, Release } from '../kube/objects.js';
 import { join } from '../util/text.js';
-import type { ObjectCheck } from './shared/check.js';
-import { PASS, pending } from './shared/result.js';
-import { conditionOf, unlessStale } from './shared/status.js';
+import type { ObjectCheck } from './check.js';
+import { conditionOf, describeCondition, fromCondition, unlessStale } from './objects/status.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+
+export interface VersionResult extends ObjectResult {
+  /** The cluster has not begun to install the wanted release. */
+  notBegun?: boolean;
+}
 
 /** What the cluster has been told to run. An update may name only an image, or only a version. */
 export function desiredRelease({ spec, status }: ClusterVersion): Release {
@@ -27,29 +32,54 @@ function tellingConditions(object: ClusterVersion): Condition[] {
   });
 }
 
+/** A move to multi-arch keeps the version. Older releases tell their architecture only when they have been loaded. */
+function awaitsMultiArch(object: ClusterVersion): boolean {
+  const { spec, status } = object;
+  if (spec?.desiredUpdate?.architecture !== 'Multi' || status?.desired?.architecture === 'Multi') return false;
+  const loaded = /image="(.*?)" architecture="multi"/i.exec(conditionOf(object, 'ReleaseAccepted')?.message ?? '');
+  return !loaded || loaded[1] !== status?.history?.[0]?.image;
+}
+
+/** Whether the cluster has finished installing a release: that of `version`, or else the one that it was told to run. */
+function evaluateRelease(object: ClusterVersion, version?: string): VersionResult {
+  const desired = desiredRelease(object);
+  // An update may name another image of the same version, and then that one is meant.
+  const wanted = version && version !== desired.version ? { version } : desired;
+  const newest = object.status?.history?.[0];
+  const needsMove = awaitsMultiArch(object);
+  const begun = isRelease(newest, wanted) && !needsMove;
+  if (begun && newest?.state === 'Completed') return PASS;
+
+  const name = join(' ', wanted.version || wanted.image || 'the desired release', needsMove && 'for multi-arch');
+  const standing = begun
+    ? `${name} is ${newest?.state}`
+    : `${name} has not begun; the newest release is ${newest?.version ?? 'none'}`;
+  const conditions = tellingConditions(object);
+  const messages = conditions.map(({ type, message }) => message && `${type}: ${message}`);
+  const failing = conditions.find(({ type }) => type !== 'Progressing');
+  let reason = begun ? 'Progressing' : 'VersionMismatch';
+  if (failing) reason = failing.reason || 'Failing';
+  const blocker = pending(reason, join('; ', standing, ...messages), newest?.startedTime);
+  return { ...blocker, degraded: failing !== undefined, notBegun: !begun };
+}
+
+/** What the installer waits for: the release is complete, and not failing. */
+export function evaluateInstall(object: ClusterVersion): VersionResult {
+  const release = evaluateRelease(object);
+  const failing = conditionOf(object, 'Failing');
+  return release === PASS && failing?.status === 'True' ? fromCondition(failing, 'Failing') : release;
+}
+
 export function clusterVersion(params: ClusterVersionParams): ObjectCheck<ClusterVersion> {
-  const version = params.version?.replace(/^v/, '');
   return {
     kind: KINDS.clusterVersion,
     choose: params,
     noun: 'cluster versions complete',
     evaluate: unlessStale([], (object) => {
-      const wanted = version ? { version } : desiredRelease(object);
-      const newest = object.status?.history?.[0];
-      const begun = isRelease(newest, wanted);
-      if (begun && newest?.state === 'Completed') return PASS;
-
-      const name = wanted.version || wanted.image || 'the desired release';
-      const standing = begun
-        ? `${name} is ${newest?.state}`
-        : `${name} has not begun; the newest release is ${newest?.version ?? 'none'}`;
-      const conditions = tellingConditions(object);
-      const messages = conditions.map(({ type, message }) => message && `${type}: ${message}`);
-      const failing = conditions.find(({ type }) => type !== 'Progressing');
-      let reason = begun ? 'Progressing' : 'VersionMismatch';
-      if (failing) reason = failing.reason || 'Failing';
-      const blocker = pending(reason, join('; ', standing, ...messages), newest?.startedTime);
-      return { ...blocker, degraded: failing !== undefined, notBegun: !begun };
+      const release = evaluateRelease(object, params.version?.replace(/^v/, ''));
+      const failing = conditionOf(object, 'Failing');
+      if (release !== PASS || failing?.status !== 'True') return release;
+      return { ...PASS, note: `but it says ${describeCondition(failing)}` };
     }),
   };
 }

@@ -1,10 +1,9 @@
 import type { HostImageParams } from '../params/types.js';
 import { describeGuess, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
-import type { Sources } from '../wait/sources.js';
 import { inKey } from '../util/errors.js';
-import type { PollCheck } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { resultOf } from './shared/tally.js';
+import type { Sources, PollCheck } from './check.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { resultOf } from './set/tally.js';
 
 /** How long the runtimes that the caller did not name get to answer. */
 const OTHERS_MS = 700;

@@ -4,10 +4,10 @@ import { parseFields, readFields } from '../query/jsonpath.js';
 import type { HttpAnswer } from '../host/net.js';
 import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import type { PollCheck } from './shared/check.js';
-import { PASS, pending, unknown, type ObjectResult } from './shared/result.js';
-import { resultOf } from './shared/tally.js';
-import { evaluateUntil } from './shared/until.js';
+import type { PollCheck } from './check.js';
+import { PASS, pending, unknown, type ObjectResult } from './result.js';
+import { resultOf } from './set/tally.js';
+import { evaluateUntil } from './criteria/until.js';
 
 function parseUrl(text: string): URL {
   const url = URL.parse(text);

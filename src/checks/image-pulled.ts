@@ -1,13 +1,14 @@
+import type { Node, Pod } from '../kube/objects.js';
 import type { ImagePulledParams } from '../params/types.js';
 import { describeGuess, hasSameLastName, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import { KINDS } from '../query/kinds.js';
-import type { Node, Pod } from '../kube/objects.js';
 import { UnavailableError, inKey } from '../util/errors.js';
 import { join } from '../util/text.js';
-import type { ObjectCheck, Related } from './shared/check.js';
-import { failed, PASS, pending, unknown, type ObjectResult } from './shared/result.js';
-import { expectedNodes } from './shared/choice.js';
-import { containersOf } from './shared/pod.js';
+import type { ObjectCheck } from './check.js';
+import { containersOf } from './objects/pod.js';
+import type { Related } from './reader.js';
+import { failed, PASS, pending, unknown, type ObjectResult } from './result.js';
+import { expectedNodes } from './set/choice.js';
 
 /** By default a node's status lists only its 50 largest images, and it never gives one more than five names. */
 const MAX_LISTED_IMAGES = 50;
@@ -19,7 +20,13 @@ type ListedImages = NonNullable<NonNullable<Node['status']>['images']>;
 function runningImages(node: string, related: Related): { names: string[]; refusal?: string } {
   const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
   try {
-    const pods = related<Pod>({ kind: KINDS.pod, namespace: '*', nodes: [node], fieldSelector }, { optional: true });
+    const pods = related.objects<Pod>({
+      kind: KINDS.pod,
+      namespace: '*',
+      nodes: [node],
+      fieldSelector,
+      optional: true,
+    });
     const running = pods.flatMap(containersOf).filter(({ state }) => state?.running);
     return { names: running.flatMap(({ image = '', imageID = '' }) => [image, imageID]) };
   } catch (error) {

@@ -1,9 +1,9 @@
 import type { Workload } from '../kube/objects.js';
 import type { JobParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { ObjectCheck } from './shared/check.js';
-import { PASS, pending } from './shared/result.js';
-import { conditionOf, fromCondition, unlessStale } from './shared/status.js';
+import type { ObjectCheck } from './check.js';
+import { PASS, pending } from './result.js';
+import { conditionOf, fromCondition, unlessStale } from './objects/status.js';
 
 export const evaluateJob = unlessStale(['Complete', 'Failed'], (job: Workload) => {
   const failure = conditionOf(job, 'Failed');

@@ -5,10 +5,15 @@ import type { Node } from '../kube/objects.js';
 import { RequestError } from '../util/errors.js';
 import { own, quote } from '../util/text.js';
 import { extend } from '../util/objects.js';
-import type { ObjectCheck } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { binding, expectedNodes } from './shared/choice.js';
-import { Marks } from './shared/marks.js';
+import type { ObjectCheck } from './check.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { binding, expectedNodes } from './set/choice.js';
+import { Marks } from './set/marks.js';
+
+export interface AnnotationResult extends ObjectResult {
+  /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
+  agent?: string;
+}
 
 /** Each wanted key, with its value if one is wanted. */
 function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
@@ -29,7 +34,7 @@ function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
 export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node> {
   const choose = expectedNodes(params);
   const wanted = wantedBy(params);
-  const unannotated = (reason: string, message: string): ObjectResult =>
+  const unannotated = (reason: string, message: string): AnnotationResult =>
     extend(pending(reason, message), { agent: params.daemonset });
   const keys = [...new Set(wanted.map(([key]) => key))].sort();
   return {

@@ -1,14 +1,15 @@
+import type { Lease, Node } from '../kube/objects.js';
 import { parseTime } from '../params/time.js';
 import type { NodeReadyParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { Lease, Node } from '../kube/objects.js';
 import { inKey } from '../util/errors.js';
-import type { ObjectCheck, Related } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { binding, expectedNodes } from './shared/choice.js';
-import { Marks } from './shared/marks.js';
-import { evaluateSchedulable, meansUnfit } from './shared/schedulable.js';
-import { conditionOf, needCondition, unlessStale } from './shared/status.js';
+import type { ObjectCheck } from './check.js';
+import { evaluateSchedulable, meansUnfit } from './objects/schedulable.js';
+import { conditionOf, needCondition, unlessStale } from './objects/status.js';
+import type { Related } from './reader.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { binding, expectedNodes } from './set/choice.js';
+import { Marks } from './set/marks.js';
 
 /** A kubelet renews its Lease before it has posted a changed status, so a renewal counts only after this. */
 const LEASE_MARGIN_MS = 20_000;
@@ -23,8 +24,8 @@ function matchesVersion(running: string, wanted: string): boolean {
 function reportedAfter(node: Node, time: number, related: Related): ObjectResult {
   const heartbeat = conditionOf(node, 'Ready')?.lastHeartbeatTime;
   if (Date.parse(heartbeat ?? '') > time) return PASS;
-  const lease = { kind: KINDS.lease, namespace: 'kube-node-lease', names: [node.metadata.name] };
-  const renewed = related<Lease>(lease, { optional: true })[0]?.spec?.renewTime;
+  const lease = { kind: KINDS.lease, namespace: 'kube-node-lease', names: [node.metadata.name], optional: true };
+  const renewed = related.objects<Lease>(lease)[0]?.spec?.renewTime;
   if (Date.parse(renewed ?? '') >= time + LEASE_MARGIN_MS) return PASS;
   return pending(
     'NotReported',

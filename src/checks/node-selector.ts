@@ -1,11 +1,18 @@
 import type { Node } from '../kube/objects.js';
 import type { NodeSelectorParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { ObjectCheck } from './shared/check.js';
-import { hasCount } from './shared/choice.js';
-import { PASS } from './shared/result.js';
-import { evaluateSchedulable } from './shared/schedulable.js';
-import { needCondition, unlessStale } from './shared/status.js';
+import type { ObjectCheck } from './check.js';
+import { hasCount } from './set/choice.js';
+import { PASS } from './result.js';
+import { evaluateSchedulable, meansUnfit } from './objects/schedulable.js';
+import { needCondition, unlessStale } from './objects/status.js';
+
+/** A taint that keeps a node for some pods, as the control plane's does, will not go by itself. */
+function suggestTolerate({ spec }: Node): string | undefined {
+  const keys = (spec?.taints ?? []).filter(({ effect }) => effect !== 'PreferNoSchedule').map(({ key }) => key);
+  if (keys.some(meansUnfit)) return undefined;
+  return `If your pods tolerate that, add tolerate=${[...new Set(keys)].join()}.`;
+}
 
 export function nodeSelector(params: NodeSelectorParams): ObjectCheck<Node> {
   return {
@@ -14,7 +21,9 @@ export function nodeSelector(params: NodeSelectorParams): ObjectCheck<Node> {
     noun: 'matching nodes schedulable',
     evaluate: unlessStale(['Ready'], (node) => {
       const ready = needCondition(node, 'Ready');
-      return ready === PASS ? evaluateSchedulable(node, params.tolerate) : ready;
+      if (ready !== PASS) return ready;
+      const result = evaluateSchedulable(node, params.tolerate);
+      return result.reason === 'Tainted' ? { ...result, hint: suggestTolerate(node) } : result;
     }),
   };
 }

@@ -1,17 +1,19 @@
+import type { Pod } from '../kube/objects.js';
 import type { PodsParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
-import type { Pod } from '../kube/objects.js';
-import type { Absence, ObjectCheck } from './shared/check.js';
-import { failed, PASS, pending, type ObjectResult } from './shared/result.js';
-import { binding, lowerCased } from './shared/choice.js';
-import { Marks, restartParams } from './shared/marks.js';
-import { hasEnded, isMirror, isReady, describeStart, podInstance, restartsOf } from './shared/pod.js';
-import { podTrouble } from './shared/pod-trouble.js';
-import { unlessStale } from './shared/status.js';
+import type { ObjectCheck } from './check.js';
+import { evaluateReadiness } from './objects/crash-loop.js';
+import { controllerOf } from './objects/pod-owner.js';
+import { podTrouble } from './objects/pod-trouble.js';
+import { hasEnded, isMirror, isReady, describeStart, podRestarts, restartsOf } from './objects/pod.js';
+import { unlessStale } from './objects/status.js';
+import type { Related } from './reader.js';
+import { failed, PASS, pending, type Absence, type ObjectResult } from './result.js';
+import { binding, lowerCased } from './set/choice.js';
+import { Marks, restartParams } from './set/marks.js';
 
 /** Such a pod comes back under the same name. */
-const keepsItsName = (pod: Pod): boolean =>
-  isMirror(pod) || (pod.metadata.ownerReferences ?? []).some(({ kind }) => kind === 'StatefulSet');
+const keepsItsName = (pod: Pod): boolean => isMirror(pod) || controllerOf(pod)?.kind === 'StatefulSet';
 
 function noPodOn(name: string): [string, Absence] {
   return [
@@ -33,6 +35,7 @@ function leaveOut(pod: Pod): ObjectResult | undefined {
 /** `isNamed` if the caller asked for this very pod. */
 export function evaluatePod(
   pod: Pod,
+  related: Related,
   { state, max_restarts: maxRestarts = Infinity }: Pick<PodsParams, 'state' | 'max_restarts'>,
   isNamed: boolean,
 ): ObjectResult | undefined {
@@ -46,7 +49,7 @@ export function evaluatePod(
     return failed('TooManyRestarts', `max_restarts is ${maxRestarts}: ${describeStart(pod)}`);
   }
   if (phase === 'Failed') return { ...podTrouble(pod), state: 'failed' };
-  if (state === 'ready') return isReady(pod) ? PASS : podTrouble(pod);
+  if (state === 'ready') return evaluateReadiness(pod, related);
   if (phase?.toLowerCase() === state) return PASS;
   return isReady(pod) ? pending('Running', 'it is still running') : podTrouble(pod);
 }
@@ -61,11 +64,9 @@ export function pods(params: PodsParams): ObjectCheck<Pod> {
     noun: `pods ${state}`,
     slots,
     keepsFinished: state === 'succeeded',
-    evaluate: unlessStale(state === 'ready' ? ['Ready'] : [], (pod) => evaluatePod(pod, params, Boolean(params.name))),
-    restarts: {
-      marks: new Marks([...binding('pods', params), nodes], restartParams(params)),
-      instance: podInstance,
-      startedAt: describeStart,
-    },
+    evaluate: unlessStale(state === 'ready' ? ['Ready'] : [], (pod, related) =>
+      evaluatePod(pod, related, params, Boolean(params.name)),
+    ),
+    restarts: podRestarts(new Marks([...binding('pods', params), nodes], restartParams(params))),
   };
 }

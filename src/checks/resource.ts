@@ -1,8 +1,8 @@
 import type { ResourceParams } from '../params/types.js';
 import { kindNamed } from '../query/kinds.js';
 import { RequestError } from '../util/errors.js';
-import type { ObjectCheck } from './shared/check.js';
-import { Criteria } from './shared/criteria.js';
+import type { ObjectCheck } from './check.js';
+import { Criteria } from './criteria/criteria.js';
 
 export function resource(params: ResourceParams): ObjectCheck {
   const criteria = new Criteria(params);

@@ -1,56 +1,65 @@
+import type { Pod, Workload } from '../kube/objects.js';
 import type { RolloutParams } from '../params/types.js';
 import { findKind, KINDS } from '../query/kinds.js';
-import type { Pod, Workload } from '../kube/objects.js';
 import { RequestError } from '../util/errors.js';
-import { quote } from '../util/text.js';
-import type { ObjectCheck, Related } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { lowerCased } from './shared/choice.js';
-import { hasEnded, isOwnedBy, isReady, podSelectorOf } from './shared/pod.js';
-import { podTrouble } from './shared/pod-trouble.js';
-import { unlessStale } from './shared/status.js';
-import { evaluateCounts, onDelete, partitionOf } from './shared/workload.js';
+import { quote, join } from '../util/text.js';
+import type { ObjectCheck } from './check.js';
+import { evaluateCrashLoops } from './objects/crash-loop.js';
+import { evaluateConfig } from './objects/deployment-config.js';
+import { podsOf, isCurrent } from './objects/pod-owner.js';
+import { podTrouble } from './objects/pod-trouble.js';
+import { hasEnded, isReady } from './objects/pod.js';
+import { unlessStale, staleness } from './objects/status.js';
+import { evaluateCounts, countsOf, onDelete } from './objects/workload.js';
+import type { Related } from './reader.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { lowerCased } from './set/choice.js';
 
 const WORKLOADS = [KINDS.deployment, KINDS.daemonSet, KINDS.statefulSet, KINDS.deploymentConfig];
-const REVISION = 'controller-revision-hash';
 
-/** The workload's pods, on some nodes or on all. An ended pod counts only while it is being deleted. */
-function podsOf(workload: Workload, related: Related, nodes?: string[]): Pod[] {
-  const { namespace } = workload.metadata;
-  const pods = related<Pod>({ kind: KINDS.pod, namespace, nodes, selector: podSelectorOf(workload) });
-  return pods.filter((pod) => isOwnedBy(pod, workload) && (!hasEnded(pod) || pod.metadata.deletionTimestamp));
+export interface RolloutResult extends ObjectResult {
+  /** The node of `on_nodes` that has no pod of the workload, or whose pod is the one in the way. */
+  node?: string;
 }
 
-/** Asked only once the counts are complete, which for a Deployment leaves no old pod running. */
-function isCurrent(pod: Pod, workload: Workload, related: Related): boolean {
-  const revision = pod.metadata.labels?.[REVISION];
-  if (onDelete(workload)) return true;
-  if (workload.kind === 'StatefulSet') {
-    const ordinal = Number(/\d+$/.exec(pod.metadata.name)?.[0]) - (workload.spec?.ordinals?.start ?? 0);
-    return !revision || ordinal < partitionOf(workload) || revision === workload.status?.updateRevision;
-  }
-  const generationOf = ({ metadata }: Pod): number => Number(metadata.labels?.['pod-template-generation']);
-  const generation = Number(workload.metadata.annotations?.['deprecated.daemonset.template.generation']);
-  if (workload.kind !== 'DaemonSet' || !(generationOf(pod) < generation)) return true;
-  // After a template is changed back, a pod of an older generation is current again.
-  const newest = podsOf(workload, related).reduce((a, b) => (generationOf(b) > generationOf(a) ? b : a), pod);
-  return revision !== undefined && revision === newest.metadata.labels?.[REVISION];
+/** Whether a workload has rolled out, by its counts and by the pods behind them. */
+export function evaluateRollout(
+  workload: Workload,
+  related: Related,
+  params: Partial<RolloutParams> = {},
+): ObjectResult {
+  const byStatus = evaluateCounts(workload, params.min_pods);
+  const counted = workload.kind === 'DeploymentConfig' ? evaluateConfig(workload, byStatus, related) : byStatus;
+  const { wanted, updated } = countsOf(workload);
+  if (counted.state !== 'satisfied' || wanted === 0) return counted;
+  // OnDelete and a partition both leave old pods in place.
+  const why = onDelete(workload)
+    ? 'OnDelete replaces a pod only when it is deleted'
+    : 'the others are below its partition';
+  const outdated = updated < wanted && `${updated} of ${wanted} pods are updated; ${why}`;
+  if (outdated && params.all_updated) return pending('Updating', outdated);
+  // A stale status blocks whatever the pods say, so they are not read for it.
+  const result = staleness(workload, () => false) ?? evaluateCrashLoops(workload, related);
+  if (result.state !== 'satisfied') return result;
+  if (!outdated) return result === PASS ? counted : result;
+  return { ...PASS, note: join('; ', `${workload.kind} ${workload.metadata.name}: ${outdated}`, result.note) };
 }
 
-function evaluateNodes(workload: Workload, nodes: string[], related: Related): ObjectResult {
+function evaluateNodes(workload: Workload, nodes: string[], related: Related): RolloutResult {
   const byNode = new Map<string | undefined, Pod[]>();
-  for (const pod of podsOf(workload, related, nodes).filter(({ metadata }) => !metadata.deletionTimestamp)) {
+  for (const pod of podsOf(workload, related, { nodes })) {
+    if (pod.metadata.deletionTimestamp || hasEnded(pod)) continue;
     const node = pod.spec?.nodeName;
     byNode.set(node, [...(byNode.get(node) ?? []), pod]);
   }
   const bare = nodes.filter((node) => !byNode.has(node));
-  if (bare.length > 0) return { ...pending('NoPodOnNode', `it has no pod on ${bare.join(', ')}`), emptyNode: bare[0] };
+  if (bare.length > 0) return { ...pending('NoPodOnNode', `it has no pod on ${bare.join(', ')}`), node: bare[0] };
   for (const node of nodes) {
     const there = byNode.get(node)!;
     if (there.some((pod) => isReady(pod) && isCurrent(pod, workload, related))) continue;
     const pod = there[0]!;
     const { reason, message } = isReady(pod) ? pending('Updating', 'it is not current') : podTrouble(pod);
-    return { ...pending(reason, `pod ${pod.metadata.name} on ${node}: ${message}`), podNode: node };
+    return { ...pending(reason, `pod ${pod.metadata.name} on ${node}: ${message}`), node };
   }
   return PASS;
 }
@@ -73,11 +82,11 @@ export function rollout(params: RolloutParams): ObjectCheck<Workload> {
     choose: params,
     noun: '% rolled out',
     evaluate: unlessStale([], (workload, related) => {
-      const counted = evaluateCounts(workload, params.min_pods);
-      if (counted !== PASS) return counted;
+      const rolledOut = evaluateRollout(workload, related, params);
+      if (rolledOut.state !== 'satisfied') return rolledOut;
       const placed = nodes.length > 0 ? evaluateNodes(workload, nodes, related) : PASS;
-      if (placed !== PASS || !params.old_pods_gone) return placed;
-      return evaluateOldPods(workload, related);
+      const rest = placed === PASS && params.old_pods_gone ? evaluateOldPods(workload, related) : placed;
+      return rest === PASS ? rolledOut : rest;
     }),
     restsOnAbsence: params.old_pods_gone,
   };

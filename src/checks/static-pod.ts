@@ -1,18 +1,20 @@
+import type { Pod } from '../kube/objects.js';
 import type { ObjectParams, StaticPodParams } from '../params/types.js';
+import { isImage, parseImage, type ImageRef } from '../query/image.js';
 import { KINDS } from '../query/kinds.js';
 import { parseSelector } from '../query/selector.js';
-import type { Pod } from '../kube/objects.js';
 import { inKey, RequestError } from '../util/errors.js';
 import { join } from '../util/text.js';
-import type { ObjectCheck } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { binding, lowerCased } from './shared/choice.js';
-import { Marks, restartParams } from './shared/marks.js';
-import { isReady, describeStart, podInstance } from './shared/pod.js';
-import { podTrouble } from './shared/pod-trouble.js';
-import { unlessStale } from './shared/status.js';
+import type { ObjectCheck } from './check.js';
+import { evaluateReadiness } from './objects/crash-loop.js';
+import { podRestarts } from './objects/pod.js';
+import { unlessStale } from './objects/status.js';
+import { pending, type ObjectResult } from './result.js';
+import { binding, lowerCased } from './set/choice.js';
+import { Marks, restartParams } from './set/marks.js';
 
 const FALLBACK = 'startup-monitor.static-pods.openshift.io/fallback-';
+const NOT_MATCHED = pending('NotMatched', 'it exists, but "where" is false for it');
 
 function evaluateRevision({ metadata: { labels, annotations = {} } }: Pod, wanted: number): ObjectResult | undefined {
   const running = labels?.revision;
@@ -30,6 +32,13 @@ function evaluateRevision({ metadata: { labels, annotations = {} } }: Pod, wante
   return Number(running) >= wanted
     ? undefined
     : pending('OldRevision', `it is at revision ${running}, not yet ${wanted}`);
+}
+
+/** A changed manifest gets a new mirror pod, so the status is never that of an earlier spec. */
+function evaluateImages({ spec }: Pod, wanted: ImageRef[]): ObjectResult | undefined {
+  const images = (spec?.containers ?? []).map(({ image = '' }) => image);
+  const missing = wanted.find((image) => !images.some((name) => isImage(image, name, '')));
+  return missing && pending('OldImage', `it has the image ${[...new Set(images)].join(', ')}, not yet ${missing.text}`);
 }
 
 export function staticPod(params: StaticPodParams): ObjectCheck<Pod> {
@@ -60,28 +69,25 @@ export function staticPod(params: StaticPodParams): ObjectCheck<Pod> {
     where,
     fields,
   };
+  const marks = new Marks([...binding('static-pod', { ...choose, context }), name], restartParams(params));
+  const images = (params.image ?? []).map((text) => inKey('image', () => parseImage(text)));
   const check: ObjectCheck<Pod> = {
     kind: KINDS.pod,
     choose,
     noun: 'static pods ready',
-    evaluate: unlessStale(['Ready'], (pod) => {
+    evaluate: unlessStale(['Ready'], (pod, related) => {
       const behind = revision === undefined ? undefined : evaluateRevision(pod, revision);
-      if (behind) return behind;
-      return isReady(pod) ? PASS : podTrouble(pod);
+      return behind ?? evaluateImages(pod, images) ?? evaluateReadiness(pod, related);
     }),
-    restarts: {
-      marks: new Marks([...binding('static-pod', { ...choose, context }), name], restartParams(params)),
-      instance: podInstance,
-      startedAt: describeStart,
-    },
+    restarts: podRestarts(marks),
   };
-  if (nodes) return check;
+  if (nodes) return marks.forbidsRestart ? check : { ...check, unmatched: NOT_MATCHED };
   return {
     ...check,
     kind: KINDS.node,
     standIn({ metadata }, related) {
       const ref = { kind: 'Pod', name: mirrorOn(metadata.name), namespace };
-      const [mirror] = related<Pod>({ kind: KINDS.pod, namespace, names: [ref.name] });
+      const [mirror] = related.objects<Pod>({ kind: KINDS.pod, namespace, names: [ref.name] });
       return mirror ?? { ref, result: pending('NotFound', 'no such Pod exists') };
     },
   };

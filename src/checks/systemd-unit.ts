@@ -1,14 +1,32 @@
 import type { SystemdUnitParams } from '../params/types.js';
 import type { Unit, Units } from '../host/systemd.js';
 import { RequestError } from '../util/errors.js';
-import { join, quote } from '../util/text.js';
-import type { PollCheck } from './shared/check.js';
-import { PASS, pending, type ObjectResult } from './shared/result.js';
-import { GONE_SINCE_MARK, Marks, restartParams, type Instance } from './shared/marks.js';
-import { resultOf, type Item } from './shared/tally.js';
+import { join, oneLine, quote, span } from '../util/text.js';
+import type { PollCheck, Sources } from './check.js';
+import { provingMs } from './objects/crash-loop.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { GONE_SINCE_MARK, Marks, restartParams, type Instance } from './set/marks.js';
+import { resultOf, type Item } from './set/tally.js';
 
 /** systemctl takes a number for a job, and shows nothing of a template or of a glob's leftover `!` or `]`. */
 const NOT_A_UNIT = /^\d+$|^[^*?[]*(@(\.[a-z]+)?$|[!\]])/;
+
+/** The states that `systemctl is-active` accepts. */
+const ACTIVE = ['active', 'reloading', 'refreshing'];
+/** The types of job that leave a unit in each state. */
+const HARMLESS_JOBS = {
+  active: ['start', 'reload', 'verify-active', 'nop'],
+  inactive: ['stop', 'verify-active', 'nop'],
+};
+const MAX_NAMES_LENGTH = 300;
+/** Enough to reach above a stack trace. */
+const JOURNAL_LINES = 200;
+
+interface KnownUnit extends Unit {
+  lastRunMs?: number;
+  /** The last lines of the run that ended. */
+  excerpt?: Pick<ObjectResult, 'log' | 'hint'>;
+}
 
 /** NRestarts would not do: it counts only automatic restarts, and `systemctl restart` resets it. */
 function instanceOf({ properties: unit }: Unit, bootId: string): Instance {
@@ -33,14 +51,44 @@ function exists({ properties, processes }: Unit): boolean {
   return properties.LoadState !== 'not-found' || properties.ActiveState !== 'inactive' || processes > 0;
 }
 
-function evaluateUnit(unit: Unit, wanted: SystemdUnitParams['state']): ObjectResult {
-  const state = unit.properties.ActiveState;
-  if (wanted === 'active') {
-    if (state === 'active') return PASS;
-    return pending(state === 'failed' ? 'UnitFailed' : 'UnitNotActive', describeState(unit));
-  }
+function evaluateJob(unit: Unit, wanted: SystemdUnitParams['state']): ObjectResult {
+  if (!unit.job || HARMLESS_JOBS[wanted].includes(unit.job)) return PASS;
+  return pending('JobQueued', `${describeState(unit)}, but a ${unit.job} job is queued`);
+}
+
+/** A unit in a restart loop is active whenever it runs. The rule is that for containers. */
+function briefRun({ properties, run, lastRunMs = NaN }: KnownUnit): ObjectResult | undefined {
+  const [restarts, neededMs] = [Number(properties.NRestarts ?? 0), provingMs(lastRunMs)];
+  if (restarts < 2 || !run || run.ms >= neededMs) return undefined;
+  const message = `it has been restarted ${restarts} times, and counts once this run has lasted ${span(neededMs)}`;
+  return pending('CrashLooping', message);
+}
+
+function hasCrashed(unit: KnownUnit): boolean {
+  const { ActiveState: state, SubState: subState = '', NRestarts: restarts } = unit.properties;
+  const isRestarting = subState.startsWith('auto-restart') || (state === 'activating' && Number(restarts) > 0);
+  return state === 'failed' || isRestarting || briefRun(unit) !== undefined;
+}
+
+/** Adds what the journal knows of a unit that has failed or may be in a loop. */
+export async function withHistory(unit: Unit, sources: Sources, signal: AbortSignal): Promise<KnownUnit> {
+  const known = briefRun(unit) ? { ...unit, lastRunMs: await sources.readLastRunMs(unit, signal) } : unit;
+  if (!hasCrashed(known)) return known;
+  const excerpt = await sources.excerpt(() => sources.readJournal(unit, JOURNAL_LINES, signal, unit.run?.since));
+  return { ...known, excerpt };
+}
+
+export function evaluateActive(unit: KnownUnit): ObjectResult {
+  const state = unit.properties.ActiveState ?? '';
+  const reason = state === 'failed' ? 'UnitFailed' : 'UnitNotActive';
+  const trouble = ACTIVE.includes(state) ? briefRun(unit) : pending(reason, describeState(unit));
+  return trouble ? { ...trouble, ...unit.excerpt } : evaluateJob(unit, 'active');
+}
+
+function evaluateInactive(unit: Unit): ObjectResult {
+  const state = unit.properties.ActiveState ?? '';
   if (state !== 'inactive' && state !== 'failed') return pending('UnitActive', describeState(unit));
-  if (unit.processes === 0) return PASS;
+  if (unit.processes === 0) return evaluateJob(unit, 'inactive');
   const left = unit.processes === 1 ? 'a process' : `${unit.processes} processes`;
   return pending('CgroupNotEmpty', `${describeState(unit)}, but its cgroup still holds ${left}`);
 }
@@ -50,6 +98,15 @@ function evaluateNoMatch(isGlob: boolean, { state, missing_ok }: SystemdUnitPara
   if (state === 'inactive' && (isGlob || missing_ok)) return PASS;
   if (isGlob) return pending('NotFound', 'no unit matches');
   return missing_ok ? undefined : pending('NotFound', 'systemd knows no such unit');
+}
+
+/** A glob does not see a unit that was stopped and unloaded, so a pass says which ones it saw. */
+function describeGlobs(matches: Units['matches']): string {
+  const described = matches.map(({ pattern, glob, units }) => {
+    const names = units.filter(exists).map(({ properties }) => properties.Id);
+    return glob ? `${pattern} matches ${names.join(', ') || 'no loaded unit'}` : undefined;
+  });
+  return oneLine(join('; ', ...described), MAX_NAMES_LENGTH);
 }
 
 export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCheck<Units> {
@@ -62,7 +119,15 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
   const item = (name: string, result: ObjectResult): Item => ({ ref: { kind: 'Unit', name }, result });
   return {
     everyMs: 250,
-    observe: (sources, signal) => sources.readUnits(patterns, state === 'inactive', signal),
+    async observe(sources, signal) {
+      const observed = await sources.readUnits(patterns, state === 'inactive', signal);
+      if (state === 'inactive') return observed;
+      for (const { units } of observed.matches) {
+        // One at a time, since a glob may match many units that have failed.
+        for (const [index, unit] of units.entries()) units[index] = await withHistory(unit, sources, signal);
+      }
+      return observed;
+    },
     evaluate({ bootId, matches }) {
       const items: Item[] = [];
       const instances = new Map<string, Instance>();
@@ -72,7 +137,8 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
           const name = unit.properties.Id ?? pattern;
           const instance = instanceOf(unit, bootId);
           instances.set(name, instance);
-          items.push(item(name, marks.evaluate(name, instance, startedAt(unit)) ?? evaluateUnit(unit, state)));
+          const own = state === 'active' ? evaluateActive(unit) : evaluateInactive(unit);
+          items.push(item(name, marks.evaluate(name, instance, startedAt(unit)) ?? own));
         }
         const noMatch = existing.length === 0 && evaluateNoMatch(glob, params);
         if (noMatch) items.push(item(pattern, noMatch));
@@ -80,10 +146,11 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
       for (const name of marks.forbidsRestart ? marks.recorded.keys() : []) {
         if (!instances.has(name)) items.push(item(name, GONE_SINCE_MARK));
       }
-      return resultOf(`units ${state}`, items, {
+      const result = resultOf(`units ${state}`, items, {
         whyEmpty: 'none of them exists',
         mark: marks.encode([...instances].map(([name, instance]) => marks.entryOf(name, instance))),
       });
+      return result.state === 'satisfied' ? { ...result, cause: describeGlobs(matches) || undefined } : result;
     },
   };
 }

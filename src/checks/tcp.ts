@@ -2,9 +2,9 @@ import type { TcpParams } from '../params/types.js';
 import type { TcpAnswer } from '../host/net.js';
 import { RequestError } from '../util/errors.js';
 import { quote } from '../util/text.js';
-import type { PollCheck } from './shared/check.js';
-import { PASS, pending, unknown, type ObjectResult } from './shared/result.js';
-import { resultOf } from './shared/tally.js';
+import type { PollCheck } from './check.js';
+import { PASS, pending, unknown, type ObjectResult } from './result.js';
+import { resultOf } from './set/tally.js';
 
 export function tcp({ host: hosts, port, state, contains }: TcpParams): PollCheck<TcpAnswer[]> {
   if (state === 'closed' && contains !== undefined)

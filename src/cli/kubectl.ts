@@ -1,8 +1,10 @@
-import { Kubeconfig } from '../kube/config.js';
-import type { Identity } from '../params/manifests/identities.js';
+import { Kubeconfig } from '../kube/config/config.js';
+import { KUSTOMIZE, type Identity } from '../params/manifests/identities.js';
 import { schemas } from '../params/schemas.js';
-import { RequestError, UnavailableError } from '../util/errors.js';
-import { quote } from '../util/text.js';
+import { parseDuration } from '../params/time.js';
+import type { Reply } from '../params/types.js';
+import { RequestError, UnavailableError, inKey } from '../util/errors.js';
+import { quote, join } from '../util/text.js';
 import { kubectlFlags, type KubectlOptions, type SourceOptions } from './options.js';
 
 type Options = KubectlOptions & SourceOptions;
@@ -18,16 +20,16 @@ type Chosen = { objects: Identity[] } | { kinds: string[] };
 
 /** These are the names of checks, and kubectl takes them for kinds. */
 const ALSO_KINDS = ['pods', 'job', 'all'];
-/** kubectl's category `all`. */
-const ALL_KINDS = ['po', 'rc', 'svc', 'ds', 'deploy', 'rs', 'sts', 'hpa', 'cj', 'jobs'];
+/** The flags that choose no objects. */
+const FOR_ANY_CHECK = ['timeout', 'output', 'request-timeout'];
 const KUBECTL_TIMEOUT = '30s';
-/** kubectl takes a negative timeout for a week. This is the longest that untild has. */
+/** The longest that untild has. kubectl has no limit, and takes a negative timeout for a week. */
 const LONGEST_TIMEOUT = '24h';
 
 export const isParameter = (word: string): boolean => /^\w+=/.test(word);
 
 export function hasKubectlFlags(options: KubectlOptions): boolean {
-  return kubectlFlags().some((flag) => flag.attributeName() in options);
+  return kubectlFlags().some((flag) => flag.attributeName() in options && !FOR_ANY_CHECK.includes(flag.name()));
 }
 
 /** A check's name followed only by `key=value` is never kubectl's form, so it means what it always has. */
@@ -40,6 +42,7 @@ export function isKubectlForm([first = '', ...rest]: string[], options: KubectlO
 
 async function choose(words: string[], options: Options): Promise<Chosen> {
   const { filename, selector, fieldSelector, all, allNamespaces } = options;
+  if (options.kustomize) throw new RequestError(`-k: ${KUSTOMIZE}`);
   const selects = Boolean(selector ?? fieldSelector ?? all);
   const [first, ...names] = words;
   if (filename) {
@@ -51,7 +54,7 @@ async function choose(words: string[], options: Options): Promise<Chosen> {
   }
   if (first === undefined) throw new RequestError('say what to wait for: KIND/NAME, KIND with a selector, or -f');
 
-  const kinds = first.split(',').flatMap((kind) => (kind === 'all' ? ALL_KINDS : kind));
+  const kinds = first.split(',');
   if (names.length === 0 && !first.includes('/')) {
     if (selects) return { kinds };
     throw new RequestError(`say which of ${quote(first)} to wait for, with a name, -l, --field-selector or --all`);
@@ -123,7 +126,20 @@ export async function fromKubectl(words: string[], options: Options): Promise<Ca
     : readyCall(chosen, choosers, forms);
 
   const hasOwnEnd = words.some((word) => /^(timeout|deadline)=/.test(word));
-  let timeout = options.timeout ?? (forms && !hasOwnEnd ? KUBECTL_TIMEOUT : undefined);
-  if (timeout?.startsWith('-')) timeout = LONGEST_TIMEOUT;
+  const timeout = timeoutOf(options) ?? (forms && !hasOwnEnd ? KUBECTL_TIMEOUT : undefined);
   return { check, given: withoutUndefined({ ...given, timeout }) };
+}
+
+/** `--timeout` as the parameter `timeout`. */
+export function timeoutOf({ timeout }: KubectlOptions): string | undefined {
+  if (timeout === undefined) return undefined;
+  const isTooLong =
+    timeout.startsWith('-') || inKey('timeout', () => parseDuration(timeout)) > parseDuration(LONGEST_TIMEOUT);
+  return isTooLong ? LONGEST_TIMEOUT : timeout;
+}
+
+/** What `-o name` prints. The reply has an object's group only if all are of one kind. */
+export function toNames({ matched, groups = [] }: Reply): string {
+  const isOneKind = groups.length === 1 && matched.every(({ kind }) => kind === matched[0]!.kind);
+  return matched.map(({ kind, name }) => `${join('.', kind.toLowerCase(), isOneKind && groups[0])}/${name}\n`).join('');
 }

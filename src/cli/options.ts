@@ -6,8 +6,13 @@ export interface SourceOptions {
   kubeconfig?: string;
   context?: string[];
   runtimeSocket?: string[];
+  staticPodDir?: string;
+  kubeletUnit?: string;
   allowTarget?: string[];
   credentials?: string;
+  /** Only `wait` has this flag. */
+  kubeconfigOverrides?: string;
+  rules?: string;
 }
 
 export interface ServeOptions extends SourceOptions {
@@ -71,9 +76,15 @@ export const sourceFlags = (): Option[] => [
   flag('--kubeconfig <file>', 'may not exist yet; default: KUBECONFIG, ~/.kube/config, in-cluster'),
   repeatable('--context <name>', 'a context that callers may name; the first is the default'),
   repeatable('--runtime-socket <name=path>', 'where containerd, cri-o, docker or podman listens'),
+  flag('--static-pod-dir <folder>', "the kubelet's manifests; default: as kubeadm or OpenShift has it"),
+  flag('--kubelet-unit <name>', "the kubelet's systemd unit; default: as kubeadm or OpenShift has it"),
   repeatable('--allow-target <target>', 'a HOST[:PORT], *.DOMAIN or CIDR that http and tcp may reach'),
   flag('--credentials <file>', 'named credentials for http'),
+  flag('--rules <file>', 'your own rules for the check "ready"'),
 ];
+
+export const overridesFlag = (): Option =>
+  flag('--kubeconfig-overrides <file>', "a cluster and a user, whose fields replace the kubeconfig's");
 
 /** The flags of `kubectl wait`. They have no variables, since they say what to wait for and not where. */
 export interface KubectlOptions {
@@ -85,6 +96,8 @@ export interface KubectlOptions {
   filename?: string[];
   for?: string[];
   timeout?: string;
+  kustomize?: string;
+  output?: 'name' | 'json';
 }
 
 export function kubectlFlags(): Option[] {
@@ -105,7 +118,19 @@ export function kubectlFlags(): Option[] {
     new Option('--timeout <duration>', 'default: 30s with --for, as with kubectl wait, and otherwise 5m').argParser(
       value,
     ),
+    new Option('-o, --output <form>', 'name: the objects that passed; json: the reply').choices(['name', 'json']),
+    new Option('--request-timeout <duration>', 'has no effect, since a request that hangs is repeated'),
+    new Option('-k, --kustomize <folder>').hideHelp(),
   ].map((option) => option.helpGroup("kubectl's flags:"));
+}
+
+/** kubectl takes a value on a flag that needs none, as in `--all=true`, and `-o=name`. commander does not. */
+export function withPlainFlags(argv: string[]): string[] {
+  return argv.flatMap((word) => {
+    const [, name, value] = /^(--all|--all-namespaces|--recursive|-A|-R)=(true|false)$/i.exec(word) ?? [];
+    if (!name) return word.replace(/^-o=/, '-o');
+    return value!.toLowerCase() === 'true' ? name : [];
+  });
 }
 
 export const serveFlags = (): Option[] => [

@@ -12,6 +12,7 @@ import { tuneHeap } from './heap.js';
 import { createLog } from './log.js';
 import { inFlag, UsageError, type ServeOptions } from './options.js';
 import { createService } from './service.js';
+import { readTeamRules } from './team-rules.js';
 
 // A signal ends the process within 3 s: this long for the 503s to reach their callers, and then this long for the log.
 const LAST_REPLIES_MS = 2000;
@@ -46,7 +47,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const tls = readTls(options);
 
   const { log, closeLog } = createLog(options.logLevel);
-  const service = createService(options, options.maxWaits, log);
+  const service = createService(options, options.maxWaits, log, await readTeamRules(options.rules));
   const descriptors = new DescriptorGuard(descriptorLimit(), log);
   const app = createApp(service, { tokenFile, trustLocal, unix: 'path' in address }, descriptors);
   const { server, url } = await listen(app, address, descriptors, tls).catch((error: unknown) => {

@@ -1,21 +1,28 @@
-import { buffer } from 'node:stream/consumers';
 import type { Logger } from 'pino';
-import { parseManifestsBody, parseParamsBody } from '../http/body.js';
+import { jsonLine } from '../http/respond.js';
+import { collect, mergeParams } from '../params/literal.js';
+import type { Reply } from '../params/types.js';
+import { RequestError } from '../util/errors.js';
+import { quote } from '../util/text.js';
 import { errorReply, toText } from '../wait/reply.js';
-import { collect } from '../params/literal.js';
-import type { Moment, Reply } from '../params/types.js';
-import { now } from '../util/async.js';
-import { inKey, RequestError } from '../util/errors.js';
-import { decode, oneLine, quote, span } from '../util/text.js';
-import { fromKubectl, hasKubectlFlags, isKubectlForm, isParameter, type Call } from './kubectl.js';
+import { fromKubectl, hasKubectlFlags, isKubectlForm, isParameter, timeoutOf, toNames, type Call } from './kubectl.js';
 import type { KubectlOptions, SourceOptions } from './options.js';
+import { showProgress } from './progress.js';
+import { writeReport } from './report.js';
 import { createService } from './service.js';
+import { readStdin } from './stdin.js';
+import { readTeamRules } from './team-rules.js';
 
 export interface WaitOptions extends SourceOptions, KubectlOptions {
   stdin?: boolean;
+  report?: string;
+  quiet?: boolean;
 }
 
 const EXIT = { satisfied: 0, timeout: 1, pending: 1, error: 2, failed: 3, unknown: 4 };
+
+/** What a report says until the wait has ended, so that an earlier one's files are never taken for this one's. */
+const NOT_ENDED = new RequestError('untild was stopped before the wait ended', 503, 'NotEnded');
 
 const ignore = (): void => {};
 /** Stands in for a silent pino, which takes a while to load. */
@@ -34,9 +41,8 @@ async function readCommand(words: string[], options: WaitOptions): Promise<Call>
   if (isKubectlForm(words, options)) {
     const { check, given } = await fromKubectl(words, options);
     const parameters = collect(words.filter(isParameter).map(pair));
-    const twice = Object.keys(parameters).find((key) => Object.hasOwn(given, key));
-    if (twice !== undefined) throw new RequestError(`${twice}: kubectl's words already give it; keep one of the two`);
-    return { check, given: { ...given, ...parameters } };
+    const twice = (key: string): string => `${key}: kubectl's words already give it; keep one of the two`;
+    return { check, given: mergeParams(given, parameters, twice) };
   }
   const [check, ...parameters] = words;
   if (check === undefined) throw new RequestError('say what to wait for: a check, KIND/NAME, or -f with manifests');
@@ -45,58 +51,22 @@ async function readCommand(words: string[], options: WaitOptions): Promise<Call>
       `the check ${check} takes none of kubectl's flags. Parameters are key=value, as in namespace=shop timeout=10m`,
     );
   }
-  return { check, given: collect(parameters.map(pair)) };
-}
-
-/** Adds the parameters on stdin, which is read like the body of a request. */
-async function withStdin(check: string, given: Record<string, unknown>): Promise<Record<string, unknown>> {
-  const text = decode(await buffer(process.stdin));
-  const parse = check === 'ready' ? parseManifestsBody : parseParamsBody;
-  const read = inKey('stdin', () => parse(text, ''));
-  const twice = Object.keys(read).find((key) => Object.hasOwn(given, key));
-  if (twice !== undefined) throw new RequestError(`${quote(twice)} is both an argument and on stdin; give it once`);
-  return { ...given, ...read };
-}
-
-/** With `format=ndjson`, each change is a line of JSON on stdout, before the reply's. */
-const JSON_PROGRESS = {
-  change: (moment: Moment): void => void process.stdout.write(`${JSON.stringify(moment)}\n`),
-  stop: ignore,
-};
-
-/** Progress on stderr: one line that is redrawn on a terminal, and a line for each change elsewhere. */
-function showProgress(limitMs: number): { change: (moment: Moment) => void; stop: () => void } {
-  const { stderr } = process;
-  if (!stderr.isTTY)
-    return { change: ({ at, msg }) => stderr.write(`${at.toFixed(1).padStart(6)}s ${msg}\n`), stop: () => {} };
-  const started = now();
-  let latest = 'reading the current state';
-  const draw = (): void => {
-    const line = `[${span(Math.floor((now() - started) / 1000) * 1000)} of ${span(limitMs)}] ${latest}`;
-    stderr.write(`\r\x1b[K${oneLine(line, (stderr.columns || 80) - 1)}`);
-  };
-  const timer = setInterval(draw, 250);
-  return {
-    change({ msg }) {
-      latest = msg;
-      draw();
-    },
-    stop() {
-      clearInterval(timer);
-      stderr.write('\r\x1b[K');
-    },
-  };
+  const timeout = timeoutOf(options);
+  const twice = (): string => 'timeout: --timeout already gives it; keep one of the two';
+  return { check, given: mergeParams(timeout ? { timeout } : {}, collect(parameters.map(pair)), twice) };
 }
 
 /** One wait with no server. Whoever runs it holds the kubeconfig, so it is trusted. Returns the exit code. */
 export async function wait(words: string[], options: WaitOptions): Promise<number> {
-  const service = createService(options, 1, NO_LOG);
+  if (options.report !== undefined) writeReport(options.report, errorReply(words[0] ?? '', NOT_ENDED));
+  const service = createService({ ...options, callerIsOperator: true }, 1, NO_LOG, await readTeamRules(options.rules));
   let reply: Reply;
   let interrupted = false;
   const ndjson = words.includes('format=ndjson');
   try {
     const { check, given } = await readCommand(words, options);
-    const params = options.stdin ? await withStdin(check, given) : given;
+    const twice = (key: string): string => `${quote(key)} is both an argument and on stdin; give it once`;
+    const params = options.stdin ? mergeParams(given, await readStdin(check), twice) : given;
     const request = await service.prepare(check, params, { isSingleRead: false, trusted: true });
     for (const signal of ['SIGTERM', 'SIGINT']) {
       process.once(signal, () => {
@@ -105,15 +75,18 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
       });
     }
     process.once('SIGINT', () => (interrupted = true));
-    const progress = ndjson ? JSON_PROGRESS : showProgress(request.clock.limitMs);
+    const progress = showProgress(request.clock.limitMs, { quiet: options.quiet, ndjson });
     reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     reply = errorReply(isKubectlForm(words, options) ? 'ready' : (words[0] ?? ''), error);
   }
-  const json = ndjson || words.includes('format=json');
-  const stream = reply.outcome === 'error' && !json ? process.stderr : process.stdout;
-  await new Promise((resolve) => stream.write(json ? `${JSON.stringify(reply)}\n` : toText(reply), resolve));
+  if (options.report) writeReport(options.report, reply);
+  const json = ndjson || words.includes('format=json') || options.output === 'json';
+  const names = options.output === 'name';
+  const stream = (names ? !reply.ok : reply.outcome === 'error' && !json) ? process.stderr : process.stdout;
+  const text = names && reply.ok ? toNames(reply) : toText(reply);
+  await new Promise((resolve) => stream.write(json ? jsonLine(reply) : text, resolve));
   // A shell stops its script at Ctrl-C only if the command died of the signal.
   if (interrupted) process.kill(process.pid, 'SIGINT');
   return EXIT[reply.outcome];

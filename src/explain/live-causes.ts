@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
+import { blockingOf, type Blocking, type CheckResult } from '../checks/result.js';
 import type { Cluster } from '../kube/cluster.js';
 import type { Blocker } from '../params/types.js';
 import { now } from '../util/async.js';
+import { fitted } from '../util/objects.js';
 import { scheduleInBackground } from '../util/slices.js';
 import { join } from '../util/text.js';
-import type { Blocking } from './cause.js';
-import { explain, FOLLOWED } from './causes.js';
-import { LiveLookup } from './live-lookup.js';
-import type { LogAccess } from './logs.js';
-import { LookupSource } from './lookup-source.js';
-import { ReplyLookup } from './reply-lookup.js';
+import { LiveLookup } from './lookup/live-lookup.js';
+import type { LogAccess } from './lookup/logs.js';
+import { ReplyLookup } from './lookup/reply-lookup.js';
+import { LookupSource } from './lookup/source.js';
+import { explain, FOLLOWED, withBlockers } from './rules/causes.js';
 
 /** A wait that ends sooner than this looks nothing up while it is open. */
 const START_MS = 1000;
@@ -31,7 +32,12 @@ interface Followed {
   lastWithLog?: Blocker;
 }
 
-const idOf = ({ kind, namespace, name }: Blocker): string => `${kind} ${namespace} ${name}`;
+const haveSameItems = <T>(a: T[], b: T[]): boolean => a.length === b.length && a.every((item, at) => item === b[at]);
+
+function find(followed: Followed[], { kind, namespace, name }: Blocker): Followed | undefined {
+  const isIt = (other: Blocker): boolean => other.name === name && other.kind === kind && other.namespace === namespace;
+  return followed.find(({ blocking }) => isIt(blocking.blocker));
+}
 
 /** A Job that restarts its containers in place deletes its pod when it gives up, and the log goes with that. */
 function withLostLog(blocker: Blocker, earlier: Blocker | undefined): Blocker {
@@ -42,20 +48,18 @@ function withLostLog(blocker: Blocker, earlier: Blocker | undefined): Blocker {
 
 /** The causes of one check's first blockers: kept current while it is waited for, and read anew for the reply. */
 export class LiveCauses {
-  private followed = new Map<string, Followed>();
+  private followed: Followed[] = [];
   private phase: 'idle' | 'starting' | 'following' | 'closed' = 'idle';
   private timer?: NodeJS.Timeout;
+  /** The latest result with its causes, the plain one that it was made from, and whether more may be known by now. */
+  private latest?: { plain: CheckResult; explained: CheckResult; isStale: boolean };
 
-  /** `onChange` is told when `follow` may give something new. */
+  /** `onChange` is told when `addTo` may give something new. */
   constructor(
     private readonly cluster: Cluster,
     private readonly logs: LogAccess,
-    private readonly onChange: () => void,
+    private readonly onChange: (missed: false) => void,
   ) {}
-
-  get isFollowing(): boolean {
-    return this.phase === 'following';
-  }
 
   start(): void {
     if (this.phase !== 'idle') return;
@@ -65,34 +69,32 @@ export class LiveCauses {
 
   /** A blocking object has changed, perhaps in a way that its result does not show. */
   touch(): void {
-    if (this.isFollowing) this.later(SETTLE_MS);
+    if (this.phase === 'following') this.later(SETTLE_MS);
   }
 
-  /** The blockers with the causes that are known now. Those of earlier calls are no longer followed. */
-  follow(blocking: Blocking[]): Blocker[] {
-    const earlier = this.followed;
-    this.followed = new Map();
-    const explained = blocking.slice(0, FOLLOWED).flatMap((each) => {
-      const id = idOf(each.blocker);
-      const followed = this.followed.get(id) ?? earlier.get(id) ?? this.open(each);
-      this.followed.set(id, followed);
-      this.update(followed, each);
-      return followed.explained;
-    });
-    for (const [id, { lookup }] of earlier) if (!this.followed.has(id)) lookup.close();
-    return [...explained, ...blocking.slice(FOLLOWED).map(({ blocker }) => blocker)];
+  /** A result with the causes that are known now. It stays the same object while nothing is new. */
+  addTo(plain: CheckResult): CheckResult {
+    if (this.phase !== 'following') return plain;
+    const earlier = this.latest?.plain === plain ? this.latest.explained : undefined;
+    if (earlier && !this.latest?.isStale) return earlier;
+    const blockers = this.follow(blockingOf(plain));
+    const explained = plain.noneMatch
+      ? undefined
+      : [earlier, plain].find((each) => each && haveSameItems(each.blockers, blockers));
+    this.latest = { plain, explained: explained ?? withBlockers(plain, blockers), isStale: false };
+    return this.latest.explained;
   }
 
   /** A blocker as it was last explained, or as it is if it is not being followed. */
   known(blocker: Blocker): Blocker {
-    return this.followed.get(idOf(blocker))?.explained[0] ?? blocker;
+    return find(this.followed, blocker)?.explained[0] ?? blocker;
   }
 
   /** Gives the function that explains these blockers for a reply. It still works once this has closed. */
   forReply(blocking: Blocking[]): () => Promise<Blocker[]> {
-    const known = new Map([...this.followed.values()].flatMap(({ lookup }) => lookup.known()));
-    const earlier = blocking.map(({ blocker }) => this.followed.get(idOf(blocker))?.lastWithLog);
-    return () => {
+    const known = new Map(this.followed.flatMap(({ lookup }) => lookup.known()));
+    const earlier = blocking.map(({ blocker }) => find(this.followed, blocker)?.lastWithLog);
+    return async () => {
       const lookup = new ReplyLookup(LookupSource.of(this.cluster.connect()).replyClient, known);
       const explainOne = (each: Blocking, index: number): Blocker[] =>
         index < FOLLOWED
@@ -106,6 +108,21 @@ export class LiveCauses {
     this.phase = 'closed';
     clearTimeout(this.timer);
     this.follow([]);
+  }
+
+  /** The blockers with the causes that are known now. Those of earlier calls are no longer followed. */
+  private follow(blocking: Blocking[]): Blocker[] {
+    const earlier = this.followed;
+    const current: Followed[] = [];
+    const explained = blocking.slice(0, FOLLOWED).flatMap((each) => {
+      const followed = find(current, each.blocker) ?? find(earlier, each.blocker) ?? this.open(each);
+      current.push(followed);
+      this.update(followed, each);
+      return followed.explained;
+    });
+    this.followed = fitted(current);
+    for (const followed of earlier) if (!current.includes(followed)) followed.lookup.close();
+    return explained.concat(blocking.slice(FOLLOWED).map(({ blocker }) => blocker));
   }
 
   private open(blocking: Blocking): Followed {
@@ -126,20 +143,11 @@ export class LiveCauses {
     if (began < followed.restsUntil) return this.later(SETTLE_MS);
 
     followed.isStale = false;
-    const explained = this.explainNow(followed);
+    const explained = followed.lookup.run(() => explain(blocking, followed.lookup, this.logs));
     const tookMs = now() - began;
     followed.restsUntil = tookMs > CHEAP_MS ? now() + Math.min(tookMs * REST_FACTOR, START_MS) : 0;
     if (!isDeepStrictEqual(explained, followed.explained)) followed.explained = explained;
     if (blocker.kind === 'Job' && explained[0]?.log) followed.lastWithLog = explained[0];
-  }
-
-  private explainNow({ blocking, lookup }: Followed): Blocker[] {
-    try {
-      return lookup.run(() => explain(blocking, lookup, this.logs));
-    } catch {
-      // A custom resource may hold anything where a cause is looked for, and that must not end the wait.
-      return [blocking.blocker];
-    }
   }
 
   private later(ms: number): void {
@@ -150,6 +158,7 @@ export class LiveCauses {
     this.timer = undefined;
     if (this.phase === 'closed') return;
     this.phase = 'following';
-    this.onChange();
+    if (this.latest) this.latest.isStale = true;
+    this.onChange(false);
   }
 }

@@ -1,6 +1,7 @@
-import { nameOf, type CheckResult, type PartResult } from '../checks/shared/result.js';
+import { nameOf, type CheckResult, type PartResult } from '../checks/result.js';
 import type { Blocker } from '../params/types.js';
 import { join, oneLine, startOf } from '../util/text.js';
+import { tellingLine } from './lookup/logs.js';
 
 /** Ansible shows this much of a reason phrase, and `msg` is one. */
 const MAX_LENGTH = 400;
@@ -15,8 +16,10 @@ const MIN_LENGTH = 40;
 export interface SummaryOptions {
   /** Follows the count, as in " after 5s". */
   after?: string;
-  /** Quote the container's last log line. Only for those who may read it. */
+  /** Quote the telling line of the container's log. Only for those who may read it. */
   withLog?: boolean;
+  /** Advice for when the first blocker has none. */
+  hint?: string;
 }
 
 /** How much a line tells. Each step gives up what a reader misses least. */
@@ -35,7 +38,7 @@ function descend(result: CheckResult, detail: number): { words: string; inner: C
   const { parts = [], culprit, lastSeen, cause } = result;
   const part = culprit === undefined ? undefined : parts[culprit];
   const next = part?.result ?? lastSeen;
-  if (!next) return { words: cause ?? '', inner: result, others: [] };
+  if (!next) return { words: join('; ', cause, result.whyNone), inner: result, others: [] };
 
   const below = descend(next, detail);
   const label = part?.check ?? join('; ', cause, 'last seen');
@@ -47,7 +50,9 @@ function descend(result: CheckResult, detail: number): { words: string; inner: C
 function otherBlockers({ blockers, blocked, mixedKinds }: CheckResult, detail: number): string {
   const named = blockers.slice(1, detail < NAMES_ONLY ? 1 + OTHER_BLOCKERS_NAMED : 1);
   const more = blocked - 1 - named.length;
-  const list = named.map(({ kind, name, reason }) => `${join(' ', mixedKinds && kind, name)}: ${reason}`).join(', ');
+  const titleOf = (each: Blocker): string =>
+    join(' ', mixedKinds && each.kind, each.namespace === blockers[0]?.namespace ? each.name : nameOf(each));
+  const list = named.map((each) => `${titleOf(each)}: ${each.reason}`).join(', ');
   return join(' and ', list, more > 0 && `${more} more`);
 }
 
@@ -81,14 +86,15 @@ function describe(blocker: Blocker, { mixedKinds }: CheckResult, detail: number)
   return join(': ', join(' ', mixedKinds && blocker.kind, nameOf(blocker)), blocker.reason, message);
 }
 
-/** The last line that the container wrote, in at most `room` characters. */
-function lastWords({ log }: Blocker, room: number): string {
-  const label = '; last log line: ';
+/** The line of the container's log that tells most, in at most `room` characters. */
+function lastWords({ log = [], log_run: run }: Blocker, room: number): string {
+  const telling = tellingLine(log);
+  const label = `; ${telling === log.at(-1) ? 'last log line' : 'log line'}${run === 'previous' ? ' of its previous run' : ''}: `;
   const length = Math.min(LOG_LINE_LENGTH, Math.max(room - label.length - '""'.length, MIN_LENGTH));
-  return log?.[0] ? `${label}"${oneLine(log.at(-1)!, length)}"` : '';
+  return telling ? `${label}"${oneLine(telling, length)}"` : '';
 }
 
-function line(result: CheckResult, { after = '', withLog }: SummaryOptions, detail: number): string {
+function line(result: CheckResult, { after = '', withLog, hint: general }: SummaryOptions, detail: number): string {
   const { words, inner, others } = descend(result, detail);
   const [first] = inner.blockers;
   const count = result.headline + after;
@@ -96,7 +102,8 @@ function line(result: CheckResult, { after = '', withLog }: SummaryOptions, deta
   const cause = join(inner.cause ? '; ' : ': ', words, first && describe(first, inner, detail));
   const rest = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
   const also = rest && ` (also ${rest})`;
-  const hint = first?.hint ? ` Hint: ${first.hint}` : '';
+  const advice = first?.hint ?? general;
+  const hint = advice ? ` Hint: ${advice}` : '';
 
   // At the last step, the cause and the log line share what room the rest leaves.
   const room = detail < NAMES_ONLY ? Infinity : MAX_LENGTH - `${count}: ${also}.${hint}`.length;

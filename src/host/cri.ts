@@ -1,51 +1,162 @@
+// The few calls of the CRI that untild makes. All only read. The numbers of the fields are those of api.proto in
+// kubernetes/cri-api, and are the same in v1 and v1alpha2.
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { Client, credentials, status, type ServiceError } from '@grpc/grpc-js';
 
-/** The values of the length-delimited fields with these numbers. Those used here are the same in v1 and v1alpha2. */
-function fields(message: Uint8Array, ...numbers: number[]): Buffer[] {
-  const reader = new BinaryReader(message);
-  const found: Buffer[] = [];
-  while (reader.pos < reader.len) {
-    const [number, type] = reader.tag();
-    if (numbers.includes(number) && type === WireType.LengthDelimited) found.push(Buffer.from(reader.bytes()));
-    else reader.skip(type);
+const CONTAINER_STATES = ['created', 'running', 'exited', 'unknown'] as const;
+
+/** One run of a container. Times are milliseconds on this host's clock. */
+export interface Run {
+  container: string;
+  restarts: number;
+  state: (typeof CONTAINER_STATES)[number];
+  startedAt: number;
+  finishedAt: number;
+  exitCode: number;
+  reason: string;
+  message: string;
+  logFile: string;
+  /** How long the kubelet lets it take to stop. */
+  graceMs: number;
+}
+
+/** The sandbox of a static pod. One `uid` may have had several. */
+export interface Sandbox {
+  /** It ends with the node's name. */
+  name: string;
+  namespace: string;
+  uid: string;
+  isUp: boolean;
+  createdAt: number;
+  /** When the kubelet read the manifest that it is made from. */
+  seenAt: number;
+  runs: Run[];
+}
+
+/** A protobuf message, read by the numbers of its fields. */
+class Message {
+  private readonly fields: [number, Buffer | number][] = [];
+
+  constructor(bytes: Uint8Array = new Uint8Array()) {
+    const reader = new BinaryReader(bytes);
+    while (reader.pos < reader.len) {
+      const [field, type] = reader.tag();
+      if (type === WireType.LengthDelimited) this.fields.push([field, Buffer.from(reader.bytes())]);
+      else if (type === WireType.Varint) this.fields.push([field, Number(reader.int64())]);
+      else reader.skip(type);
+    }
   }
-  return found;
+
+  all = (field: number): Buffer[] => this.fields.filter(([each]) => each === field).map(([, value]) => value as Buffer);
+  messages = (field: number): Message[] => this.all(field).map((bytes) => new Message(bytes));
+  message = (field: number): Message => new Message(this.all(field)[0]);
+  text = (field: number): string => String(this.all(field)[0] ?? '');
+  number = (field: number): number => Number(this.all(field)[0] ?? 0);
+  time = (field: number): number => this.number(field) / 1e6;
+  entry = (field: number, key: string): string | undefined =>
+    this.messages(field)
+      .find((entry) => entry.text(1) === key)
+      ?.text(2);
 }
 
-/** ImageStatusRequest { ImageSpec image = 1 { string image = 1 } } */
-function encode(image: string): Buffer {
-  const request = new BinaryWriter().tag(1, WireType.LengthDelimited).fork();
-  return Buffer.from(request.tag(1, WireType.LengthDelimited).string(image).join().finish());
+/** A message with one field, which holds a text or another message. */
+function encode(field: number, value: string | Buffer): Buffer {
+  return Buffer.from(new BinaryWriter().tag(field, WireType.LengthDelimited).bytes(Buffer.from(value)).finish());
 }
 
-/** ImageStatusResponse { Image image = 1 { repeated string repo_tags = 2, repo_digests = 3 } } */
-function decode(response: Buffer): string[] {
-  return fields(response, 1).flatMap((image) => fields(image, 2, 3).map(String));
-}
+const hasCode = (error: unknown, code: status): boolean => (error as ServiceError).code === code;
 
-/** The names under which a CRI runtime has an image: none if it lacks it. ImageStatus never pulls. */
-export async function criImageNames(socket: string, image: string, timeoutMs: number): Promise<string[]> {
+type Ask = (method: string, request?: Buffer) => Promise<Message>;
+
+async function withCri<T>(socket: string, timeoutMs: number, work: (ask: Ask) => Promise<T>): Promise<T> {
   // A channel of its own each time, so that gRPC's back-off does not hide a runtime that has come back.
   const options = { 'grpc.use_local_subchannel_pool': 1, 'grpc.enable_http_proxy': 0, 'grpc.enable_channelz': 0 };
   const client = new Client(`unix:${socket}`, credentials.createInsecure(), options);
-  const ask = (version: string): Promise<string[]> =>
-    new Promise((resolve, reject) => {
-      const method = `/runtime.${version}.ImageService/ImageStatus`;
-      client.makeUnaryRequest(method, encode, decode, image, { deadline: Date.now() + timeoutMs }, (error, names) =>
-        error ? reject(error) : resolve(names ?? []),
+  const deadline = Date.now() + timeoutMs;
+  const asIs = (bytes: Buffer): Buffer => bytes;
+  const call = (path: string, request: Buffer = Buffer.alloc(0)): Promise<Message> =>
+    new Promise<Buffer | undefined>((resolve, reject) => {
+      client.makeUnaryRequest(path, asIs, asIs, request, { deadline }, (error, reply) =>
+        error ? reject(error) : resolve(reply),
       );
-    });
+    }).then((reply) => new Message(reply));
   try {
     for (const version of ['v1', 'v1alpha2']) {
       try {
-        return await ask(version);
+        return await work((method, request) => call(`/runtime.${version}.${method}`, request));
       } catch (error) {
-        if ((error as ServiceError).code !== status.UNIMPLEMENTED) throw error;
+        if (!hasCode(error, status.UNIMPLEMENTED)) throw error;
       }
     }
     throw new Error('it serves neither CRI v1 nor v1alpha2; is its cri plugin disabled?');
   } finally {
     client.close();
   }
+}
+
+const askForImage = (ask: Ask, image: string): Promise<Message> =>
+  ask('ImageService/ImageStatus', encode(1, encode(1, image)));
+
+/** The names under which a CRI runtime has an image: none if it lacks it. ImageStatus never pulls. */
+export async function criImageNames(socket: string, image: string, timeoutMs: number): Promise<string[]> {
+  const found = (await withCri(socket, timeoutMs, (ask) => askForImage(ask, image))).message(1);
+  const [tags, digests] = [found.all(2), found.all(3)];
+  return [...tags, ...digests].map(String);
+}
+
+async function readRun(ask: Ask, id: string): Promise<Run[]> {
+  let run: Message;
+  try {
+    run = (await ask('RuntimeService/ContainerStatus', encode(1, id))).message(1);
+  } catch (error) {
+    // The kubelet has just cleaned it up.
+    if (hasCode(error, status.NOT_FOUND)) return [];
+    throw error;
+  }
+  return [
+    {
+      container: run.message(2).text(1),
+      restarts: run.message(2).number(2),
+      state: CONTAINER_STATES[run.number(3)] ?? 'unknown',
+      startedAt: run.time(5),
+      finishedAt: run.time(6),
+      exitCode: run.number(7),
+      reason: run.text(10),
+      message: run.text(11),
+      logFile: run.text(15),
+      graceMs: Number(run.entry(13, 'io.kubernetes.pod.terminationGracePeriod') ?? 30) * 1000,
+    },
+  ];
+}
+
+async function readSandbox(ask: Ask, sandbox: Message): Promise<Sandbox> {
+  const containers = await ask('RuntimeService/ListContainers', encode(1, encode(3, sandbox.text(1))));
+  const runs = await Promise.all(containers.messages(1).map((container) => readRun(ask, container.text(1))));
+  const metadata = sandbox.message(2);
+  return {
+    name: metadata.text(1),
+    uid: metadata.text(2),
+    namespace: metadata.text(3),
+    isUp: sandbox.number(3) === 0,
+    createdAt: sandbox.time(4),
+    seenAt: Date.parse(sandbox.entry(6, 'kubernetes.io/config.seen') ?? '') || 0,
+    runs: runs.flat(),
+  };
+}
+
+export interface RuntimeState {
+  sandboxes: Sandbox[];
+  missingImages: string[];
+}
+
+/** The sandboxes of the static pods, and which of these images the runtime lacks. */
+export function criStaticPods(socket: string, images: string[], timeoutMs: number): Promise<RuntimeState> {
+  return withCri(socket, timeoutMs, async (ask) => {
+    const all = (await ask('RuntimeService/ListPodSandbox')).messages(1);
+    const fromFiles = all.filter((sandbox) => sandbox.entry(6, 'kubernetes.io/config.source') === 'file');
+    const sandboxes = await Promise.all(fromFiles.map((sandbox) => readSandbox(ask, sandbox)));
+    // A runtime refuses a name that it can't parse, and can't have such an image.
+    const found = await Promise.all(images.map((image) => askForImage(ask, image).catch(() => new Message())));
+    return { sandboxes, missingImages: images.filter((_, index) => found[index]!.all(1).length === 0) };
+  });
 }

@@ -5,6 +5,7 @@ import { lookupName, runtimeName, type ImageRef } from '../query/image.js';
 import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
 import { readUpTo } from '../util/streams.js';
 import { oneLine, quote, span } from '../util/text.js';
+import type { RuntimeState } from './cri.js';
 
 const TIMEOUT_MS = 5000;
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
@@ -24,6 +25,12 @@ const USUAL_SOCKETS: Record<string, string[]> = {
   docker: ['/var/run/docker.sock'],
   podman: ['/run/podman/podman.sock'],
 };
+
+/** Only a kubelet uses CRI-O, while a containerd beside it may be Docker's. */
+const KUBELET_RUNTIMES = ['cri-o', 'containerd'];
+
+/** gRPC is slow to load, and most hosts never need it. */
+const loadCri = (): Promise<typeof import('./cri.js')> => import('./cri.js');
 
 /** A socket in a folder that is closed to us is not a missing one, and connecting will say so. */
 function mayExist(path: string): boolean {
@@ -63,7 +70,22 @@ export class Runtimes {
   }
 
   /** The names under which a runtime has an image: none if it lacks it. */
-  async imageNames(runtime: string, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
+  imageNames(runtime: string, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
+    return this.ask(runtime, timeoutMs, async (socket) => {
+      if (runtime === 'docker' || runtime === 'podman') return engineImageNames(socket, lookupName(image), timeoutMs);
+      return (await loadCri()).criImageNames(socket, lookupName(image), timeoutMs);
+    });
+  }
+
+  /** The static pods in the kubelet's runtime, and which of these images it lacks. */
+  staticPods(images: string[]): Promise<RuntimeState> {
+    const named = KUBELET_RUNTIMES.filter((name) => this.sockets[name] !== USUAL_SOCKETS[name]);
+    const candidates = named.length > 0 ? named : KUBELET_RUNTIMES;
+    const runtime = candidates.find((name) => this.sockets[name]!.some(mayExist)) ?? candidates.at(-1)!;
+    return this.ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
+  }
+
+  private async ask<T>(runtime: string, timeoutMs: number, call: (socket: string) => Promise<T>): Promise<T> {
     const paths = this.sockets[runtime]!;
     const socket = paths.find(mayExist);
     if (!socket)
@@ -71,11 +93,7 @@ export class Runtimes {
         `${runtime} has no socket at ${paths.join(' or ')}; name another with --runtime-socket`,
       );
     try {
-      if (runtime === 'docker' || runtime === 'podman')
-        return await engineImageNames(socket, lookupName(image), timeoutMs);
-      // gRPC is slow to load, and most hosts never need it.
-      const { criImageNames } = await import('./cri.js');
-      return await criImageNames(socket, lookupName(image), timeoutMs);
+      return await call(socket);
     } catch (error) {
       const why = codeOf(error) === 'ABORT_ERR' ? `no answer in ${span(timeoutMs)}` : oneLine(messageOf(error), 300);
       throw new UnavailableError(`cannot ask ${runtime} at ${socket}: ${why}`);

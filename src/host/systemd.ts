@@ -5,9 +5,11 @@ import { countProcesses, readBootId } from './proc.js';
 
 const TIMEOUT_MS = 8000;
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+const AS_TABLE = ['--full', '--plain', '--no-legend'];
 const PROPERTIES = [
-  'Id,LoadState,ActiveState,SubState,Result,ExecMainStatus,ControlGroup,Slice,InvocationID',
+  'Id,LoadState,ActiveState,SubState,Result,ExecMainStatus,ControlGroup,Slice,InvocationID,Job',
   'ExecMainStartTimestamp,ExecMainStartTimestampMonotonic,ActiveEnterTimestamp,ActiveEnterTimestampMonotonic',
+  'NRestarts,ActiveExitTimestampMonotonic',
 ];
 
 export interface Unit {
@@ -15,6 +17,10 @@ export interface Unit {
   properties: Record<string, string | undefined>;
   /** Counted only for a stopped unit. */
   processes: number;
+  /** The type of the job that systemd has for it, such as `restart`. */
+  job?: string;
+  /** While it is active: for how long at least, and since when by this host's clock. */
+  run?: { ms: number; since: number };
 }
 
 export interface Units {
@@ -28,7 +34,8 @@ function systemctl(signal: AbortSignal, ...args: string[]): Promise<string> {
   return new Promise((resolve, reject) => {
     const options = { env, signal, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
     execFile('systemctl', ['--no-pager', ...args], options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
+      const foundNoFile = args[0] === 'list-unit-files' && error?.code === 1 && !stderr;
+      if (!error || foundNoFile) return resolve(stdout);
       const why = codeOf(error) === 'ENOENT' ? 'systemctl is not on the PATH' : stderr || 'systemctl gave no answer';
       reject(new UnavailableError(`cannot ask systemd: ${oneLine(why, 300)}`));
     });
@@ -57,16 +64,37 @@ function parseShow(output: string): Unit['properties'][] {
   );
 }
 
-async function expand(pattern: string, signal: AbortSignal): Promise<string[]> {
-  const listed = await systemctl(signal, 'list-units', '--all', '--full', '--plain', '--no-legend', '--', pattern);
+async function list(what: 'units' | 'unit-files', patterns: string[], signal: AbortSignal): Promise<string[]> {
+  const listed = await systemctl(signal, `list-${what}`, '--all', ...AS_TABLE, '--', ...patterns);
   // Some versions put a bullet before a failed unit.
   return [...listed.matchAll(/^(?:[^\s\w] )? *(\S+\.[a-z]+) /gm)].map(([, name]) => name!);
+}
+
+/** The loaded units that a glob matches. systemd tries it only on their main names, so aliases come from the files. */
+async function expand(glob: string, signal: AbortSignal): Promise<string[]> {
+  // A template can't be shown, so an instance stands in for it.
+  const files = (await list('unit-files', [glob], signal)).map((name) => name.replace('@.', '@untild.'));
+  const mainNames = (await show(files, signal)).map(({ Id }) => Id!).filter((name) => !files.includes(name));
+  return list('units', [glob, ...mainNames.map((name) => name.replace('@untild.', '@*.'))], signal);
+}
+
+/** The type of each job, by its number. */
+async function listJobs(signal: AbortSignal): Promise<Map<string, string>> {
+  const listed = await systemctl(signal, 'list-jobs', ...AS_TABLE);
+  return new Map([...listed.matchAll(/^ *(\d+) +\S+ +(\S+)/gm)].map(([, id, type]) => [id!, type!]));
 }
 
 async function show(names: string[], signal: AbortSignal): Promise<Unit['properties'][]> {
   // With no name, systemctl would show the manager itself.
   if (names.length === 0) return [];
   return parseShow(await systemctl(signal, 'show', `--property=${PROPERTIES.join()}`, '--', ...names));
+}
+
+/** systemd's monotonic clock is Node's too. */
+function runOf(properties: Unit['properties'], askedAt: { monotonicMs: number; time: number }): Unit['run'] {
+  if (properties.ActiveState !== 'active' && properties.ActiveState !== 'reloading') return undefined;
+  const ms = askedAt.monotonicMs - Number(properties.ActiveEnterTimestampMonotonic) / 1000;
+  return { ms, since: askedAt.time - ms };
 }
 
 /** Asks systemd through `systemctl`, with no shell. */
@@ -79,12 +107,17 @@ export async function readUnits(patterns: string[], countLeftovers: boolean, sig
   for (const pattern of patterns) {
     const glob = /[*?[]/.test(pattern);
     const names = glob ? await expand(pattern, signal) : [pattern];
+    const askedAt = { monotonicMs: Number(process.hrtime.bigint()) / 1e6, time: Date.now() };
     const shown = await show(names, signal);
     if (shown.length !== names.length) throw new UnavailableError(`cannot ask systemd: it did not show ${pattern}`);
+    const jobs = shown.some(({ Job }) => Number(Job)) ? await listJobs(signal) : undefined;
     const units = shown.map(async (properties) => {
+      // A job that is no longer listed may have changed the unit since it was shown.
+      const job = Number(properties.Job) ? (jobs?.get(properties.Job!) ?? 'finishing') : undefined;
       const stopped = properties.ActiveState === 'inactive' || properties.ActiveState === 'failed';
       const cgroup = countLeftovers && stopped ? cgroupOf(properties, root) : undefined;
-      return { properties, processes: cgroup === undefined ? 0 : await countProcesses(cgroup, root) };
+      const processes = cgroup === undefined ? 0 : await countProcesses(cgroup, root);
+      return { properties, job, processes, run: runOf(properties, askedAt) };
     });
     matches.push({ pattern, glob, units: await Promise.all(units) });
   }

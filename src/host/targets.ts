@@ -32,6 +32,8 @@ const linkLocal = new BlockList();
 linkLocal.addSubnet('169.254.0.0', 16);
 linkLocal.addSubnet('fe80::', 10, 'ipv6');
 
+const isLinkLocal = (address: string): boolean => isIP(address) > 0 && linkLocal.check(address, familyOf(address));
+
 /** The addresses that an IP address or a CIDR covers, if the text is one. */
 function parseSubnet(text: string): BlockList | undefined {
   const [, address = '', prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(text) ?? [];
@@ -59,9 +61,12 @@ function parseRule(text: string): Rule {
 /** The hosts that `http` and `tcp` may reach. */
 export class Targets {
   private readonly rules: Rule[];
+  private readonly allowsAnyHost: boolean;
 
-  constructor(rules: string[]) {
+  /** A caller who is the operator could write any rule, and so needs none. Rules that are given are still the limit. */
+  constructor(rules: string[], { callerIsOperator = false } = {}) {
     this.rules = rules.map(parseRule);
+    this.allowsAnyHost = callerIsOperator && rules.length === 0;
   }
 
   /** Whether a rule names this host itself, with no lookup. */
@@ -77,18 +82,21 @@ export class Targets {
   /** Refuses a host that no lookup could make allowed. */
   admit(host: string, port: number): void {
     const mayResolve = !isIP(normalize(host)) && this.rulesFor(port).some(({ addresses }) => addresses);
-    if (!mayResolve && !this.names(host, port)) throw this.refusal(host, port);
+    if (!mayResolve && !this.allows(host, port)) throw this.refusal(host, port);
   }
 
   /** The allowed addresses of a host. Connecting to these, and not to the name, leaves DNS no second chance. */
   async resolve(host: string, port: number): Promise<LookupAddress[]> {
     this.admit(host, port);
-    const named = this.names(host, port);
-    const allowed = (await lookup(normalize(host), { all: true })).filter(
-      ({ address }) => this.names(address, port) || (named && !linkLocal.check(address, familyOf(address))),
-    );
-    if (allowed.length === 0) throw this.refusal(host, port);
+    const named = this.allows(host, port);
+    const found = await lookup(normalize(host), { all: true });
+    const allowed = found.filter(({ address }) => this.names(address, port) || (named && !isLinkLocal(address)));
+    if (allowed.length === 0) throw this.refusal(named ? found[0]!.address : host, port);
     return allowed;
+  }
+
+  private allows(host: string, port: number): boolean {
+    return this.allowsAnyHost ? !isLinkLocal(normalize(host)) : this.names(host, port);
   }
 
   private rulesFor(port: number): Rule[] {
@@ -96,6 +104,10 @@ export class Targets {
   }
 
   private refusal(host: string, port: number): Error {
-    return forbidden(`${host}:${port} is not an allowed target; start untild with --allow-target ${host}:${port}`);
+    const target = isIP(host) === 6 ? `[${host}]:${port}` : `${host}:${port}`;
+    const why = isLinkLocal(normalize(host)) ? ', since it is link-local' : '';
+    return forbidden(
+      `${target} is not an allowed target${why}; run untild with --allow-target ${target}, or set UNTILD_ALLOW_TARGET`,
+    );
   }
 }

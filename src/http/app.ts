@@ -6,7 +6,7 @@ import { authorize, type Policy } from './auth.js';
 import type { DescriptorGuard } from './descriptors.js';
 import { createMetrics } from './metrics.js';
 import { sendPage } from './page.js';
-import { endProgress, send } from './respond.js';
+import { sendReply, statusOf } from './respond.js';
 import type { Response, Service } from './service.js';
 import { addView, addViews } from './views.js';
 import { waitRoute } from './wait-route.js';
@@ -20,19 +20,17 @@ export function createApp(service: Service, policy: Policy, descriptors?: Descri
   const metrics = createMetrics(service);
   const app = express().disable('x-powered-by').disable('etag').set('query parser', false);
 
-  /** Answers any error in the shape of a reply. One that is not a RequestError is a bug of ours. */
+  /** Answers any error in the shape of a reply. */
   function sendError(thrown: unknown, request: Request, response: Response): void {
     const error = thrown instanceof URIError ? new RequestError('the path is not valid percent-encoding') : thrown;
-    const status = error instanceof RequestError ? error.status : 500;
-    if (status === 500) service.log.error({ err: error }, 'request failed');
-    else metrics.countRefusal(status);
-
     const reply = errorReply(checkIn(request.path), error);
-    const { asText = false } = response.locals;
-    if (response.headersSent) endProgress(response, reply, asText);
+    const status = error instanceof RequestError ? error.status : statusOf(reply);
+    if (status === 500) service.log.error({ err: error }, 'request failed');
+    else if (error instanceof RequestError) metrics.countRefusal(status);
+
     // A browser can't send a token until it has the page that asks for one.
-    else if (status === 401 && isBrowserAtPage(request)) sendPage(response, status);
-    else send(response, status, reply, asText);
+    if (status === 401 && isBrowserAtPage(request)) sendPage(response, status);
+    else sendReply(response, status, reply, response.locals.asText ?? false);
   }
 
   addView(app, '/healthz', (_request, response) => response.json({ ok: true }));
@@ -40,8 +38,8 @@ export function createApp(service: Service, policy: Policy, descriptors?: Descri
     response.locals.trusted = authorize(request, policy);
     next();
   });
-  app.all('/v1/wait/:check', waitRoute(service, { isSingleRead: false, descriptors }));
-  app.all('/v1/check/:check', waitRoute(service, { isSingleRead: true, descriptors }));
+  app.all('/v1/wait/:check', waitRoute(service, { isSingleRead: false, descriptors, sendError }));
+  app.all('/v1/check/:check', waitRoute(service, { isSingleRead: true, descriptors, sendError }));
   addViews(app, service, metrics.registry);
   app.use((request) => {
     const message = `there is no route ${quote(request.path)}; use /v1/wait/CHECK, and see /v1/checks`;

@@ -26,7 +26,7 @@ const OTHER_ROUTES = {
 } as const;
 const OTHER_PARAMETERS: Record<string, object[]> = {
   '/v1/waits/{id}': [{ name: 'id', in: 'path', required: true, schema: { type: 'integer' } }],
-  '/v1/overview': [{ name: 'filter', in: 'query', schema: { type: 'string' } }],
+  '/v1/overview': ['filter', 'more'].map((name) => ({ name, in: 'query', schema: { type: 'string' } })),
 };
 
 /** A schema as callers may write to it: any list may be one value. */

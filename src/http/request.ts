@@ -1,51 +1,38 @@
-import { promisify } from 'node:util';
-import express, { type Request, type Response } from 'express';
+import type { Request, Response } from 'express';
+import { limitMibOf, MIB, SMALL_INPUT, tooLarge } from '../params/body.js';
+import { paramsIn } from '../params/input.js';
 import { collect } from '../params/literal.js';
-import { inKey, RequestError } from '../util/errors.js';
-import { decode, quote } from '../util/text.js';
-import { MAX_BODY_MIB, MAX_MANIFESTS_MIB, MIB, parseManifestsBody, parseParamsBody } from './body.js';
+import { RequestError } from '../util/errors.js';
 
-/** How one kind of body is read. */
-interface BodyKind {
-  limitMib: number;
-  read(request: Request, response: Response): Promise<void>;
-  parse(text: string, contentType: string): Record<string, unknown>;
+/** Of all the bodies that are arriving, queued or being parsed. A small one is never refused for this. */
+const MAX_UNPARSED_MIB = 128;
+let unparsedBytes = 0;
+
+function tooManyBodies(): RequestError {
+  const message = `${MAX_UNPARSED_MIB} MiB of bodies are waiting to be parsed already; repeat later`;
+  return new RequestError(message, 429, 'TooManyWaits');
 }
 
-/** Every body is read as bytes, because its content type is often wrong: `curl -d` calls everything a form. */
-function bodyKind(limitMib: number, parse: BodyKind['parse']): BodyKind {
-  const read = promisify(express.raw({ type: () => true, limit: limitMib * MIB, inflate: false }));
-  return { limitMib, read, parse };
-}
-
-const PARAMS = bodyKind(MAX_BODY_MIB, parseParamsBody);
-const MANIFESTS = bodyKind(MAX_MANIFESTS_MIB, parseManifestsBody);
-
-function tooLarge({ limitMib }: BodyKind): RequestError {
-  const message = `the body is over the limit of ${limitMib} MiB; split the wait into several`;
-  return new RequestError(message, 413, 'BodyTooLarge');
-}
-
-/** Our words for an error of express's body reader. */
-function explainUnread(error: unknown, kind: BodyKind): RequestError {
-  const { type } = error as { type?: string };
-  if (type === 'entity.too.large') return tooLarge(kind);
-  if (type === 'encoding.unsupported') return new RequestError('the body is compressed; send it plain');
-  return new RequestError('the body was cut short');
-}
-
-async function readBodyText(request: Request, response: Response, kind: BodyKind): Promise<string> {
-  // express would let the caller send the whole of an oversized body before it refused.
-  if (Number(request.headers['content-length']) > kind.limitMib * MIB) throw tooLarge(kind);
-  try {
-    await kind.read(request, response);
-  } catch (error) {
-    throw explainUnread(error, kind);
-  }
-  const bytes = request.body as Buffer | undefined;
-  // The request lives as long as its wait, and its body may be large or hold Secrets.
-  request.body = undefined;
-  return bytes ? decode(bytes) : '';
+/** A body's bytes. `admit` hears the size of each chunk, and may give a reason to read no further. */
+function receive(request: Request, signal: AbortSignal, admit: (size: number) => Error | undefined): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    function end(refusal?: Error): void {
+      // The request lives as long as its wait, and must not keep a body that is large or holds Secrets.
+      request.off('data', onData).off('end', end);
+      const received = chunks.splice(0);
+      if (refusal) reject(refusal);
+      else resolve(Buffer.concat(received));
+    }
+    function onData(chunk: Buffer): void {
+      chunks.push(chunk);
+      const refusal = admit(chunk.length);
+      if (refusal) end(refusal);
+    }
+    signal.throwIfAborted();
+    signal.addEventListener('abort', () => end(signal.reason as Error));
+    request.on('data', onData).on('end', end);
+  });
 }
 
 /** The parameters in the URL. A repeated key gives a list. */
@@ -54,17 +41,29 @@ export function readQuery(request: Request): Record<string, unknown> {
   return collect(new URLSearchParams(query));
 }
 
-/** The parameters in the body. Only the check `ready` takes manifests there. */
-export async function readBody(check: string, request: Request, response: Response): Promise<Record<string, unknown>> {
-  const kind = check === 'ready' ? MANIFESTS : PARAMS;
-  const text = await readBodyText(request, response, kind);
-  return inKey('body', () => kind.parse(text, request.headers['content-type'] ?? ''));
-}
+export const hasBody = ({ headers }: Request): boolean =>
+  Number(headers['content-length']) > 0 || 'transfer-encoding' in headers;
 
-export function mergeParams(query: Record<string, unknown>, body: Record<string, unknown>): Record<string, unknown> {
-  const twice = Object.keys(body).find((key) => Object.hasOwn(query, key));
-  if (twice !== undefined) throw new RequestError(`${quote(twice)} is in both the query and the body; give it once`);
-  return { ...query, ...body };
+/** The parameters in the body. Reading and parsing stop when `signal` aborts. */
+export async function readBody(check: string, request: Request, signal: AbortSignal): Promise<Record<string, unknown>> {
+  const { 'content-length': length, 'content-encoding': encoding, 'content-type': contentType = '' } = request.headers;
+  const limitMib = limitMibOf(check);
+  if (Number(length) > limitMib * MIB) throw tooLarge('the body', limitMib);
+  if (encoding && encoding.toLowerCase() !== 'identity')
+    throw new RequestError('the body is compressed; send it plain');
+
+  let received = 0;
+  function admit(size: number): RequestError | undefined {
+    received += size;
+    unparsedBytes += size;
+    if (received > limitMib * MIB) return tooLarge('the body', limitMib);
+    return received > SMALL_INPUT && unparsedBytes > MAX_UNPARSED_MIB * MIB ? tooManyBodies() : undefined;
+  }
+  try {
+    return await paramsIn('body', { check, bytes: await receive(request, signal, admit), contentType }, signal);
+  } finally {
+    unparsedBytes -= received;
+  }
 }
 
 export function refuseMethod(request: Request, response: Response, allowed: string): never {

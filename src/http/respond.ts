@@ -36,7 +36,7 @@ function headersFor(status: number): Record<string, string> {
 
 /** A whole HTTP response, for a connection on which Node has made no response object. */
 export function rawRefusal(refusal: RequestError): string {
-  const body = `${JSON.stringify(errorReply('', refusal))}\n`;
+  const body = jsonLine(errorReply('', refusal));
   const headers = {
     ...headersFor(refusal.status),
     'content-type': 'application/json',
@@ -47,15 +47,16 @@ export function rawRefusal(refusal: RequestError): string {
   return `HTTP/1.1 ${refusal.status} ${refusal.message}\r\n${lines.join('')}\r\n${body}`;
 }
 
-export function send(response: ServerResponse, status: number, reply: Reply, asText: boolean): void {
+export function sendReply(response: ServerResponse, status: number, reply: Reply, asText: boolean): void {
   const body = asText ? toText(reply) : jsonLine(reply);
+  if (response.headersSent) return endProgress(response, body, reply.ok);
   response.writeHead(status, status === 200 ? 'OK' : reasonPhrase(reply.msg), {
     ...COMMON_HEADERS,
     'content-type': `${asText ? 'text/plain' : 'application/json'}; charset=utf-8`,
     'content-length': Buffer.byteLength(body),
     ...headersFor(status),
   });
-  if (status !== 413) {
+  if (response.req.complete || !headersFor(status).connection) {
     response.end(body);
     return;
   }
@@ -65,13 +66,16 @@ export function send(response: ServerResponse, status: number, reply: Reply, asT
   finished(response.req.resume(), { signal: AbortSignal.timeout(DRAIN_MS) }).then(end, end);
 }
 
-/** Calls `listener` once the response is over, or its caller has hung up. */
-export function onClose(response: ServerResponse, listener: () => void): void {
+/** Calls `listener` once the response is over, or its caller has hung up. Returns the way to call that off. */
+export function onClose(response: ServerResponse, listener: () => void): () => void {
+  const { socket } = response.req;
   response.once('close', listener);
-  if (response.socket) return;
-  // This request is pipelined behind another. Until its turn comes, only the connection reports a hang-up.
-  const socket = response.req.socket.setMaxListeners(0).once('close', listener);
-  response.once('socket', () => socket.off('close', listener));
+  if (!response.socket) {
+    // This request is pipelined behind another. Until its turn comes, only the connection reports a hang-up.
+    socket.setMaxListeners(0).once('close', listener);
+    response.once('socket', () => socket.off('close', listener));
+  }
+  return () => [response, socket].forEach((emitter) => emitter.off('close', listener));
 }
 
 /** Resets the 30 s read timeout of Ansible's `uri`. Other clients fail on a 100 that they did not ask for. */
@@ -86,7 +90,8 @@ export function keepAnsibleWaiting(request: IncomingMessage, response: ServerRes
   onClose(response, () => clearInterval(timer));
 }
 
-const jsonLine = (value: Moment | Reply): string => `${JSON.stringify(value)}\n`;
+export const jsonLine = (value: Moment | Reply): string => `${JSON.stringify(value)}\n`;
+export const textLine = ({ at, msg }: Moment): string => `${at.toFixed(1).padStart(6)}s ${msg}\n`;
 
 /** One line of `format=progress` or `ndjson`. A caller that does not read misses lines, and costs no memory. */
 export function sendProgress(response: ServerResponse, moment: Moment, asText: boolean): void {
@@ -97,12 +102,13 @@ export function sendProgress(response: ServerResponse, moment: Moment, asText: b
       'x-accel-buffering': 'no',
     });
   if (response.writableLength >= MAX_UNREAD_PROGRESS_BYTES) return;
-  response.write(asText ? `${moment.at.toFixed(1).padStart(6)}s ${moment.msg}\n` : jsonLine(moment));
+  response.write(asText ? textLine(moment) : jsonLine(moment));
 }
 
 /** The 200 has gone out already, so a failure is told by leaving the stream unfinished: curl then exits 18. */
-export function endProgress(response: ServerResponse, reply: Reply, asText: boolean): void {
-  const body = asText ? toText(reply) : jsonLine(reply);
-  if (reply.ok) response.end(body);
+function endProgress(response: ServerResponse, body: string, ok: boolean): void {
+  if (ok) response.end(body);
   else response.write(body, () => response.socket?.end());
 }
+
+export const isText = (format: unknown): boolean => format === 'text' || format === 'progress';

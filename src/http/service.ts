@@ -1,7 +1,8 @@
 import type { Response as ExpressResponse } from 'express';
 import type { Logger } from 'pino';
-import type { ServiceStatus } from '../wait/views.js';
-import type { Request, Waits } from '../wait/waits.js';
+import type { ServiceStatus } from '../board/views.js';
+import type { Waits } from '../board/waits.js';
+import type { Request } from '../wait/request.js';
 
 /** What the routes need of the rest of the service. */
 export interface Service {

@@ -10,6 +10,8 @@ import { COMMON_HEADERS } from './respond.js';
 import type { Response, Service } from './service.js';
 
 const MAX_FILTER_LENGTH = 200;
+/** Room for the keys of 40 lists. */
+const MAX_MORE_LENGTH = 520;
 
 type Show = (request: Request, response: Response) => unknown;
 
@@ -20,10 +22,10 @@ export function addView(app: Express, path: string, show: Show): void {
   });
 }
 
-function readFilter(request: Request): string {
-  const { filter = '' } = readQuery(request);
-  if (typeof filter === 'string' && filter.length <= MAX_FILTER_LENGTH) return filter;
-  throw new RequestError(`filter: must be one text of at most ${MAX_FILTER_LENGTH} characters`);
+function readText(request: Request, key: string, maxLength: number): string {
+  const { [key]: text = '' } = readQuery(request);
+  if (typeof text === 'string' && text.length <= maxLength) return text;
+  throw new RequestError(`${key}: must be one text of at most ${maxLength} characters`);
 }
 
 export function addViews(app: Express, service: Service, metrics: Registry): void {
@@ -44,7 +46,8 @@ export function addViews(app: Express, service: Service, metrics: Registry): voi
     response.json(listing);
   });
   addView(app, '/v1/overview', (request, response) => {
-    const overview = list.overview(readFilter(request), response.locals.trusted);
+    const more = readText(request, 'more', MAX_MORE_LENGTH).split(',');
+    const overview = list.overview(readText(request, 'filter', MAX_FILTER_LENGTH), response.locals.trusted, more);
     response.json({ started, clusters: service.connections(), ...overview });
   });
   addView(app, '/', (_request, response) => sendPage(response, 200));

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { now } from '../util/async.js';
 import { CLOSED, UnavailableError } from '../util/errors.js';
-import { Client } from './client.js';
-import type { KubeContext, Kubeconfig } from './config.js';
-import { Discovery } from './discovery.js';
-import { hasStatus } from './errors.js';
-import { Informers } from './informers.js';
-import type { Transport } from './transport.js';
+import { Client } from './api/client.js';
+import type { KubeContext, Kubeconfig } from './config/config.js';
+import { Discovery } from './api/discovery.js';
+import { hasStatus } from './api/errors.js';
+import { Informers } from './watch/informers.js';
+import type { Transport } from './connection/transport.js';
 
 const KUBECONFIG_POLL_MS = 500;
 /** A server that failed is asked again once no wait has asked it for this long, so that its return is noticed. */

@@ -12,6 +12,14 @@ export interface Condition {
   lastHeartbeatTime?: string;
 }
 
+export interface Owner {
+  apiVersion?: string;
+  kind: string;
+  name: string;
+  uid?: string;
+  controller?: boolean;
+}
+
 export interface KubeObject<Spec = unknown, Status = unknown> {
   apiVersion: string;
   kind: string;
@@ -26,7 +34,7 @@ export interface KubeObject<Spec = unknown, Status = unknown> {
     labels?: Record<string, string>;
     annotations?: Record<string, string>;
     finalizers?: string[];
-    ownerReferences?: { apiVersion?: string; kind: string; name: string; uid?: string; controller?: boolean }[];
+    ownerReferences?: Owner[];
     managedFields?: unknown;
   };
   spec?: Spec;
@@ -72,14 +80,16 @@ export interface ContainerStatus {
 
 export interface Container {
   name: string;
+  image?: string;
   restartPolicy?: string;
   terminationMessagePolicy?: string;
-  resources?: { requests?: Record<string, string> };
+  resources?: { requests?: Record<string, string>; limits?: Record<string, string> };
 }
 
 export type Pod = KubeObject<
   {
     nodeName?: string;
+    hostNetwork?: boolean;
     nodeSelector?: Record<string, string>;
     restartPolicy?: string;
     initContainers?: Container[];
@@ -108,12 +118,13 @@ export type Workload = KubeObject<
   {
     replicas?: number;
     paused?: boolean;
+    test?: boolean;
     suspend?: boolean;
     completions?: number;
     minReadySeconds?: number;
     /** A LabelSelector, except in a DeploymentConfig, where it is a plain map. */
     selector?: Record<string, unknown>;
-    template?: { metadata?: { labels?: Record<string, string> } };
+    template?: { metadata?: { labels?: Record<string, string> }; spec?: Pod['spec'] };
     ordinals?: { start?: number };
     updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
   },
@@ -137,7 +148,7 @@ export type Workload = KubeObject<
 >;
 
 export interface Event extends KubeObject {
-  involvedObject?: { name?: string; uid?: string };
+  involvedObject?: { name?: string; uid?: string; fieldPath?: string };
   type?: string;
   reason?: string;
   message?: string;
@@ -163,6 +174,7 @@ export type DisruptionBudget = KubeObject<
 export type CertificateRequest = KubeObject<{ request?: string }, { certificate?: string }>;
 
 export interface Release {
+  architecture?: string;
   version?: string;
   image?: string;
 }

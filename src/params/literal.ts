@@ -4,13 +4,18 @@ import { quote } from '../util/text.js';
 const MAX_DEPTH = 16;
 /** The value of this key holds whole manifests. They nest deeper than parameters do, and must never be quoted. */
 const MANIFESTS_KEY = '"objects"';
-const MAX_MANIFEST_DEPTH = 200;
+export const MAX_MANIFEST_DEPTH = 200;
+/** Lists, maps and keys outside manifests. Each is validated on the main thread. */
+const MAX_PARTS = 50_000;
+
+/** It repeats a group for each escape and not for each character, which would overflow the stack on a long string. */
+export const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/;
 
 /** The parts of a literal that differ between Python and JSON, or that show its structure. */
 const TOKEN = new RegExp(
   [
-    /"(?:[^"\\]|\\.)*"/, // a string in double quotes
-    /u?'(?:[^'\\]|\\.)*'/, // a string in single quotes, perhaps with Python 2's prefix
+    JSON_STRING,
+    /u?'[^'\\]*(?:\\.[^'\\]*)*'/, // a string in single quotes, perhaps with Python 2's prefix
     /u(?=")/, // that prefix before double quotes
     /[[\]{}:]/,
     /\b(?:True|False|None)\b/,
@@ -38,6 +43,7 @@ class StructureCheck {
   private readonly open: (Set<string> | 'manifest')[] = [];
   private previous = '';
   private key = '';
+  private parts = 0;
 
   take(token: string): void {
     if (token === '[' || token === '{') this.enter();
@@ -50,6 +56,7 @@ class StructureCheck {
     const inManifest = this.open.at(-1) === 'manifest' || (this.previous === ':' && this.key === MANIFESTS_KEY);
     const limit = inManifest ? MAX_MANIFEST_DEPTH : MAX_DEPTH;
     if (this.open.length >= limit) throw new RequestError(`nested more than ${limit} deep`);
+    if (!inManifest) this.count();
     this.open.push(inManifest ? 'manifest' : new Set());
   }
 
@@ -59,11 +66,16 @@ class StructureCheck {
     if (!(keys instanceof Set)) return;
     if (keys.has(key)) throw new RequestError(`${quote(key.slice(1, -1))} is given twice; use one list`);
     keys.add(key);
+    this.count();
+  }
+
+  private count(): void {
+    if (++this.parts > MAX_PARTS) throw new RequestError(`has more than ${MAX_PARTS} lists, maps and keys`);
   }
 }
 
 /** The refusal for an error of JSON.parse, whose own message may quote the text. */
-export function notJson(error: unknown): RequestError {
+function notJson(error: unknown): RequestError {
   const position = /position (\d+)/.exec(String(error))?.[1];
   const place = position ? ` near character ${position}` : '';
   return new RequestError(`not valid JSON${place}; check its quotes and commas`);
@@ -94,6 +106,14 @@ export function collect(pairs: Iterable<[string, string]>): Record<string, unkno
     const earlier = values.get(key);
     if (earlier) earlier.push(value);
     else values.set(key, [value]);
+    if (values.size > MAX_PARTS) throw new RequestError(`has more than ${MAX_PARTS} keys`);
   }
   return Object.fromEntries([...values].map(([key, list]) => [key, list.length === 1 ? list[0] : list]));
+}
+
+/** The parameters from two places. A key that is in both is refused, in the words of `twice`. */
+export function mergeParams(some: object, others: object, twice: (key: string) => string): Record<string, unknown> {
+  const key = Object.keys(others).find((each) => Object.hasOwn(some, each));
+  if (key !== undefined) throw new RequestError(twice(key));
+  return { ...some, ...others };
 }

@@ -11,12 +11,15 @@ export interface Reply {
   total: number;
   blockers: Blocker[];
   matched: Matched[];
+  held_by: Holdup[];
   timeline: Moment[];
   mark?: string;
   context?: string;
   groups?: string[];
   hostname?: string;
   results?: Reply[];
+  notes?: string[];
+  ignored?: Ignored[];
 }
 export interface Blocker {
   kind: string;
@@ -29,6 +32,7 @@ export interface Blocker {
   workloads?: WorkloadName[];
   since?: string;
   hint?: string;
+  log_run?: 'present' | 'previous';
 }
 export interface WorkloadName {
   apiVersion: string;
@@ -40,13 +44,35 @@ export interface Matched {
   kind: string;
   name: string;
   namespace?: string;
+  after?: number;
   fields?: {
     [k: string]: unknown;
   };
 }
+export interface Holdup {
+  kind: string;
+  name: string;
+  namespace?: string;
+  reason: string;
+  message: string;
+  cause?: string;
+  seconds: number;
+}
 export interface Moment {
   at: number;
   msg: string;
+  left_out?: {
+    at: number;
+    count: number;
+  };
+}
+export interface Ignored {
+  kind: string;
+  name: string;
+  namespace?: string;
+  fields?: {
+    [k: string]: unknown;
+  };
 }
 
 export interface HostParams {
@@ -128,6 +154,10 @@ export interface HostImageParams extends WaitParams, HostParams {
   runtime: 'containerd' | 'cri-o' | 'crio' | 'docker' | 'podman';
 }
 
+export interface HostStaticPodsParams extends WaitParams, HostParams {
+  name?: string[];
+}
+
 export interface HttpParams extends WaitParams {
   url: string;
   status: number[];
@@ -150,6 +180,7 @@ export type JobParams = WaitParams & ObjectParams;
 export interface MachineConfigPoolParams extends WaitParams, ObjectParams {
   config?: string[];
   changed_from?: string[];
+  version?: string;
   current?: boolean;
 }
 
@@ -201,8 +232,14 @@ export interface ReadyParams extends WaitParams, ObjectParams {
           for?: unknown;
           until?: unknown;
           fail_when?: unknown;
+          unless?: unknown;
+          exists_when?: unknown;
+          observed_generation?: unknown;
+          message?: unknown;
+          owned_workloads?: unknown;
         };
   };
+  ignore?: string[];
 }
 
 export interface ResourceParams extends WaitParams, ObjectParams {
@@ -219,6 +256,7 @@ export interface RolloutParams extends WaitParams, ObjectParams {
   on_nodes?: string[];
   min_pods?: number;
   old_pods_gone: boolean;
+  all_updated: boolean;
 }
 
 export interface StaticPodParams extends WaitParams, RestartParams {
@@ -232,6 +270,7 @@ export interface StaticPodParams extends WaitParams, RestartParams {
       };
   min_count?: number;
   revision?: number;
+  image?: string[];
   where?: string;
   fields?: {
     [k: string]: string;

@@ -181,6 +181,11 @@ export function parseCel(key: string, text: string): Expression {
       return cel.plan(env, parsed);
     } catch (error) {
       if (error instanceof RequestError) throw error;
+      if (/\.\?|\[\?/.test(text)) {
+        throw new RequestError(
+          'optional fields (.?) are not supported; write has(self.status.conditions) && ... instead',
+        );
+      }
       const why = oneLine(messageOf(error), MAX_ERROR_LENGTH);
       throw new RequestError(`does not parse as CEL (${why}); write as in self.status.phase == "Bound"`);
     }

@@ -10,6 +10,8 @@ export interface Resource {
   hasStatus?: boolean;
   /** Its singular and short names. */
   aliases: string[];
+  /** Words that stand for several kinds, such as `all`. */
+  categories?: string[];
 }
 
 /** A kind as a caller wrote it. */
@@ -44,6 +46,7 @@ export const KINDS = {
   event: known('', 'Event', true, 'ev'),
   claim: known('', 'PersistentVolumeClaim', true, 'pvc'),
   replicaSet: known('apps', 'ReplicaSet', true, 'rs'),
+  replicationController: known('', 'ReplicationController', true, 'rc'),
   disruptionBudget: known('policy', 'PodDisruptionBudget', true, 'pdb'),
   certificateRequest: known('certificates.k8s.io', 'CertificateSigningRequest', false, 'csr'),
   endpoints: { ...known('', 'Endpoints', true, 'ep'), plural: 'endpoints' },
@@ -58,29 +61,61 @@ export const KINDS = {
   deploymentConfig: known('apps.openshift.io', 'DeploymentConfig', true, 'dc'),
   clusterVersion: known('config.openshift.io', 'ClusterVersion', false),
   clusterOperator: known('config.openshift.io', 'ClusterOperator', false, 'co'),
+  machineConfig: known('machineconfiguration.openshift.io', 'MachineConfig', false, 'mc'),
   machineConfigPool: known('machineconfiguration.openshift.io', 'MachineConfigPool', false, 'mcp'),
 };
 
-/** Finds a kind as kubectl does: `NAME`, `NAME.GROUP` or `NAME.VERSION.GROUP`; the first wins, short names last. */
+/** A group that ends like a whole domain is taken as written, since its own CRD may be yet to come. */
+const WHOLE_DOMAIN = /\.(com|dev|io|net|org|sh)$/;
+
+/**
+ * Finds a kind as kubectl does: `NAME`, `NAME.GROUP`, `NAME.VERSION.GROUP`, or failing those by the start of its group,
+ * as in `ksvc.serving`. The first wins, short names last.
+ */
 export function findKind(resources: Resource[], { name, apiVersion }: KindName): Resource | undefined {
   const [word = '', ...rest] = name.toLowerCase().split('.');
   const place = rest.join('.');
-  const candidates = resources.filter(
-    (resource) =>
-      (apiVersion === undefined || apiVersion === apiVersionOf(resource)) &&
-      (rest.length === 0 ||
-        [resource.group, resource.version, `${resource.version}.${resource.group}`].includes(place)),
-  );
+  const named = [
+    ...resources.filter(({ plural, kind }) => word === plural || word === kind.toLowerCase()),
+    ...resources.filter(({ aliases }) => aliases.includes(word)),
+  ].filter((resource) => apiVersion === undefined || apiVersion === apiVersionOf(resource));
+  if (rest.length === 0) return named[0];
   return (
-    candidates.find(({ plural, kind }) => word === plural || word === kind.toLowerCase()) ??
-    candidates.find(({ aliases }) => aliases.includes(word))
+    named.find(({ group, version }) => [group, version, `${version}.${group}`].includes(place)) ??
+    named.find(({ group }) => group.startsWith(`${place}.`) && !WHOLE_DOMAIN.test(place))
+  );
+}
+
+/** The kinds in a category, each at the version that comes first. */
+export function findCategory(resources: Resource[], { name, apiVersion }: KindName): Resource[] {
+  const members = apiVersion ? [] : resources.filter(({ categories }) => categories?.includes(name.toLowerCase()));
+  return members.filter(
+    (each) => each === members.find(({ group, kind }) => group === each.group && kind === each.kind),
   );
 }
 
 /** Every server has these at v1, and no other group can take their names. */
 const ALWAYS_SERVED = Object.values(KINDS).filter(({ group }) => ['', 'apps', 'batch'].includes(group));
 
+/** OpenShift 3's manifests give these kinds `apiVersion: v1`. `oc` reads each in its group under openshift.io. */
+const OPENSHIFT_3_KINDS = {
+  apps: ['DeploymentConfig'],
+  authorization: ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding', 'RoleBindingRestriction'],
+  build: ['Build', 'BuildConfig'],
+  image: ['Image', 'ImageStream', 'ImageStreamTag'],
+  network: ['ClusterNetwork', 'EgressNetworkPolicy', 'HostSubnet', 'NetNamespace'],
+  oauth: ['OAuthClient'],
+  project: ['Project'],
+  quota: ['ClusterResourceQuota'],
+  route: ['Route'],
+  security: ['SecurityContextConstraints'],
+  template: ['Template'],
+  user: ['Group', 'Identity', 'User'],
+};
+
 /** A kind as a caller wrote it, resolved at once where that needs no discovery. */
 export function kindNamed(name: string, apiVersion?: string): Resource | KindName {
+  const moved = Object.entries(OPENSHIFT_3_KINDS).find(([, kinds]) => apiVersion === 'v1' && kinds.includes(name));
+  if (moved) return { name, apiVersion: `${moved[0]}.openshift.io/v1` };
   return findKind(ALWAYS_SERVED, { name, apiVersion }) ?? { name, apiVersion };
 }

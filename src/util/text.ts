@@ -55,12 +55,15 @@ export function suggest(word: string, known: string[]): string {
   return `${guess}Known: ${known.join(', ')}`;
 }
 
+/** A time as replies give it. */
+export const seconds = (ms: number): number => Math.round(ms) / 1000;
+
 /** `0.3s`, `120s`, `29m`, `7h5m`. */
 export function span(ms: number): string {
-  const seconds = Math.max(0, ms) / 1000;
-  if (seconds < 10) return `${Number(seconds.toFixed(1))}s`;
-  if (seconds < 600) return `${Math.round(seconds)}s`;
-  const minutes = Math.floor(seconds / 60);
+  const total = Math.max(0, ms) / 1000;
+  if (total < 10) return `${Number(total.toFixed(1))}s`;
+  if (total < 600) return `${Math.round(total)}s`;
+  const minutes = Math.floor(total / 60);
   return minutes < 60 ? `${minutes}m` : `${Math.floor(minutes / 60)}h${minutes % 60}m`;
 }
 

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../checks/shared/result.js';
+import type { CheckResult } from '../checks/result.js';
 import { CheckPart, type CheckPlan, type Owner, type Part, type Report, type Status } from './part.js';
 
 interface GroupPlan {
@@ -46,6 +46,10 @@ class GroupPart implements Part {
 
   giveUp(): void {
     for (const child of this.children) child.giveUp();
+  }
+
+  close(): void {
+    for (const child of this.children) child.close();
   }
 
   status(): Status {

@@ -15,6 +15,8 @@ const CHOOSERS =
 const GOALS = 'for state annotation revision min_count exact_count min_passing stable_for context'.split(' ');
 /** The parameters in which the hosts of one task differ. */
 const PER_HOST = ['name', 'on_nodes', 'field_selector', 'host', 'url', 'pid'];
+/** A selector by which a host chooses its own node. */
+const HOST_LABEL = /(\bhostname(?:==?| in ))(?:\([^)]*\)|[^\s,]+)/g;
 
 /** How a request is named on the page and in the log. Anyone may see all of it. */
 export interface Label {
@@ -72,7 +74,7 @@ export function labelOf(request: Described): Label {
     check,
     title: typeof params.title === 'string' ? oneLine(params.title, MAX_LENGTH) : undefined,
     subject: subjectWith(CHOOSERS),
-    sharedSubject: subjectWith(CHOOSERS.filter((key) => !PER_HOST.includes(key))),
+    sharedSubject: subjectWith(CHOOSERS.filter((key) => !PER_HOST.includes(key))).replace(HOST_LABEL, '$1…'),
     parts: children?.map(labelOf),
   };
 }

@@ -1,9 +1,11 @@
 // From what a caller sent to validated parameters, for one check or a tree of them.
-import { readRules } from '../params/rules.js';
+import { readObjects } from '../params/manifests/read.js';
+import { readRules, revealingPart, needsCel, type RuleParams } from '../params/rules.js';
 import type { AllParams, ReadyParams, ResourceParams, WaitParams } from '../params/types.js';
 import { readParams } from '../params/validate.js';
 import { loadCel } from '../query/cel.js';
 import { forbidden, inKey, RequestError } from '../util/errors.js';
+import { backgroundTurn, hasTime } from '../util/slices.js';
 
 const MAX_CHECKS = 50;
 const MAX_DEPTH = 3;
@@ -47,7 +49,7 @@ const leaves = (parsed: Parsed): Parsed[] => parsed.children?.flatMap(leaves) ??
 function revealingKey({ check, params }: Parsed): string | undefined {
   // Without a credential, `http` reads only what anyone on this host could fetch.
   if (check === 'http' && !params.credential) return undefined;
-  const rule = rulesIn(params).map(revealingKeyOf).find(Boolean);
+  const rule = rulesIn(params).map(revealingPart).find(Boolean);
   return rule ? `rules: ${rule}` : revealingKeyOf(params as Partial<ResourceParams>);
 }
 
@@ -56,17 +58,10 @@ function revealingKeyOf(params: Pick<ResourceParams, 'for'>): string | undefined
   return [...CEL, 'fields'].find((key) => key in params) ?? (byPath ? 'for=jsonpath' : undefined);
 }
 
-const rulesIn = (params: Params): ResourceParams[] => readRules((params as ReadyParams).rules);
+const rulesIn = (params: Params): RuleParams[] => readRules((params as ReadyParams).rules).map(([, rule]) => rule);
 
 function usesCel({ params }: Parsed): boolean {
-  return [params, ...rulesIn(params)].some((each) => CEL.some((key) => key in each));
-}
-
-/** Replaces manifests with their identities, before anything can keep or show them. */
-async function keepOnlyIdentities({ params }: Parsed): Promise<void> {
-  // The YAML parser is loaded only when it is needed.
-  const { readObjects } = await import('../params/manifests/read.js');
-  params.objects = await readObjects(params.objects);
+  return CEL.some((key) => key in params) || rulesIn(params).some(needsCel);
 }
 
 export function parseRequest(check: string, given: Record<string, unknown>): Parsed {
@@ -84,8 +79,11 @@ export function checkTrust(parsed: Parsed, trusted: boolean): boolean {
   return revealing !== undefined;
 }
 
-/** Loads what the request's expressions need, and reads its manifests. */
+/** Loads what the request's expressions need, and replaces manifests with identities before anything can show them. */
 export async function finishParsing(parsed: Parsed): Promise<void> {
   if (leaves(parsed).some(usesCel)) await loadCel();
-  for (const leaf of leaves(parsed)) if ('objects' in leaf.params) await keepOnlyIdentities(leaf);
+  for (const { params } of leaves(parsed).filter((leaf) => 'objects' in leaf.params)) {
+    if (!hasTime()) await backgroundTurn();
+    params.objects = readObjects(params.objects);
+  }
 }

@@ -1,8 +1,13 @@
-import type { CheckResult, Details } from '../checks/shared/result.js';
+import { blockingOf, type CheckResult, type Details } from '../checks/result.js';
+import { confirmInstant, isOfOneInstant } from '../evaluate/instant.js';
+import type { Clock } from '../params/clock.js';
+import type { Blocker } from '../params/types.js';
+import { stuckResult } from '../stuck/clock.js';
 import { backoffMs, now } from '../util/async.js';
 import { asError, NOT_READ_YET, UnavailableError } from '../util/errors.js';
-import type { Evaluator, OpenEvaluator } from './evaluator.js';
-import { confirmInstant, isOfOneInstant } from './instant.js';
+import { join } from '../util/text.js';
+import { isAboutServer, NodeCause } from './node-cause.js';
+import type { OpenShared, Shared } from './shared.js';
 
 /** Without `stable_for`, a pass is confirmed by a read that finds no unseen change, or by this many that all agree. */
 const MAX_CONFIRMING_READS = 3;
@@ -11,7 +16,9 @@ const NO_ANSWER = new UnavailableError('the first read has had no answer');
 /** One validated check. */
 export interface CheckPlan {
   check: string;
-  open: OpenEvaluator;
+  open: OpenShared;
+  /** What this host shows of the cluster's control plane. */
+  openNode?: OpenShared;
   hostname?: string;
   /** The cluster that it reads, if any. */
   cluster?: { name?: string };
@@ -25,7 +32,7 @@ export interface Status {
   isReading: boolean;
   /** Since when it has been satisfied, with no break and no missed change. */
   heldSince?: number;
-  /** Since when the source has done nothing but refuse our credentials. */
+  /** Since when the source has done nothing but refuse our credentials, unless that is to be expected. */
   refusedSince?: number;
 }
 
@@ -36,6 +43,10 @@ export interface Report extends Details {
   hostname?: string;
   context?: string;
   children?: Report[];
+  /** Gives the blockers with their causes looked up. */
+  explain?(): Promise<Blocker[]>;
+  /** In its place while the API server does not serve: gives the result with what this node shows by then. */
+  explainOnNode?(): Promise<CheckResult | undefined>;
 }
 
 /** What a wait waits for: one check, or `all` or `any` of several parts. */
@@ -51,13 +62,13 @@ export interface Part {
   /** Throws if the request turns out to be bad. */
   status(): Status;
   report(): Report;
+  close(): void;
 }
 
 /** What a part knows of its wait. */
 export interface Owner {
-  signal: AbortSignal;
-  /** Every state counts, as under `stable_for`. */
-  needsEveryState: boolean;
+  readonly isClosed: boolean;
+  readonly clock: Clock;
   onChange(): void;
 }
 
@@ -76,6 +87,11 @@ export function unknownResult(error: UnavailableError, last?: CheckResult): Chec
   };
 }
 
+/** Advice on how things stood before an outage may no longer apply. */
+function withoutHints(result: CheckResult | undefined): CheckResult | undefined {
+  return result && { ...result, blockers: result.blockers.map((blocker) => ({ ...blocker, hint: undefined })) };
+}
+
 const NOT_READ: CheckResult = { ...unknownResult(NOT_READ_YET), unread: true };
 
 /**
@@ -83,22 +99,27 @@ const NOT_READ: CheckResult = { ...unknownResult(NOT_READ_YET), unread: true };
  * the request.
  */
 export class CheckPart implements Part {
-  private evaluator: Evaluator;
+  private shared: Shared;
+  private node?: NodeCause;
   private readonly current: Status = { result: NOT_READ, readAt: -Infinity, isReading: false };
-  /** Why the last read failed. Until the first one ends, it is NOT_READ_YET. */
-  private failure?: Error = NOT_READ_YET;
+  /** Why the last read failed. */
+  private failure?: Error;
   private failures = 0;
   private lastSeen?: CheckResult;
+  /** Since when the source has been in sight without a break. Only that time counts for `stuck_for`. */
+  private inSightSince?: number;
+  /** The first read found no kubeconfig or no server. That may be an install, where the rights come last. */
+  private beganBeforeServer?: boolean;
   private confirmingReads = 0;
   private isReadUnderWay = false;
   private needsAnotherRead = false;
-  private retry?: NodeJS.Timeout;
+  private nextRead?: NodeJS.Timeout;
 
   constructor(
     private readonly plan: CheckPlan,
     private readonly owner: Owner,
   ) {
-    this.evaluator = this.open();
+    this.shared = plan.open(this.listener);
   }
 
   refresh(): void {
@@ -107,7 +128,7 @@ export class CheckPart implements Part {
   }
 
   needsConfirming(): boolean {
-    return !isOfOneInstant(this.evaluator);
+    return !isOfOneInstant(this.shared.evaluator);
   }
 
   confirm(): void {
@@ -115,13 +136,15 @@ export class CheckPart implements Part {
   }
 
   watch(): void {
-    if (this.current.readAt > -Infinity) this.evaluator.watch();
+    if (this.current.readAt === -Infinity) return;
+    this.shared.evaluator.watch();
+    this.shared.causes?.start();
   }
 
   giveUp(): void {
     if (!this.current.isReading) return;
-    if (this.failure === NOT_READ_YET) this.failure = this.evaluator.whyStale() ?? NO_ANSWER;
-    else if (this.current.result.state !== 'unknown') this.failure ??= this.evaluator.whyStale();
+    if (this.current.result.unread) this.failure = this.shared.evaluator.whyStale() ?? NO_ANSWER;
+    else if (this.current.result.state !== 'unknown') this.failure ??= this.shared.evaluator.whyStale();
     this.update(false);
   }
 
@@ -133,19 +156,26 @@ export class CheckPart implements Part {
   report(): Report {
     const { check, hostname, cluster } = this.plan;
     const { result } = this.current;
-    return { check, hostname, context: cluster?.name, result, ...result.details?.() };
+    const explain =
+      result.blockers.length > 0 || result.noneMatch ? this.shared.causes?.forReply(blockingOf(result)) : undefined;
+    const explainOnNode = this.node?.forReply;
+    return { check, hostname, context: cluster?.name, result, explain, explainOnNode, ...result.details?.() };
   }
 
-  private open(): Evaluator {
-    return this.plan.open(this.owner.signal, (missed) => {
-      if (this.failure) return;
-      this.update(missed);
-      this.owner.onChange();
-    });
+  close(): void {
+    clearTimeout(this.nextRead);
+    this.node?.close();
+    this.shared.leave(this.listener);
   }
+
+  private readonly listener = (missed: boolean): void => {
+    if (this.failure || this.current.result.unread) return;
+    this.update(missed);
+    this.owner.onChange();
+  };
 
   private async read(onlyConfirm: boolean): Promise<void> {
-    clearTimeout(this.retry);
+    clearTimeout(this.nextRead);
     // The read that is under way began too early to serve this call.
     this.needsAnotherRead = this.isReadUnderWay;
     if (this.isReadUnderWay) return;
@@ -155,12 +185,12 @@ export class CheckPart implements Part {
     this.isReadUnderWay = true;
     let failure: Error | undefined;
     try {
-      await (onlyConfirm ? confirmInstant(this.evaluator) : this.refreshEvaluator());
+      await (onlyConfirm ? confirmInstant(this.shared.evaluator) : this.refreshEvaluator());
     } catch (error) {
       failure = asError(error);
     }
     this.isReadUnderWay = false;
-    if (this.owner.signal.aborted) return;
+    if (this.owner.isClosed) return;
 
     this.failure = failure;
     if (!failure) this.current.readAt = began;
@@ -168,40 +198,85 @@ export class CheckPart implements Part {
     // A server that can't be reached may answer the very next try, so the read is not over. A refusal is an answer.
     this.current.isReading = failure instanceof UnavailableError && failure.reason === 'Unreachable';
     if (this.needsAnotherRead) this.refresh();
-    else if (failure) this.retryLater();
+    else if (failure) this.readIn(backoffMs(this.failures++));
     this.update(false);
     this.owner.onChange();
   }
 
   private async refreshEvaluator(): Promise<void> {
-    await this.evaluator.refresh();
+    await this.shared.evaluator.refresh();
     // It remembers a Job that may have been cleaned up before this wait began, so this wait needs one of its own.
-    while (this.current.readAt === -Infinity && !this.evaluator.isShareable) {
-      this.owner.signal.throwIfAborted();
-      this.evaluator = this.open();
-      await this.evaluator.refresh();
+    while (this.current.readAt === -Infinity && !this.shared.evaluator.isShareable && !this.owner.isClosed) {
+      const old = this.shared;
+      this.shared = this.plan.open(this.listener);
+      old.leave(this.listener);
+      await this.shared.evaluator.refresh();
     }
   }
 
-  private retryLater(): void {
-    const { signal } = this.owner;
-    if (!this.retry) signal.addEventListener('abort', () => clearTimeout(this.retry));
-    this.retry = setTimeout(() => void this.read(false), backoffMs(this.failures++));
+  private readIn(ms: number): void {
+    // A timer may fire a fraction of a millisecond early.
+    this.nextRead = setTimeout(() => void this.read(false), Math.ceil(Math.max(0, ms)) + 1);
+  }
+
+  /** The result for this wait. Time alone may change it, but only a read that begins after that time can show so. */
+  private see(plain: CheckResult): CheckResult {
+    const { evaluator, causes, stuck } = this.shared;
+    this.inSightSince ??= now();
+    clearTimeout(this.nextRead);
+    if (plain.state !== 'pending') return causes?.addTo(plain) ?? plain;
+
+    const { stuckMs } = this.owner.clock;
+    const error = stuck?.oldest(this.inSightSince);
+    const stuckAt = (error?.since ?? Infinity) + stuckMs;
+    if (error && this.current.readAt >= stuckAt) {
+      const result = stuckResult(plain, error, stuckMs);
+      return { ...result, blockers: result.blockers.map((blocker) => causes?.known(blocker) ?? blocker) };
+    }
+    const rereadAt = Math.min(stuckAt, evaluator.rereadAt);
+    if (rereadAt < Infinity && !this.isReadUnderWay) this.readIn(rereadAt - now());
+
+    const result = causes?.addTo(plain) ?? plain;
+    if (!stuck?.blindSpot) return result;
+    return { ...result, cause: join('; ', result.cause, `stuck_for may miss an error: ${stuck.blindSpot}`) };
+  }
+
+  /** The node is followed for as long as the results call for it. */
+  private withNode(result: CheckResult): CheckResult {
+    if (!this.plan.openNode || !isAboutServer(result)) {
+      this.node?.close();
+      this.node = undefined;
+      return result;
+    }
+    this.node ??= new NodeCause(this.plan.openNode, () => {
+      this.update(false);
+      this.owner.onChange();
+    });
+    return this.node.addTo(result);
   }
 
   private update(missed: boolean): void {
     const { current } = this;
     let seen: CheckResult | Error;
     try {
-      seen = this.failure ?? this.evaluator.result();
+      seen = this.failure ?? this.shared.evaluator.result();
     } catch (error) {
       this.failure = asError(error);
       return;
     }
-    if (seen instanceof UnavailableError) current.result = unknownResult(seen, this.lastSeen);
-    else if (!(seen instanceof Error)) current.result = this.lastSeen = seen;
+    if (seen instanceof UnavailableError) {
+      current.result = unknownResult(seen, withoutHints(this.lastSeen));
+      this.inSightSince = undefined;
+    } else if (!(seen instanceof Error)) {
+      this.lastSeen = this.see(seen);
+      current.result = this.lastSeen;
+    }
 
-    const isRefused = seen instanceof UnavailableError && seen.refused;
+    const { reason } = current.result;
+    current.result = this.withNode(current.result);
+    if (reason !== NOT_READ_YET.reason)
+      this.beganBeforeServer ??= reason === 'NoKubeconfig' || reason === 'Unreachable';
+    const isRefused = seen instanceof UnavailableError && seen.refused && !this.beganBeforeServer;
     current.refusedSince = isRefused ? (current.refusedSince ?? now()) : undefined;
 
     if (current.result.state !== 'satisfied') {
@@ -210,7 +285,7 @@ export class CheckPart implements Part {
       return;
     }
     // Objects that change faster than a lagging watch tells must not put off a plain pass for ever.
-    const restarts = missed && (this.owner.needsEveryState || this.confirmingReads < MAX_CONFIRMING_READS - 1);
+    const restarts = missed && (this.owner.clock.stableMs > 0 || this.confirmingReads < MAX_CONFIRMING_READS - 1);
     if (restarts || current.heldSince === undefined) current.heldSince = now();
   }
 }

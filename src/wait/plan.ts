@@ -1,28 +1,22 @@
 import { hostname } from 'node:os';
+import type { Check } from '../checks/check.js';
+import type { NamedRules } from '../checks/ready/written.js';
 import { registry } from '../checks/registry.js';
-import type { Check } from '../checks/shared/check.js';
-import { readChoice } from '../checks/shared/choice.js';
-import { logAccess, type LogAccess } from '../explain/logs.js';
-import type { Network } from '../host/net.js';
-import type { Runtimes } from '../host/runtime.js';
+import { PollEvaluator } from '../evaluate/poll-evaluator.js';
+import { logAccess, type LogAccess } from '../explain/lookup/logs.js';
 import type { Cluster, Clusters } from '../kube/cluster.js';
 import { readClock } from '../params/clock.js';
 import type { HostParams } from '../params/types.js';
 import { schemaOf } from '../params/validate.js';
 import { forbidden, inKey, RequestError } from '../util/errors.js';
 import { oneLine, quote } from '../util/text.js';
-import { CauseEvaluator, type CauseOptions } from './cause-evaluator.js';
-import { CombinedEvaluator } from './combined-evaluator.js';
-import type { Evaluator, OnEvaluated, OpenEvaluator } from './evaluator.js';
 import type { Plan } from './group.js';
 import { labelOf } from './label.js';
-import { ObjectEvaluator } from './object-evaluator.js';
+import { ownControlPlane } from './node-cause.js';
 import { checkTrust, finishParsing, parseRequest, WHOLE_WAIT, type Parsed } from './parse.js';
-import { PollEvaluator } from './poll-evaluator.js';
-import { SharedEvaluators } from './shared.js';
-import { sourcesFor } from './sources.js';
-import { StuckEvaluator } from './stuck-evaluator.js';
-import type { Request } from './waits.js';
+import type { Request } from './request.js';
+import { SharedEvaluators, onObjects, type Create, type ObjectOptions, type OpenShared } from './shared.js';
+import { sourcesFor, type Host } from './sources.js';
 
 /** What all checks of one wait share. */
 interface WholeWait {
@@ -34,11 +28,12 @@ interface WholeWait {
 /** Turns what a caller sent into a request that a Wait can run, or refuses it. */
 export class Planner {
   private readonly evaluators = new SharedEvaluators();
+  private readonly nodes = new Map<string, OpenShared>();
 
   constructor(
     private readonly clusters: Clusters,
-    private readonly network: Network,
-    private readonly runtimes: Runtimes,
+    private readonly host: Host,
+    private readonly teamRules?: NamedRules,
   ) {}
 
   async prepare(
@@ -81,7 +76,7 @@ export class Planner {
         `expect_hostname: this is ${quote(host)}, not ${quote(expected)}; ask the untild that runs there`,
       );
     }
-    const check = registry[name]!(params as never, host ?? '');
+    const check = registry[name]!(params as never, host ?? '', this.teamRules);
     // Under `min_passing` no one object fails the wait, so a stuck one is only not counted.
     const findsStuck = whole.stuckMs > 0 && params.min_passing === undefined;
     const create = this.evaluatorFor(check, { cluster, logs: whole.logs, findsStuck });
@@ -100,32 +95,26 @@ export class Planner {
     ]);
     return {
       check: name,
-      open: (signal, listener) => {
-        const shared = this.evaluators.open(key, create, signal, listener);
-        return findsStuck ? new StuckEvaluator(shared, whole.stuckMs, signal, listener) : shared;
-      },
+      open: this.evaluators.opener(key, create),
+      openNode: readsCluster ? this.nodeOf(cluster, whole.logs) : undefined,
       hostname: host,
       cluster: readsCluster ? cluster : undefined,
     };
   }
 
-  /** Reads the check's choosers at once, so that a bad one is refused before the wait begins. */
-  private evaluatorFor(check: Check, options: CauseOptions): OpenEvaluator {
-    const { cluster } = options;
-    if ('observe' in check) {
-      const sources = sourcesFor(cluster, this.network, this.runtimes);
-      return (signal, listener) => new PollEvaluator(check, sources, signal, listener);
+  private nodeOf(cluster: Cluster, logs: LogAccess): OpenShared {
+    const key = `node ${cluster.id} ${logs}`;
+    if (!this.nodes.has(key)) {
+      const create = this.evaluatorFor(ownControlPlane(cluster), { cluster, logs, findsStuck: false });
+      this.nodes.set(key, this.evaluators.opener(key, create));
     }
-    const sets = ('sets' in check ? check.sets : [check]).map((set) => ({ set, choice: readChoice(set) }));
-    return (signal, listener) => {
-      const open = (onEvaluated: OnEvaluated): Evaluator => {
-        const evaluators = sets.map(
-          ({ set, choice }) => new ObjectEvaluator(set, choice, cluster, signal, listener, onEvaluated),
-        );
-        return 'sets' in check ? new CombinedEvaluator(check, evaluators) : evaluators[0]!;
-      };
-      return new CauseEvaluator(open, options, signal, listener);
-    };
+    return this.nodes.get(key)!;
+  }
+
+  private evaluatorFor(check: Check, options: ObjectOptions): Create {
+    if (!('observe' in check)) return onObjects(check, options);
+    const sources = sourcesFor(options.cluster, this.host, options.logs);
+    return (listener) => ({ evaluator: new PollEvaluator(check, sources, listener) });
   }
 
   private namedCluster(context: string): Cluster {

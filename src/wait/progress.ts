@@ -1,12 +1,16 @@
-import type { CheckResult } from '../checks/shared/result.js';
+import type { CheckResult } from '../checks/result.js';
 import { blockersOf, summarize, summary } from '../explain/summary.js';
+import type { Clock } from '../params/clock.js';
 import type { Blocker, Moment } from '../params/types.js';
 import { now } from '../util/async.js';
-import { span } from '../util/text.js';
-import { seconds } from './reply.js';
+import { seconds, span } from '../util/text.js';
+import { Holdups } from './holdups.js';
+import { crashLoopOf, objectKey } from './trouble.js';
 
-/** The timeline keeps its first line and this many of the latest. */
-const CHANGES_KEPT = 20;
+export const UNREAD = 'reading the current state';
+/** The timeline keeps its first line, the latest few, and of the rest those that lasted longest. */
+const MAX_MOMENTS = 21;
+const LATEST_KEPT = 5;
 /** While a `stable_for` wait holds, its caller is told so this many times, and at most once a second. */
 const HOLD_REPORTS = 5;
 const MIN_HOLD_REPORT_MS = 1000;
@@ -18,53 +22,109 @@ export interface ProgressListeners {
   onCallerLine?(moment: Moment): void;
 }
 
+/** Drops the state that lasted the shortest time, and marks the gap on the one before it. */
+function dropShortest(timeline: Moment[]): void {
+  const lengths = timeline
+    .slice(1, -LATEST_KEPT)
+    .map(({ at, left_out }, index) => (left_out ?? timeline[index + 2]!).at - at);
+  const index = 1 + lengths.indexOf(Math.min(...lengths));
+  const [dropped] = timeline.splice(index, 1) as [Moment];
+  const gap = (timeline[index - 1]!.left_out ??= { at: dropped.at, count: 0 });
+  gap.count += 1 + (dropped.left_out?.count ?? 0);
+}
+
+const isHeld = ({ state, unread, parts }: CheckResult): boolean =>
+  parts ? parts.some((part) => isHeld(part.result)) : state !== 'satisfied' && !unread;
+
+/** A result as it was before its source, or those of its parts, went out of sight. Otherwise the result itself. */
+export function asLastSeen(result: CheckResult): CheckResult {
+  if (result.lastSeen) return result.lastSeen;
+  if (result.state !== 'unknown' || !result.parts) return result;
+  const parts = result.parts.map((part) => ({ ...part, result: asLastSeen(part.result) }));
+  if (parts.every((part, index) => part.result === result.parts![index]!.result)) return result;
+  return { ...result, parts, passed: parts.filter((part) => part.result.state === 'satisfied').length };
+}
+
+const gists = new WeakMap<CheckResult, string>();
+
+/** What must change for a new line: the line itself, but for the turns that a crash loop takes. */
+function gistOf(result: CheckResult): string {
+  let gist = gists.get(result);
+  if (gist !== undefined) return gist;
+  const blockers = blockersOf(result);
+  const loops = blockers.map(crashLoopOf);
+  const describe = (blocker: Blocker, index: number): string =>
+    `${objectKey(blocker)} ${loops[index] ?? blocker.reason + blocker.message}`;
+  const counts = [result, ...(result.parts?.map((part) => part.result) ?? [])].map(({ state, headline, cause }) => [
+    state,
+    headline,
+    cause,
+  ]);
+  gist = loops.some(Boolean) ? [counts, blockers.map(describe)].join() : summary(result);
+  gists.set(result, gist);
+  return gist;
+}
+
 /** What one open wait has to say of itself: its latest line, and the timeline of earlier ones. */
 export class Progress {
   /** It never quotes a container's log. */
-  readonly timeline: Moment[] = [];
+  timeline: Moment[] = [];
   result?: CheckResult;
-  private readonly started = now();
+  /** Absent until something holds the wait. */
+  holdups?: Holdups;
   private heldSince?: number;
   private callerLine?: string;
+  /** Whether the caller's latest line quoted a log. */
+  private hasToldLog = false;
   private holdTimer?: NodeJS.Timeout;
 
   constructor(
-    private readonly stableMs: number,
+    private readonly check: string,
+    readonly clock: Clock,
     private readonly listeners: ProgressListeners,
   ) {}
 
   /** `heldSince` is when the check began to hold without a break, if it holds. */
   update(result: CheckResult, heldSince: number | undefined): void {
-    const holdChanged = this.stableMs > 0 && heldSince !== this.heldSince;
+    const holdChanged = this.clock.stableMs > 0 && heldSince !== this.heldSince;
     if (result === this.result && !holdChanged) return;
+    const isNews = !this.result || gistOf(result) !== gistOf(this.result);
     this.result = result;
     this.heldSince = heldSince;
+    if (isHeld(result)) this.holdups ??= new Holdups(this.check, this.clock.arrivedAt);
+    this.holdups?.update(result);
 
     const line = summary(result);
-    if (line !== this.timeline.at(-1)?.msg) {
-      this.timeline.push(this.moment(line));
-      if (this.timeline.length > CHANGES_KEPT + 1) this.timeline.splice(1, 1);
+    if (isNews && line !== this.timeline.at(-1)?.msg) {
+      this.timeline = this.timeline.concat(this.moment(line));
+      if (this.timeline.length > MAX_MOMENTS) dropShortest(this.timeline);
       this.listeners.onPublicLine(line, result);
     }
     if (!this.listeners.onCallerLine) return;
     if (holdChanged) this.reportHold();
+    const hasLog = Boolean(this.blockers()[0]?.log);
+    if (!isNews && !holdChanged && (this.hasToldLog || !hasLog)) return;
+    this.hasToldLog = hasLog;
     this.tellCaller();
   }
 
   /** Where the wait stands now. Only a trusted reader gets the last line of a container's log. */
   line(trusted: boolean): string {
-    const { result, heldSince, stableMs } = this;
-    if (!result) return 'reading the current state';
+    const { result, heldSince } = this;
+    const { stableMs } = this.clock;
+    if (!result) return UNREAD;
     if (stableMs > 0 && heldSince !== undefined) {
-      const wholeSeconds = Math.floor((now() - heldSince) / 1000);
-      return summarize(result, { after: `, held for ${span(wholeSeconds * 1000)} of ${span(stableMs)}` });
+      const heldMs = Math.floor((now() - heldSince) / 1000) * 1000;
+      const held = `, held for ${span(heldMs)} of ${span(stableMs)}`;
+      const unconfirmed = `, but the read that must confirm ${span(stableMs)} of that has had no answer`;
+      return summarize(result, { after: heldMs > stableMs ? unconfirmed : held });
     }
     return trusted && this.blockers()[0]?.log ? summarize(result, { withLog: true }) : summary(result);
   }
 
   /** What is in the way, or was when the source was last seen. */
   blockers(): Blocker[] {
-    return this.result ? blockersOf(this.result.lastSeen ?? this.result) : [];
+    return this.result ? blockersOf(asLastSeen(this.result)) : [];
   }
 
   stop(): void {
@@ -72,7 +132,7 @@ export class Progress {
   }
 
   private moment(msg: string): Moment {
-    return { at: seconds(now() - this.started), msg };
+    return { at: seconds(now() - this.clock.arrivedAt), msg };
   }
 
   private tellCaller(): void {
@@ -85,6 +145,9 @@ export class Progress {
   private reportHold(): void {
     clearInterval(this.holdTimer);
     if (this.heldSince === undefined) return;
-    this.holdTimer = setInterval(() => this.tellCaller(), Math.max(MIN_HOLD_REPORT_MS, this.stableMs / HOLD_REPORTS));
+    this.holdTimer = setInterval(
+      () => this.tellCaller(),
+      Math.max(MIN_HOLD_REPORT_MS, this.clock.stableMs / HOLD_REPORTS),
+    );
   }
 }

@@ -1,16 +1,18 @@
-import { nameOf, type CheckResult, type State } from '../checks/shared/result.js';
-import { withBlockers } from '../explain/causes.js';
-import { blockersOf, summarize } from '../explain/summary.js';
-import type { Blocker, Reply } from '../params/types.js';
-import { RequestError } from '../util/errors.js';
-import { join, oneLine, span } from '../util/text.js';
+import { nameOf, type CheckResult, type State } from '../checks/result.js';
+import { withBlockers } from '../explain/rules/causes.js';
+import { blockersOf, summarize, type SummaryOptions } from '../explain/summary.js';
+import type { Blocker, Holdup, Reply } from '../params/types.js';
+import { RequestError, UnavailableError } from '../util/errors.js';
+import { join, oneLine, seconds, span } from '../util/text.js';
+import type { Holdups } from './holdups.js';
 import type { Ending } from './wait.js';
-import type { Request } from './waits.js';
+import type { Request } from './request.js';
 import type { Report } from './part.js';
 
 const MAX_BLOCKERS = 100;
-
-export const seconds = (ms: number): number => Math.round(ms) / 1000;
+/** A pass that took longer says what held it. */
+const SLOW_MS = 10_000;
+const MAX_MSG_LENGTH = 400;
 
 /** The answer to a wait that has ended. */
 export interface Answer {
@@ -30,51 +32,78 @@ async function withCauses(report: Report): Promise<CheckResult> {
     const parts = children.map(({ check }, index) => ({ check, result: results[index]! }));
     return { ...result, parts, reason: results[result.culprit ?? -1]?.reason ?? result.reason };
   }
+  if (report.explainOnNode) return (await report.explainOnNode()) ?? result;
   const blockers = await report.explain?.().catch(() => undefined);
   return blockers ? withBlockers(result, blockers) : result;
 }
 
-export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request): Promise<Answer> {
+function withHoldup(msg: string, holdup: Holdup): string {
+  const { reason, message, cause = `${reason}: ${message}` } = holdup;
+  return oneLine(
+    `${msg}; held longest (${span(holdup.seconds * 1000)}) by ${nameOf(holdup)}: ${cause}`,
+    MAX_MSG_LENGTH,
+  );
+}
+
+/** `holdups` is absent if nothing ever held the wait. */
+export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request, holdups?: Holdups): Promise<Answer> {
+  const endedAt = clock.arrivedAt + ending.elapsedMs;
   const timedOut = !isSingleRead && ending.state === 'pending';
 
-  function build(report: Report, result: CheckResult, state: State, after?: string): Reply {
+  function build(
+    report: Report,
+    result: CheckResult,
+    state: State,
+    times?: Holdups,
+    { after, hint }: SummaryOptions = {},
+  ): Reply {
+    const blockers = blockersOf(result).slice(0, MAX_BLOCKERS);
     return {
       ok: state === 'satisfied',
       check: report.check,
       outcome: state === 'pending' && timedOut ? 'timeout' : state,
       reason: result.reason,
-      msg: summarize(result, { after, withLog: true }),
+      msg: summarize(result, { after, withLog: true, hint }),
       elapsed: seconds(ending.elapsedMs),
       passed: result.passed,
       total: result.total,
-      blockers: blockersOf(result).slice(0, MAX_BLOCKERS),
-      matched: report.matched ?? [],
+      blockers,
+      matched: report.matched?.map((match) => ({ ...match, after: times?.after(match, endedAt) ?? 0 })) ?? [],
+      held_by: times?.list(endedAt, blockers) ?? [],
       timeline: [],
       mark: report.mark,
+      notes: report.notes?.length ? report.notes : undefined,
+      ignored: report.ignored?.length ? report.ignored : undefined,
       hostname: report.hostname,
       context: report.context,
       groups: report.groups?.length ? report.groups : undefined,
       results: report.children?.map((child, index) => {
         const part = result.parts![index]!.result;
-        return build(child, part, part.state);
+        return build(child, part, part.state, times?.parts?.[index]);
       }),
     };
   }
 
-  const { report, state } = ending;
+  const { report, state, hint } = ending;
   const result = state === 'satisfied' ? report.result : await withCauses(report);
   const held = state === 'satisfied' && clock.stableMs > 0 ? `, held for ${span(clock.stableMs)}` : '';
   const after = isSingleRead ? '' : ` after ${span(ending.elapsedMs)}${held}`;
-  return { reply: build(report, result, state, after), publicMsg: summarize(result, { after }), result };
+  const reply = build(report, result, state, holdups, { after, hint });
+  const [longest] = reply.held_by;
+  if (!reply.ok || !longest || ending.elapsedMs <= SLOW_MS) {
+    return { reply, publicMsg: summarize(result, { after, hint }), result };
+  }
+  reply.msg = withHoldup(reply.msg, longest);
+  return { reply, publicMsg: withHoldup(summarize(result, { after }), longest), result };
 }
 
-/** A refusal in the usual shape. Any other error is ours, and its text stays in the log. */
+/** A refusal, or the end of a wait that never began, in the usual shape. Any other error is ours, and stays in the log. */
 export function errorReply(check: string, error: unknown): Reply {
-  const refusal = error instanceof RequestError ? error : undefined;
+  const refusal = error instanceof RequestError || error instanceof UnavailableError ? error : undefined;
   return {
     ok: false,
     check: oneLine(check, 64),
-    outcome: 'error',
+    outcome: error instanceof UnavailableError ? 'unknown' : 'error',
     reason: refusal?.reason ?? 'InternalError',
     msg: oneLine(refusal?.message ?? "untild failed on this request; the service's log has the error"),
     elapsed: 0,
@@ -82,6 +111,7 @@ export function errorReply(check: string, error: unknown): Reply {
     total: 0,
     blockers: [],
     matched: [],
+    held_by: [],
     timeline: [],
   };
 }

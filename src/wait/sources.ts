@@ -1,24 +1,26 @@
-import type { Cluster } from '../kube/cluster.js';
-import { readGroup, readHealth, type Health } from '../kube/health.js';
-import type { Network } from '../host/net.js';
+import type { Sources } from '../checks/check.js';
+import { lastLines, UNTRUSTED_HINT, type LogAccess } from '../explain/lookup/logs.js';
+import { readJournal, readLastRunMs } from '../host/journal.js';
+import { readContainerLog } from '../host/kubelet.js';
 import { readMounts } from '../host/proc.js';
-import type { Runtimes } from '../host/runtime.js';
 import { readUnits } from '../host/systemd.js';
+import { readGroup, readHealth } from '../kube/api/health.js';
+import type { Cluster } from '../kube/cluster.js';
 
-/** Everything that a polled check can observe. */
-export interface Sources {
-  network: Network;
-  runtimes: Runtimes;
-  readUnits: typeof readUnits;
-  readMounts: typeof readMounts;
-  readHealth(signal: AbortSignal): Promise<Health>;
-  readGroup(apiVersion: string, signal: AbortSignal): Promise<string | undefined>;
-}
+/** The sources that the flags set up. */
+export type Host = Pick<Sources, 'network' | 'runtimes' | 'kubelet'>;
 
-export function sourcesFor(cluster: Cluster, network: Network, runtimes: Runtimes): Sources {
+export function sourcesFor(cluster: Cluster, host: Host, logs: LogAccess): Sources {
   return {
-    network,
-    runtimes,
+    ...host,
+    readJournal,
+    readLastRunMs,
+    readContainerLog,
+    async excerpt(read) {
+      if (logs !== 'read') return logs === 'off' ? {} : { hint: UNTRUSTED_HINT };
+      const log = lastLines(await read().catch(() => ''));
+      return log.length > 0 ? { log } : {};
+    },
     readUnits,
     readMounts,
     readHealth: async (signal) => readHealth(cluster.connect().client, signal),

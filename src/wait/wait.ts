@@ -1,18 +1,22 @@
-import { setMaxListeners } from 'node:events';
-import type { CheckResult, State } from '../checks/shared/result.js';
+import type { CheckResult, State } from '../checks/result.js';
 import type { Clock } from '../params/clock.js';
 import { now } from '../util/async.js';
-import { asError, CLOSED, UnavailableError } from '../util/errors.js';
+import { asError, UnavailableError } from '../util/errors.js';
 import { schedule } from '../util/slices.js';
 import { span } from '../util/text.js';
 import { createPart, type Plan } from './group.js';
-import { unknownResult, type Part, type Report, type Status } from './part.js';
+import { unknownResult, type Owner, type Part, type Report, type Status } from './part.js';
 
 /** Leaves a second for looking up causes, within the ten that /v1/check may take. */
 const ONLY_READ_MS = 9000;
 const LAST_READ_MS = 2000;
 /** A starting API server may briefly refuse a caller that it knows. */
 const REFUSAL_MS = 15_000;
+
+/** A part of `all` that has failed already gives the others this long for their first reads, so that the reply has them. */
+const OTHER_PARTS_MS = 1000;
+
+const REFUSAL_HINT = 'If the rights are still to come, wait for them with fail_fast=false.';
 
 const NOT_CONFIRMED = new UnavailableError('it seemed to hold, but no read confirmed that in time');
 
@@ -21,18 +25,21 @@ export interface Ending {
   state: State;
   report: Report;
   elapsedMs: number;
+  /** Advice on why the wait ended as it did. */
+  hint?: string;
 }
 
 /** A wait is `waiting` until its timeout, then takes a `last read`, and is `overdue` if that does not end in time. */
 type Phase = 'waiting' | 'last read' | 'overdue';
 
+const hasUnread = ({ unread = false, parts = [] }: CheckResult): boolean =>
+  unread || parts.some(({ result }) => hasUnread(result));
+
 /** One wait under one clock. It decides when a result becomes the answer, and nothing else. */
-export class Wait {
+export class Wait implements Owner {
   readonly started: number;
   readonly ended: Promise<Ending>;
-  private readonly closing = new AbortController();
-  /** Aborts when the wait has ended. All that was opened for the wait hangs on it. */
-  readonly signal = this.closing.signal;
+  isClosed = false;
 
   private readonly part: Part;
   private phase: Phase = 'waiting';
@@ -43,7 +50,7 @@ export class Wait {
 
   constructor(
     private readonly plan: Plan,
-    private readonly clock: Clock,
+    readonly clock: Clock,
     private readonly onResult: (result: CheckResult, heldSince?: number) => void,
   ) {
     this.started = clock.arrivedAt;
@@ -51,9 +58,7 @@ export class Wait {
       this.resolve = resolve;
       this.reject = reject;
     });
-    setMaxListeners(0, this.signal);
-    const onChange = (): void => schedule(this.step);
-    this.part = createPart(plan, { signal: this.signal, needsEveryState: clock.stableMs > 0, onChange });
+    this.part = createPart(plan, this);
 
     if (clock.limitMs === 0) {
       this.readLast(ONLY_READ_MS);
@@ -65,15 +70,20 @@ export class Wait {
     this.part.refresh();
   }
 
+  onChange(): void {
+    schedule(this.step);
+  }
+
   /** Ends the wait without an answer from its source. */
   abandon(why: UnavailableError): void {
     this.guarded(() => {
       const { check, hostname }: Pick<Report, 'check' | 'hostname'> = this.plan;
       const { result } = this.part.status();
+      const showsNothing = result.state === 'unknown' && result.blockers.length === 0;
       this.end('unknown', {
         check,
         hostname,
-        result: unknownResult(why, result.state === 'unknown' ? result.lastSeen : result),
+        result: unknownResult(why, showsNothing ? result.lastSeen : result),
       });
     });
   }
@@ -97,7 +107,7 @@ export class Wait {
       this.onResult(status.result, status.heldSince);
 
       const answer = this.decide(status);
-      if (answer) return this.end(answer, this.part.report());
+      if (answer) return this.end(answer, this.part.report(), answer === 'unknown' ? REFUSAL_HINT : undefined);
       const { isReading, heldSince } = this.part.status();
       if (this.phase === 'overdue' || (this.phase === 'last read' && !isReading)) return this.expire(status);
       // A pass that is only being confirmed needs no watch.
@@ -119,7 +129,8 @@ export class Wait {
       return undefined;
     }
     if (!failFast) return undefined;
-    if (result.state === 'failed') return 'failed';
+    if (result.state === 'failed')
+      return !hasUnread(result) || this.hasCome(this.started + OTHER_PARTS_MS) ? 'failed' : undefined;
     if (refusedSince !== undefined && this.hasCome(refusedSince + REFUSAL_MS)) return 'unknown';
     return undefined;
   }
@@ -146,14 +157,14 @@ export class Wait {
     this.end(report.result.state === 'unknown' ? 'unknown' : 'pending', report);
   }
 
-  private end(state: State, report: Report): void {
+  private end(state: State, report: Report, hint?: string): void {
     this.close();
-    this.resolve({ state, report, elapsedMs: now() - this.started });
+    this.resolve({ state, report, elapsedMs: now() - this.started, hint });
   }
 
   /** Runs `action` unless the wait has ended. An error, as for a request that turns out to be bad, ends it. */
   private guarded(action: () => void): void {
-    if (this.signal.aborted) return;
+    if (this.isClosed) return;
     try {
       action();
     } catch (error) {
@@ -165,6 +176,7 @@ export class Wait {
   private close(): void {
     clearTimeout(this.phaseTimer);
     clearTimeout(this.alarm);
-    this.closing.abort(CLOSED);
+    this.isClosed = true;
+    this.part.close();
   }
 }

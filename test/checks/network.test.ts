@@ -64,7 +64,7 @@ describe('http', () => {
   it('reads fields, and keeps the query out of replies and logs', async () => {
     const url = await site((request, response) => response.end(JSON.stringify({ asked: request.url.length })));
     const { body, text } = await untild.wait('http', { url: `${url}/x?token=sesame`, fields: { asked: '.asked' } });
-    expect(body.matched).toEqual([{ kind: 'URL', name: `${url}/x`, fields: { asked: 15 } }]);
+    expect(body.matched).toEqual([{ kind: 'URL', name: `${url}/x`, fields: { asked: 15 }, after: expect.any(Number) }]);
     expect(text + JSON.stringify(untild.logs) + (await untild.get('/v1/waits')).text).not.toContain('sesame');
   });
 

@@ -18,7 +18,7 @@ for (const version of KUBERNETES_VERSIONS) {
       await create(node('c'));
       const { status, body } = await reply;
       expect([status, body.ok, body.outcome, body.passed, body.total]).toEqual([200, true, 'satisfied', 3, 3]);
-      expect(body.matched).toEqual(['a', 'b', 'c'].map((name) => ({ kind: 'Node', name })));
+      expect(body.matched).toEqual(['a', 'b', 'c'].map((name) => ({ kind: 'Node', name, after: expect.any(Number) })));
       expect(body.timeline.map(({ msg }) => msg.slice(0, 6))).toEqual(['2 of 3', '3 of 3']);
     });
 
@@ -143,7 +143,7 @@ for (const version of KUBERNETES_VERSIONS) {
         fields: { boot: 'status.nodeInfo.bootID' },
       };
       expect((await lab.untild.check('node-ready', params)).body.matched).toEqual([
-        { kind: 'Node', name: 'a', fields: { boot: 'boot-1' } },
+        { kind: 'Node', name: 'a', fields: { boot: 'boot-1' }, after: 0 },
       ]);
       const { status, body } = await lab.untild.wait('node-ready', { min_count: 1, field_selector: 'spec.nope=1' });
       expect([status, body.msg]).toEqual([400, expect.stringMatching(/^field_selector: .*spec.nope/)]);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ruleFor } from '../../src/checks/ready/rules.js';
-import { matches } from '../../src/kube/cache.js';
+import { matches } from '../../src/kube/watch/cache.js';
 import { UnavailableError } from '../../src/util/errors.js';
 import { condition, daemonSet, deployment, job, node, pod, statefulSet } from '../lab/objects.js';
 import { deleting, evaluate, meta } from './support.js';
@@ -24,7 +24,7 @@ function apply(subject, others = [], { hasStatus = true, isNamed = true } = {}) 
     const sameKind = others.filter(({ kind }) => kind && (query.kind.kind ? kind === query.kind.kind : isOfKind(kind)));
     return sameKind.filter((each) => matches(query, each));
   };
-  return ruleFor(resource)(subject, related, { resource, isNamed });
+  return ruleFor(resource)(subject, { objects: related }, { resource, isNamed });
 }
 
 function table(title, rows) {
@@ -83,7 +83,9 @@ table('built-in kinds', [
   ['a kind that is named like a built-in one', object('serving.knative.dev/v1', 'Service'), 'pending NoReadySignal'],
 ]);
 
-const service = (spec, status) => object('v1', 'Service', { spec: { selector: { app: 'web' }, ...spec }, status });
+const service = (spec, status) =>
+  object('v1', 'Service', { spec: { selector: { app: 'web' }, ports: [{ port: 443 }], ...spec }, status });
+const BY_NAME = { ports: [{ name: 'web', port: 443, targetPort: 'http' }] };
 const slice = (conditions, name = 'a') =>
   object(
     'discovery.k8s.io/v1',
@@ -105,6 +107,10 @@ table('a Service', [
   ['on a server without slices', service(), PASSES, [endpoints({ addresses: [{}] })]],
   ['there, not ready', service(), NO_ENDPOINTS, [endpoints({ notReadyAddresses: [{}] })]],
   ['whose slices are hidden', service(), PASSES, [HIDDEN('EndpointSlice'), endpoints({ addresses: [{}] })]],
+  ['whose targetPort no pod has', service(BY_NAME), 'pending NoSuchPort', [{ ...READY, ports: null }]],
+  ['whose targetPort a pod has', service(BY_NAME), PASSES, [{ ...READY, ports: [{ name: 'web' }] }]],
+  ['with an unready pod, beside a workload at zero', service(), NO_ENDPOINTS, [slice({ ready: false }), atZero]],
+  ['or with one that has no address yet', service(), NO_ENDPOINTS, [pod('x', 'p', { labels: { app: 'web' } }), atZero]],
   ['whose workload wants no pods', service(), PASSES, [atZero]],
   ['whose other workload wants some', service(), NO_ENDPOINTS, [atZero, statefulSet('x', 'web')]],
   ['whose other workloads are hidden', service(), NO_ENDPOINTS, [atZero, HIDDEN('StatefulSet')]],
@@ -129,7 +135,23 @@ const user = (claimName, phase) =>
   pod('x', 'p', { phase, spec: { volumes: [{ name: 'v', persistentVolumeClaim: { claimName } }] } });
 const NOT_BOUND = 'pending NotBound';
 
+const growing = (storage, status) =>
+  object('v1', 'PersistentVolumeClaim', {
+    spec: { resources: { requests: { storage } } },
+    status: { phase: 'Bound', capacity: { storage: '10Gi' }, ...status },
+  });
+const ON_NODE = { conditions: [condition('FileSystemResizePending', true)] };
+
 table('a claim', [
+  ['with more than it asks for', growing('10G'), PASSES],
+  ['with less', growing('10241Mi'), 'pending Resizing'],
+  [
+    'that cannot grow',
+    growing('100Gi', { allocatedResourceStatuses: { storage: 'ControllerResizeInfeasible' } }),
+    'pending ControllerResizeInfeasible',
+  ],
+  ['that grows once it is mounted', growing('1Ti', ON_NODE), PASSES],
+  ['and is mounted', growing('1Ti', ON_NODE), 'pending Resizing', [user('a', 'Running')]],
   ['bound', claim('Bound'), PASSES],
   ['lost', claim('Lost'), 'failed Lost'],
   ['that binds at once', claim('Pending'), NOT_BOUND, [storageClass('Immediate')]],
@@ -153,12 +175,29 @@ const hook = (clientConfig, annotations) =>
     { annotations },
   );
 const TARGET = { service: { namespace: 'x', name: 'a' } };
+const caBundle = btoa('-----BEGIN CERTIFICATE-----');
+const converted = (...conditions) =>
+  object(...CRD, {
+    spec: { conversion: { webhook: { clientConfig: { ...TARGET, caBundle } } } },
+    status: { conditions: [condition('Established', true), ...conditions] },
+  });
 
 table('a webhook', [
-  ['that can be called', hook({ ...TARGET, caBundle: 'x' }), PASSES, [service(), READY]],
+  ['with a placeholder for its CA', hook({ ...TARGET, caBundle: 'Cg==' }), 'pending NoCA', [service(), READY]],
+  [
+    'on a port that its Service lacks',
+    hook({ ...TARGET, caBundle }),
+    'pending NoSuchPort',
+    [service({ ports: [{ port: 9443 }] }), READY],
+  ],
+  ['that converts a CRD', converted(), PASSES, [service(), READY]],
+  ['without its Service', converted(), 'pending NoService'],
+  ['whose Service is hidden', converted(), PASSES, [HIDDEN('Service')]],
+  ['of a CRD whose names are taken', converted(condition('NamesAccepted', false)), 'pending NamesNotAccepted'],
+  ['that can be called', hook({ ...TARGET, caBundle }), PASSES, [service(), READY]],
   ['with no CA', hook(TARGET), 'pending NoCA', [service(), READY]],
-  ['with no Service', hook({ ...TARGET, caBundle: 'x' }), 'pending NoService'],
-  ['whose workload is at zero', hook({ ...TARGET, caBundle: 'x' }), NO_ENDPOINTS, [service(), atZero]],
+  ['with no Service', hook({ ...TARGET, caBundle }), 'pending NoService'],
+  ['whose workload is at zero', hook({ ...TARGET, caBundle }), NO_ENDPOINTS, [service(), atZero]],
   ['at a URL', hook({ url: 'https://example.com' }), PASSES],
   [
     'at a URL, before its CA is injected',
@@ -187,6 +226,11 @@ table('routes and gateways', [
     route(parent('old', at(1, 'Accepted', false)), parent('g', at(2, 'Accepted'))),
     PASSES,
   ],
+  [
+    'whose port the status leaves out',
+    { ...route(parent('g', at(2, 'Accepted'))), spec: { parentRefs: [{ name: 'g', port: 80 }] } },
+    PASSES,
+  ],
   ['accepted only by that one', route(parent('old', at(2, 'Accepted'))), 'pending NotAccepted'],
   ['accepted before its last change', route(parent('g', at(1, 'Accepted'))), 'pending StaleStatus'],
   [
@@ -211,8 +255,22 @@ const OLM = 'operators.coreos.com/v1alpha1';
 const csv = (phase) => object(OLM, 'ClusterServiceVersion', { status: { phase } });
 const subscription = (status) =>
   object(OLM, 'Subscription', { status: { state: 'AtLatestKnown', currentCSV: 'a', installedCSV: 'a', ...status } });
+const onOffer = subscription({
+  state: 'UpgradePending',
+  currentCSV: 'b',
+  conditions: [condition('InstallPlanPending', true, { reason: 'RequiresApproval' })],
+});
 
 table('OLM', [
+  ['a Subscription whose CSV is absent', subscription(), 'pending NotInstalled'],
+  [
+    'on a new channel',
+    subscription({ conditions: [condition('BundleUnpacking', true)] }),
+    'pending BundleUnpacking',
+    [csv('Succeeded')],
+  ],
+  ['with a newer version on offer', onOffer, PASSES, [csv('Succeeded')]],
+  ['and an installed one that is being replaced', onOffer, 'pending NotInstalled', [csv('Replacing')]],
   ['a CSV', csv('Succeeded'), PASSES],
   ['one that OLM will try again', csv('Failed'), 'pending NotInstalled'],
   ['a Subscription', subscription(), PASSES, [csv('Succeeded')]],
@@ -275,13 +333,23 @@ table('a custom kind', [
   ['that has only a phase', widget({ phase: 'Running' }), NO_SIGNAL],
   ['with no status', widget(), PASSES, [definition({ spec: {} })], NO_SUBRESOURCE],
   ['with a status only in its schema', widget(), NO_SIGNAL, [definition({ status: {} })], NO_SUBRESOURCE],
+  ['whose status can hold nothing', widget(), PASSES, [definition({ status: { type: 'object' } })]],
+  ['or has a field', widget(), NO_SIGNAL, [definition({ status: { type: 'object', properties: { a: {} } } })]],
   ['with a status but no subresource', widget({ phase: 'Running' }), NO_SIGNAL, [], NO_SUBRESOURCE],
 ]);
 
 it('lists what a status without Ready has, keeps its other values back, and suggests a rule', () => {
-  const { message, hint } = apply(widget({ phase: 'Up', password: 'hunter2', conditions: [at(2, 'Available')] }));
+  const { message, suggestion } = apply(widget({ phase: 'Up', password: 'hunter2', conditions: [at(2, 'Available')] }));
   expect(message).toBe('it has no Ready condition; its status has Available=True, phase=Up, password');
-  expect(hint).toContain('rules={"Widget":"condition=Available"}');
+  expect(suggestion).toEqual({ 'widgets.example.com': 'condition=Available' });
+});
+
+it('notes a status that may be older than the last edit, and pods that OnDelete has left', () => {
+  expect(apply(widget({ conditions: [condition('Ready', true)] })).note).toMatch(/may be older than its last edit/);
+  expect(apply(readyAnd()).note).toBeUndefined();
+  const db = statefulSet('x', 'db', { replicas: 2, updated: 0, spec: { updateStrategy: { type: 'OnDelete' } } });
+  expect(apply(db)).toMatchObject({ state: 'satisfied', note: expect.stringContaining('0 of 2 pods are updated') });
+  expect(evaluate('rollout', { kind: 'sts', all_updated: true }, [db]).reason).toBe('Updating');
 });
 
 describe('node-drained', () => {

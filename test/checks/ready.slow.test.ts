@@ -123,7 +123,8 @@ describe('ready', () => {
     const requests = async () => (await requestsOf(lab.untild, 'get')) + (await requestsOf(lab.untild, 'list'));
     const before = await requests();
     expect(await lab.look('ready', { objects })).toEqual(OK);
-    expect((await requests()) - before).toBeLessThanOrEqual(2);
+    // The Deployments, their pods, and the Deployments again to show that both are of one instant.
+    expect((await requests()) - before).toBeLessThanOrEqual(3);
   });
 
   it('lets only a trusted caller read contents through rules', async () => {

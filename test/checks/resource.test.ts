@@ -27,7 +27,7 @@ describe('resource', () => {
     async (kind) => {
       await custom('Machine', 'm');
       expect((await lab.untild.check('resource', { kind, namespace })).body.matched).toEqual([
-        { kind: 'Machine', name: 'm', namespace },
+        { kind: 'Machine', name: 'm', namespace, after: 0 },
       ]);
     },
   );
@@ -119,7 +119,10 @@ describe('resource', () => {
       stable_for: 2,
       timeout: 30,
     });
-    expect([status, body.matched]).toEqual([200, [{ kind: 'ComponentStatus', name: 'etcd-0' }]]);
+    expect([status, body.matched]).toEqual([
+      200,
+      [{ kind: 'ComponentStatus', name: 'etcd-0', after: expect.any(Number) }],
+    ]);
     expect(await watches()).toBe(before);
   });
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { PASS, failed, pending, unknown } from '../../src/checks/shared/result.js';
-import { Tally } from '../../src/checks/shared/tally.js';
+import { PASS, failed, pending, unknown } from '../../src/checks/result.js';
+import { Tally } from '../../src/checks/set/tally.js';
 import { job, node, pod } from '../lab/objects.js';
 import { deleting, evaluate, meta } from './support.js';
 

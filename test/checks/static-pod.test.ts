@@ -56,6 +56,22 @@ describe.each(Object.entries(WAYS))('static-pod with %s', (_, look) => {
     expect(`${state} ${reason}`).toBe(expected);
   });
 
+  it.each([
+    ['k8s.example/api:v2', 'satisfied Satisfied'],
+    ['k8s.example/api:v1', 'pending OldImage'],
+    ['k8s.example/api:v22', 'pending OldImage'],
+  ])('waits for an image, when the pod has %s', (image, expected) => {
+    const { state, reason } = look({ image: 'k8s.example/api:v2' }, [mirror({ image })]);
+    expect(`${state} ${reason}`).toBe(expected);
+  });
+
+  it('tells a replacement from a restart', () => {
+    const { mark } = look({ mark: true }, [mirror()]);
+    const line = (pod) => look({ not_restarted_since: mark }, [pod]).line;
+    expect(line(mirror({ container: 'c2' }))).toMatch(/it was replaced since the mark.*Hint: Its manifest/);
+    expect(line(mirror({ container: 'c2', restarts: 1 }))).toMatch(/Hint: Read why it exited/);
+  });
+
   it('says why it fell back', () => {
     const said = { 'for-revision': '8', reason: 'NeverStartedUp', message: 'waiting for port 6443' };
     const annotations = Object.fromEntries(Object.entries(said).map(([key, value]) => [FALLBACK + key, value]));
@@ -103,6 +119,10 @@ describe.each(Object.entries(WAYS))('static-pod with %s', (_, look) => {
 });
 
 describe('static-pod', () => {
+  it('says that a pod exists which "where" rules out', () => {
+    expect(WAYS.on_nodes({ where: 'false' }, [mirror()]).line).toMatch(/^0 of 1 .*api-a: NotMatched: it exists, but/);
+  });
+
   it.each([
     [{}, /^on_nodes: give either/],
     [{ on_nodes: 'a', node_selector: 'master', min_count: 1 }, /^on_nodes: give either/],

@@ -1,24 +1,25 @@
 import { afterAll, beforeAll, expect } from 'vitest';
 import { registry } from '../../src/checks/registry.js';
-import { readChoice } from '../../src/checks/shared/choice.js';
-import { ObjectSet } from '../../src/checks/shared/set.js';
+import { readChoice } from '../../src/checks/set/choice.js';
+import { ObjectSet } from '../../src/checks/set/set.js';
 import { summary } from '../../src/explain/summary.js';
 import { readParams } from '../../src/params/validate.js';
 import { loadCel } from '../../src/query/cel.js';
-import { matches } from '../../src/kube/cache.js';
+import { matches } from '../../src/kube/watch/cache.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
 
 await loadCel();
 
 /** What a check makes of these objects, with no cluster: the verdict, with `line`, `matched` and `mark`. */
-export function evaluate(name, params, objects, related = []) {
+export function evaluate(name, params, objects, related = [], sight = {}) {
   const check = registry[name](readParams(name, params), 'host');
   const choice = readChoice(check);
   const set = new ObjectSet(check, choice, { kind: 'Thing', plural: 'things', ...check.kind });
   const find = (query) => related.filter((object) => object.kind === query.kind.kind && matches(query, object));
+  const reader = { objects: find, hasLasted: () => false, isNews: () => false, ...sight };
   for (const object of objects) {
-    if (matches(choice.query, object)) set.set(object.metadata.name, set.evaluate(object, find));
+    if (matches(choice.query, object)) set.set(object.metadata.name, set.evaluate(object, reader));
   }
   const verdict = set.result();
   return { ...verdict, line: summary(verdict), matched: set.matched(), mark: set.mark() };

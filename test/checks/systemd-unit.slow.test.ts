@@ -16,12 +16,31 @@ needs('systemd')('systemd-unit under real systemd', () => {
       'down.service': SLEEPS,
       'marked.service': SLEEPS,
       'each@.service': SLEEPS,
+      'slow-to-stop.service': `${SLEEPS}ExecStop=/bin/sleep 600\nTimeoutStopSec=600\n[Unit]\nAfter=restarts.service stops.service\n`,
+      'restarts.service': SLEEPS,
+      'stops.service': SLEEPS,
+      'queued.service': `${SLEEPS}[Unit]\nAfter=starting.service\n`,
+      'reloading.service': `${SLEEPS}ExecReload=/bin/sleep 600\nTimeoutStartSec=600\n`,
+      'osd@.service': SLEEPS,
       'broken.service': '[Service]\nType=oneshot\nExecStart=/bin/sh -c "exit 3"\n',
       'starting.service': `${SLEEPS}Type=oneshot\n`,
       'leaky.service': `${SLEEPS}KillMode=none\nSlice=kubepods-burstable.slice\n`,
     });
+    const aliases = {
+      'sshd.service': 'up.service',
+      'sleeper.service': 'down.service',
+      'every@.service': 'each@.service',
+    };
+    for (const [alias, unit] of Object.entries(aliases))
+      await host.run(['ln', '-s', unit, `/etc/systemd/system/${alias}`]);
+    await host.systemctl(['daemon-reload']);
     await host.systemctl(['start', 'up', 'marked', 'each@a', 'each@b', 'broken', 'leaky']);
-    await host.systemctl(['start', '--no-block', 'starting']);
+    await host.systemctl(['start', 'restarts', 'stops', 'slow-to-stop', 'reloading']);
+    await host.systemctl(['start', '--no-block', 'starting', 'queued']);
+    await host.systemctl(['stop', '--no-block', 'slow-to-stop', 'stops']);
+    await host.systemctl(['restart', '--no-block', 'restarts']);
+    await host.systemctl(['reload', '--no-block', 'reloading']);
+    await eventually(async () => (await host.systemctl(['is-active', 'reloading'])).stdout === 'reloading\n');
     await host.systemctl(['stop', 'kubepods*.slice']);
     await eventually(async () => (await host.systemctl(['is-active', 'starting'])).stdout === 'activating\n');
     untild = await host.startUntild();
@@ -40,6 +59,16 @@ needs('systemd')('systemd-unit under real systemd', () => {
     ['and is inactive', 'broken', INACTIVE, 'Satisfied'],
     ['a starting unit is not active', 'starting', {}, 'UnitNotActive'],
     ['nor inactive', 'starting', INACTIVE, 'UnitActive'],
+    ['a reloading unit is active', 'reloading', {}, 'Satisfied'],
+    ['and is not inactive', 'reloading', INACTIVE, 'UnitActive'],
+    ['a unit whose restart is queued is not active', 'restarts', {}, 'JobQueued'],
+    ['nor is one whose stop is queued', 'stops', {}, 'JobQueued'],
+    ['a unit whose start is queued is not inactive', 'queued', INACTIVE, 'JobQueued'],
+    ['also under a glob', 'queue*', INACTIVE, 'JobQueued'],
+    ['a glob takes a running unit by its alias', 'sshd*', INACTIVE, 'UnitActive'],
+    ['also when it should be active', 'sshd*', {}, 'Satisfied'],
+    ['and the instances of a template by its alias', 'every@*.service', INACTIVE, 'UnitActive'],
+    ['but no unit that is not loaded', 'sleeper*', {}, 'NotFound'],
     ['a glob takes the instances of a template', 'each@*.service', {}, 'Satisfied'],
     ['a glob with no match is inactive', 'nothing*', INACTIVE, 'Satisfied'],
     ['and never active', 'up,nothing*', { missing_ok: true }, 'NotFound'],
@@ -59,6 +88,17 @@ needs('systemd')('systemd-unit under real systemd', () => {
     expect((await look('broken')).msg).toContain(
       'broken.service: UnitFailed: it is failed (failed), result exit-code, exit status 3',
     );
+  });
+
+  it('names the job that is queued', async () => {
+    expect((await look('restarts')).msg).toContain('it is active (running), but a restart job is queued');
+  });
+
+  it('names the units that a glob matched, since one that was unloaded is not among them', async () => {
+    await host.systemctl(['start', 'osd@1', 'osd@2', 'osd@3']);
+    await host.systemctl(['stop', 'osd@2']);
+    const msg = expect.stringContaining('osd@*.service matches osd@1.service, osd@3.service');
+    expect(await look('osd@*.service')).toMatchObject({ ok: true, msg });
   });
 
   it("does not take a cgroup for empty when it sees only a container's own cgroups", async () => {

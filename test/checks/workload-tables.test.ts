@@ -148,7 +148,12 @@ describe('pods', () => {
       [ended('Failed', { owner: owner('StatefulSet', 'w') })],
       'pending Error',
     ],
-    ['a node’s comes back', { name: 'b' }, [ended('Failed', { owner: owner('Node', 'n1') })], 'pending Error'],
+    [
+      'a mirror pod comes back',
+      { name: 'b' },
+      [ended('Failed', { annotations: { 'kubernetes.io/config.mirror': 'x' } })],
+      'pending Error',
+    ],
     ['succeeded', { state: 'succeeded' }, [ended('Succeeded')], PASSES],
     ['not succeeded yet', { state: 'succeeded' }, [member('a')], 'pending Running'],
     ['will never succeed', { state: 'succeeded' }, [ended('Failed')], 'failed Error'],

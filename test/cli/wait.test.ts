@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { cleanEnvironment } from '../lab/environment.js';
 import { needs } from '../lab/needs.js';
@@ -6,7 +8,8 @@ import { job, node } from '../lab/objects.js';
 import { run, startProcess } from '../lab/processes.js';
 import { UNTILD } from '../lab/untild.js';
 
-const REDRAW = '\r\x1b[K';
+const ESCAPE = '\x1b';
+const REDRAW = new RegExp(`\r(?:${ESCAPE}\\[\\dA)?${ESCAPE}\\[J`);
 
 needs('kubernetes-1.34')('untild wait', () => {
   let cluster, env;
@@ -35,7 +38,7 @@ needs('kubernetes-1.34')('untild wait', () => {
     [2, 'node-redy name=up', 'stderr', /did you mean "node-ready"/],
     [2, 'node-ready name=', 'stderr', /^error: name: /],
     [2, 'node-ready up', 'stderr', /"up" is not key=value/],
-    [2, 'node-ready name=up --timeout 1', 'stderr', /Parameters are key=value/],
+    [2, 'node-ready name=up -n shop', 'stderr', /Parameters are key=value/],
     [3, 'job name=broken', 'stdout', /^failed: .*BackoffLimitExceeded/],
     [4, 'node-ready name=up timeout=0 --kubeconfig not-there', 'stdout', /^unknown: .*not-there/],
   ])('exits %i on %s', async (code, words, stream, text) => {
@@ -91,13 +94,59 @@ needs('kubernetes-1.34')('untild wait', () => {
     expect(wait.output()).toMatch(/^unknown: .*0 of 1 nodes ready/m);
   });
 
+  it.each([
+    [0, 'all', '# A gate\n---\ntimeout: 60\nchecks:\n  - { check: node-ready, name: up }\n'],
+    [0, 'ready', 'objects: [node/up]\nstable_for: 10ms\n'],
+    [0, 'ready', 'apiVersion: v1\nkind: Node\nmetadata:\n  name: up\n'],
+    [2, 'node-ready', 'name: up\n---\nname: absent\n'],
+    [2, 'node-ready', 'name: absent\nname: up\n'],
+    [2, 'node-ready', `name: up\n#${' '.repeat(2 ** 20)}`],
+  ])('exits %i on YAML for %s on stdin, and prints no progress with --quiet', async (code, check, input) => {
+    const result = await run(command(`${check} --stdin --quiet`), { env, input });
+    expect([result.code, result.stderr]).toEqual([code, code ? expect.stringMatching(/^error: stdin: /) : '']);
+  });
+
+  describe('with --report', () => {
+    const read = (folder, file) => readFileSync(join(cluster.dir, folder, file), 'utf8');
+
+    it("writes a case for each object, in which the cluster's text stays text", async () => {
+      const message = '</failure><b>|*x*| [a](http://example.com) ]]> & "q"';
+      await cluster.create(node('odd', { ready: false, message }));
+      const { code } = await run(command(`node-ready name=up,odd timeout=1 --report ${cluster.dir}/a/b`), { env });
+      const parse =
+        'import sys, json, xml.etree.ElementTree as x; print(json.dumps([[c.get("name"), c.findtext("failure")] for c in x.parse(sys.stdin).getroot()]))';
+      const cases = JSON.parse((await run(['python3', '-c', parse], { input: read('a/b', 'junit.xml') })).stdout);
+      expect([code, JSON.parse(read('a/b', 'reply.json')).outcome]).toEqual([1, 'timeout']);
+      expect(cases).toEqual([
+        ['node-ready', expect.stringContaining('1 of 2 nodes ready')],
+        ['Node odd', message],
+        ['Node up', null],
+      ]);
+      expect(read('a/b', 'summary.md')).toMatch(/### Where the time went[^]*\| Node odd \|/);
+      expect(read('a/b', 'summary.md')).not.toMatch(/[<>*[\]]|:\/\//);
+    });
+
+    it('writes them on SIGTERM', async () => {
+      const wait = start(command(`node-ready name=absent --report ${cluster.dir}/ended`));
+      await wait.shows(/0 of 1/);
+      wait.child.kill('SIGTERM');
+      expect(await wait.exited).toBe(4);
+      expect(read('ended', 'junit.xml')).toMatch(/<failure type="ShuttingDown" message=".*absent: NotFound/);
+    });
+
+    it('refuses a folder that cannot be written before it waits', async () => {
+      const { code, stderr } = await run(command(`node-ready name=absent --report ${cluster.kubeconfig}/x`), { env });
+      expect([code, stderr]).toEqual([2, expect.stringMatching(/^untild: --report: ENOTDIR/)]);
+    });
+  });
+
   needs('script')('on a terminal', () => {
     const terminal = (shell) =>
       start(['env', 'SHELL=/bin/bash', 'script', '--quiet', '--return', '--command', shell, '/dev/null']);
     const quoted = (words) => `'${command(words).join("' '")}'`;
 
-    it("redraws one line within the terminal's width, and clears it for the reply", async () => {
-      const message = `\x1b[31m${'long '.repeat(40)}`;
+    it("redraws the whole line in rows of the terminal's width, and clears it for the reply", async () => {
+      const message = `\x1b[31m${'long '.repeat(40)}cause`;
       const slow = await cluster.create(node('slow', { ready: false, message }));
       const wait = terminal(`stty cols 70; ${quoted('node-ready name=slow timeout=90s')}`);
       await wait.shows(/\[([2-9]|\d\d)s of 90s\] 0 of 1 nodes ready: slow/);
@@ -105,7 +154,9 @@ needs('kubernetes-1.34')('untild wait', () => {
       expect(await wait.exited).toBe(0);
       const frames = wait.output().split(REDRAW);
       expect(frames.pop()).toMatch(/^satisfied: 1 of 1 nodes ready after \S+\r\n$/);
-      expect(frames.filter((frame) => frame.length >= 70 || /\p{Cc}/u.test(frame))).toEqual([]);
+      const rows = frames.flatMap((frame) => frame.split('\r\n'));
+      expect(rows.filter((row) => row.length >= 70 || /\p{Cc}/u.test(row))).toEqual([]);
+      expect(frames.map((frame) => frame.replaceAll('\r\n', ''))).toContainEqual(expect.stringMatching(/long cause$/));
     });
 
     it('stops the script around it at Ctrl-C', async () => {

@@ -46,13 +46,16 @@ needs('kubernetes-1.34')('the manifests', () => {
     expect(await apply(file)).toMatchObject({ code: 0, stderr: '' });
   });
 
-  it('let the ServiceAccount list every kind that a check reads, but Secrets', async () => {
+  it('let the ServiceAccount list every kind that a check reads, but those that hold credentials', async () => {
     const refused = [];
     for (const kind of Object.values(KINDS)) {
       const path = `${apiRoot(apiVersionOf(kind))}/${kind.plural}`;
       await cluster.api('GET', path, undefined, { token }).catch(({ status }) => refused.push([kind.plural, status]));
     }
-    expect(refused).toEqual([['secrets', 403]]);
+    expect(refused).toEqual([
+      ['secrets', 403],
+      ['machineconfigs', 403],
+    ]);
   });
 
   it('let untild explain a blocker under that ServiceAccount', async () => {

@@ -2,7 +2,17 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { useLab } from '../checks/support.js';
-import { condition, daemonSet, deployment, event, installOpenShiftKinds, job, node, pod } from '../lab/objects.js';
+import {
+  condition,
+  daemonSet,
+  deployment,
+  event,
+  installOpenShiftKinds,
+  job,
+  node,
+  pod,
+  statefulSet,
+} from '../lab/objects.js';
 import { startRelay } from '../lab/relay.js';
 import { startUntild } from '../lab/untild.js';
 
@@ -16,6 +26,99 @@ describe('a blocker says why', () => {
   const msg = async (check, params) => (await lab.untild.check(check, params)).body.msg;
   const pulling = (object, at) =>
     event(object, { type: 'Normal', reason: 'Pulling', message: 'Pulling image "registry.example.com/node:3"', at });
+
+  it('names the memory limit, and a missing load balancer', async () => {
+    const containers = [{ name: 'main', image: 'app', resources: { limits: { memory: '64Mi' } } }];
+    const killed = pod(namespace, 'a', { waiting: 'CrashLoopBackOff', spec: { containers } });
+    killed.status.containerStatuses[0].lastState = { terminated: { exitCode: 137, reason: 'OOMKilled' } };
+    await create(killed);
+    expect(await msg('pods', { namespace })).toMatch(/\(OOMKilled\) at its memory limit of 64Mi/);
+    const spec = { type: 'LoadBalancer', ports: [{ port: 80 }] };
+    await create({ apiVersion: 'v1', kind: 'Service', metadata: { namespace, name: 'lb' }, spec });
+    expect(await msg('ready', { namespace, objects: 'svc/lb' })).toMatch(/Hint: The cluster may have no load balancer/);
+  });
+
+  it("tells a StatefulSet's pod of an abandoned revision from a bad image", async () => {
+    const owner = await create(statefulSet(namespace, 'db', { ready: 0, updated: 0 }));
+    const labels = { app: 'db', 'controller-revision-hash': 'db-typo' };
+    await create(pod(namespace, 'db-0', { owner, labels, phase: 'Pending', waiting: 'ImagePullBackOff' }));
+    expect(await msg('rollout', { namespace, kind: 'sts' })).toMatch(
+      /db-0 is of the abandoned revision db-typo.*Hint: Delete that pod/,
+    );
+  });
+
+  it('names the nearest label where no node matches, also while it waits', async () => {
+    await create(
+      node('cp-1', { labels: { 'node-role.kubernetes.io/control-plane': '', 'node-role.kubernetes.io/waster': '' } }),
+    );
+    const selector = 'node-role.kubernetes.io/master';
+    const nearest = /none match; there are \d+ nodes, and the nearest label is \S+\/control-plane, on 1 of them$/;
+    expect((await lab.untild.check('node-selector', { selector })).body).toMatchObject({
+      reason: 'TooFew',
+      blockers: [],
+      msg: expect.stringMatching(nearest),
+    });
+    const { reply } = await lab.open('node-selector', { selector }, nearest);
+    await create(node('cp-2', { labels: { [selector]: '' } }));
+    expect((await reply).status).toBe(200);
+  });
+
+  it('names the object whose finalizer holds a namespace', async () => {
+    await create({
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { namespace, name: 'kept', finalizers: ['example.com/hold'] },
+    });
+    const held = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } };
+    await lab.cluster.remove(held);
+    const message = 'Some resources are remaining: configmaps. has 1 resource instances';
+    await lab.cluster.setStatus(held, {
+      phase: 'Terminating',
+      conditions: [condition('NamespaceContentRemaining', true, { message })],
+    });
+    expect(await msg('resource', { kind: 'ns', name: namespace, for: 'delete' })).toContain(
+      'configmaps/kept is held by example.com/hold',
+    );
+  });
+
+  it('names both budgets that select one pod', async () => {
+    await create(node('doubled', { unschedulable: true }));
+    await create(pod(namespace, 'p', { node: 'doubled', labels: { app: 'p' } }));
+    for (const name of ['one', 'two']) {
+      const spec = { maxUnavailable: 1, selector: { matchLabels: { app: 'p' } } };
+      const status = { disruptionsAllowed: 1, currentHealthy: 1, desiredHealthy: 0, expectedPods: 1 };
+      await create({
+        apiVersion: 'policy/v1',
+        kind: 'PodDisruptionBudget',
+        metadata: { namespace, name },
+        spec,
+        status,
+      });
+    }
+    expect(await msg('node-drained', { name: 'doubled' })).toMatch(
+      /budgets \S+\/one and \S+\/two all select pod p .*two budgets/,
+    );
+  });
+
+  it('gives namesakes their namespaces, and the other parts of a failed all their state', async () => {
+    const other = await lab.cluster.namespace();
+    const objects = await Promise.all([namespace, other].map((each) => create(deployment(each, 'web', { ready: 0 }))));
+    expect(await msg('ready', { objects })).toMatch(/\(also Deployment test-\w+\/web: /);
+    await create(job(namespace, 'broken', { state: 'failed' }));
+    await create(deployment(namespace, 'fine'));
+    const checks = [
+      { check: 'job', namespace, name: 'broken' },
+      { check: 'rollout', namespace, kind: 'deploy', name: 'fine' },
+    ];
+    const { body } = await lab.untild.wait('all', { checks });
+    expect(body.results.map(({ outcome }) => outcome)).toEqual(['failed', 'satisfied']);
+  });
+
+  it('gives a pull that has just begun no hint', async () => {
+    await create(pulling(await create(pod(namespace, 'new', { node: 'a', phase: 'Pending' })), Date.now()));
+    const [blocker] = (await lab.untild.check('pods', { namespace })).body.blockers;
+    expect([blocker.message, blocker.hint]).toEqual([expect.stringContaining('has been pulling'), undefined]);
+  });
 
   it('leads from a workload to its stuck pod and that container’s last exit', async () => {
     await create(deployment(namespace, 'web', { replicas: 2, ready: 1 }));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { podEvent } from '../../src/explain/events.js';
-import { hintFor } from '../../src/checks/shared/hints.js';
+import { podEvent } from '../../src/explain/rules/events.js';
+import { hintFor } from '../../src/checks/set/hints.js';
 import { MISSING_STATIC_POD, READ_ONLY, SLICE_EXISTS } from '../incidents/reports.js';
 import { event, pod } from '../lab/objects.js';
 import { meta } from '../checks/support.js';
@@ -27,6 +27,8 @@ describe('hints', () => {
     ['Node a KubeletNotReady', READ_ONLY, /^Mount \/sys\/fs\/cgroup/],
     ['Mount /sys/fs/cgroup ReadOnlyCgroup', 'process 7 sees it read-only', /^Mount/],
     ['Unit a.service Restarted', 'it has restarted', /journalctl/],
+    ['Pod kube-apiserver-cp-1-cp-1 NotFound', 'no such Pod exists', /adds the node's name by itself/],
+    ['Deployment a StaleStatus', 'its status was observed at generation 1', /^No controller has seen/],
     ['Pod a Restarted', 'it has restarted', /logs --previous/],
     ['ClusterOperator kube-apiserver Degraded', MISSING_STATIC_POD.message, /operator will retry/],
     ['Pod api-a RolledBack', 'it fell back from revision 8', /operator will retry/],

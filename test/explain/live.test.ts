@@ -104,7 +104,7 @@ describe('a wait that is open', () => {
 
   it('looks nothing up if it is short, then only its own objects, and no more while nothing changes', async () => {
     const { untild, requests } = await behindRelay();
-    await create(deployment(namespace, 'done'));
+    await create(deployment(namespace, 'done', { replicas: 0 }));
     expect((await untild.wait('rollout', web({ name: 'done', stable_for: 0.2 }))).status).toBe(200);
     const lookUps = () => [...requests('/pods'), ...requests('/events')];
     expect(lookUps()).toEqual([]);

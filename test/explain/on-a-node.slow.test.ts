@@ -68,7 +68,9 @@ needs('whole-node')('what a wait says of ordinary breakages, with the real kubel
       [
         'a crash loop',
         (namespace) => web(namespace, { command: CRASH, readinessProbe: { exec: { command: ['false'] } } }),
-        new RegExp(`container main .*(exited with|last exit) 3.*; last log line: "${LAST_WORDS}"$`),
+        new RegExp(
+          `container main .*(exited with|last exit) 3.*; last log line( of its previous run)?: "${LAST_WORDS}"$`,
+        ),
       ],
       [
         'a missing ConfigMap as env',
@@ -123,6 +125,52 @@ needs('whole-node')('what a wait says of ordinary breakages, with the real kubel
       const reply = await untild.wait('rollout', rollout(namespace, { stuck_for: 3 }));
       expect([reply.status, reply.body.reason]).toEqual([424, 'Stuck']);
       expect(shown(reply)).toMatch(cause);
+    });
+
+    it.each([
+      ['a container that is not ready', (talker) => [{ ...talker, readinessProbe: { exec: { command: ['false'] } } }]],
+      [
+        'an init container that has not ended',
+        (talker) => [{}, { initContainers: [{ name: 'init', image, ...talker }] }],
+      ],
+    ])('shows the growing log of %s', async (_, arrange) => {
+      const namespace = await lab.namespace();
+      await web(
+        namespace,
+        ...arrange({ command: ['sh', '-c', 'echo starting; sleep 5; echo waiting for db:5432; sleep 999'] }),
+      );
+      const caller = new AbortController();
+      untild.wait('rollout', rollout(namespace), { signal: caller.signal }).catch(() => {});
+      const { blockers } = await saying(namespace, /last log line: "waiting for db:5432"/);
+      caller.abort();
+      expect(blockers[0]).toMatchObject({ log: ['starting', 'waiting for db:5432'], log_run: 'present' });
+    });
+
+    it('passes no brief run of a crash loop that has no probe, and then a run that lasts', async () => {
+      const namespace = await lab.namespace();
+      // The fourth run is the first that stays up.
+      const command = ['sh', '-c', 'echo >>/runs/count; [ $(wc -l </runs/count) -lt 4 ] || sleep 999; sleep 3; exit 1'];
+      await web(
+        namespace,
+        { command, volumeMounts: [{ name: 'runs', mountPath: '/runs' }] },
+        { volumes: [{ name: 'runs', emptyDir: {} }] },
+      );
+      const restarts = async () => {
+        const { stdout } = await lab.kubectl(['get', 'pods', '-n', namespace, '-o', 'json']);
+        const [{ restartCount, state }] = JSON.parse(stdout).items[0]?.status.containerStatuses ?? [{ state: {} }];
+        return restartCount + (state.running ? 0 : 0.5);
+      };
+      await eventually(async () => (await restarts()) > 1, PATIENCE);
+      const calls = [
+        ['rollout', rollout(namespace)],
+        ['pods', { namespace, timeout: 150 }],
+        ['ready', { namespace, objects: 'deploy/web', timeout: 150 }],
+      ];
+      const passes = calls.map(async ([check, params]) => {
+        const { status, body } = await untild.wait(check, params);
+        return [status, await restarts(), body.timeline.some(({ msg }) => msg.includes('CrashLooping'))];
+      });
+      expect(await Promise.all(passes)).toEqual(Array(3).fill([200, 3, true]));
     });
 
     it("fails on a DaemonSet's pods that Pod Security refuses", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { crashOf, podTrouble, pullError } from '../../src/checks/shared/pod-trouble.js';
-import { describeStart } from '../../src/checks/shared/pod.js';
+import { crashOf, podTrouble, pullError } from '../../src/checks/objects/pod-trouble.js';
+import { describeStart } from '../../src/checks/objects/pod.js';
 import { pod } from '../lab/objects.js';
 
 const waiting = (reason) => ({ state: { waiting: { reason } } });

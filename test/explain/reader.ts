@@ -1,4 +1,4 @@
-import { matches } from '../../src/kube/cache.js';
+import { matches } from '../../src/kube/watch/cache.js';
 
 /** A look-up that finds these objects and no others, with no cluster. */
 export function readerOf(objects) {

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { lastLines } from '../../src/explain/logs.js';
+import { lastLines } from '../../src/explain/lookup/logs.js';
 import { summarize } from '../../src/explain/summary.js';
-import { OpenWait } from '../../src/wait/listed.js';
+import { toEnded, toListing } from '../../src/board/listed.js';
+import { toSection } from '../../src/board/overview.js';
 import { Progress } from '../../src/wait/progress.js';
 import { toText } from '../../src/wait/reply.js';
 
@@ -135,12 +136,21 @@ describe("the last lines of a container's log", () => {
 
   it('are kept from an untrusted viewer, while the wait is open and after', () => {
     const made = result(blocker('a', { log: ['password'] }));
-    const progress = new Progress(0, { onPublicLine() {} });
+    const progress = new Progress('pods', { arrivedAt: 0, stableMs: 0 }, { onPublicLine() {} });
     progress.update(made);
-    const open = new OpenWait(1, { label: { check: 'pods' }, clock: { limitMs: 0 } }, progress);
-    const reply = { outcome: 'timeout', msg: summarize(made, { withLog: true }), blockers: made.blockers };
-    for (const wait of [open, open.end({ reply, publicMsg: summarize(made, {}), result: made })]) {
-      const shows = (trusted) => JSON.stringify([wait.listing(trusted), wait.cause(trusted)]).includes('password');
+    const open = {
+      id: 1,
+      label: { check: 'pods', title: 'pods', subject: '', params: {} },
+      limitMs: 0,
+      startedAt: 0,
+      progress,
+    };
+    const reply = { outcome: 'timeout', msg: summarize(made, { withLog: true }), blockers: made.blockers, held_by: [] };
+    for (const wait of [open, toEnded(open, { reply, publicMsg: summarize(made, {}), result: made })]) {
+      const shows = (trusted) =>
+        JSON.stringify([toListing(wait, trusted), toSection('open', 1, [wait], { trusted, more: [] })]).includes(
+          'password',
+        );
       expect([shows(true), shows(false)]).toEqual([true, false]);
     }
   });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startBalancer } from '../lab/balancer.js';
 import { startCluster } from '../lab/cluster.js';
@@ -52,6 +53,18 @@ needs('kubernetes-1.34')('two API servers behind a balancer', () => {
     const { status, body } = await reply;
     expect([status, body.outcome]).toEqual([502, 'unknown']);
     expect(body.msg).toContain('no answer from');
+  });
+
+  it('a freeze restarts stable_for, although the other server takes over at once', async (test) => {
+    const { balancer, untild, name } = await rig(test, { ready: true });
+    const reply = untild.wait('node-ready', { name, stable_for: 8, timeout: 60 });
+    await eventually(async () => (await requestsOf(untild, 'watch')) > 0, { what: 'a watch' });
+    await sleep(500);
+    balancer.next(second.port);
+    first.signal('SIGSTOP');
+    const frozen = performance.now();
+    expect((await reply).status).toBe(200);
+    expect(performance.now() - frozen).toBeGreaterThan(2500 + 8000);
   });
 
   it('a check passes when its idle connection leads to one that has frozen', async (test) => {

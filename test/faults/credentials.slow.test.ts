@@ -228,6 +228,6 @@ needs('kubernetes-1.34', 'namespaces')('in a pod', () => {
     const reply = untild.wait('pods', { name: 'web', fail_fast: false });
     await showing(untild, /Unauthorized/);
     writeFileSync(join(account, 'token'), token);
-    expect((await reply).body.matched).toEqual([{ kind: 'Pod', name: 'web', namespace }]);
+    expect((await reply).body.matched).toEqual([{ kind: 'Pod', name: 'web', namespace, after: expect.any(Number) }]);
   });
 });

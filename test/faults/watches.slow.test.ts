@@ -110,6 +110,22 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       expect(performance.now() - healed).toBeGreaterThan(5900);
     });
 
+    it.for(['hangs', 'is cut', 'expires'])(
+      'restarts stable_for only for a hang, when a watch %s',
+      async (fate, test) => {
+        const { relay, untild, name, watching } = await rig(test, cluster, { ready: true });
+        const reply = untild.wait('node-ready', { name, stable_for: 12, timeout: 120 });
+        await watching();
+        await sleep(5000);
+        const harmed = performance.now();
+        if (fate === 'hangs') relay.mute();
+        else if (fate === 'is cut') relay.cut();
+        else relay.inject({ type: 'ERROR', object: failure(410) });
+        expect((await reply).status).toBe(200);
+        expect(performance.now() - harmed > 12_000).toBe(fate === 'hangs');
+      },
+    );
+
     it.for([404, 403, 500])('does not take a %i for "deleted"', async (status, test) => {
       const { relay, untild, name } = await rig(test, cluster);
       relay.throttle({ status });

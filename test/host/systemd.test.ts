@@ -22,6 +22,7 @@ function systemd219(units, listed = '') {
     printf '%s\\n' "$@" >>arguments
     case "$*" in
       *Version*) printf 'Version=219\\nControlGroup=\\n'; exit;;
+      *list-unit-files*|*list-jobs*) exit;;
       *list-units*) printf '%s\\n' '${listed}'; exit;;
     esac
     while [ "$1" != -- ]; do shift; done; shift
@@ -39,7 +40,7 @@ const running = (main, entered) =>
 
 async function look(params, bootId) {
   const check = systemdUnit(readParams('systemd-unit', params), 'host');
-  const observed = await check.observe({ readUnits }, new AbortController().signal);
+  const observed = await check.observe({ readUnits, excerpt: async () => ({}) }, new AbortController().signal);
   const verdict = check.evaluate({ ...observed, bootId: bootId ?? observed.bootId });
   return { ...verdict, ...verdict.details() };
 }
@@ -79,6 +80,11 @@ describe('systemd 219', () => {
 });
 
 describe('systemctl', () => {
+  it('that no longer lists the job that it showed has shown an old state', async () => {
+    systemd219({ '*': `${running(5, 6)} Job=7` });
+    expect(await look({ unit: 'a.service' })).toMatchObject({ state: 'pending', reason: 'JobQueued' });
+  });
+
   it('gets a name as one argument, after --', async () => {
     const dir = systemd219({ '*': running(5, 6) });
     await look({ unit: ['--all', '*'] });
@@ -91,6 +97,7 @@ describe('systemctl', () => {
     ['is absent', undefined, 'systemctl is not on the PATH'],
     ['has no bus', 'echo "Failed to get D-Bus connection" >&2; exit 1', 'Failed to get D-Bus connection'],
     ['ignores the request, as in a chroot', 'exit 0', 'it is not running here'],
+    ['fails to list files', 'case "$*" in *Version*) echo Version=252;; *files*) echo No >&2; exit 1;; esac', 'No'],
     ['fails to list', 'case "$*" in *Version*) echo Version=252;; *) exit 1;; esac', 'no answer'],
   ])('that %s does not make a glob inactive', async (_, script, message) => {
     systemctl(script);

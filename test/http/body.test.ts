@@ -9,9 +9,11 @@ const YAML =
   '# A comment\n---\napiVersion: v1\nkind: Secret\nmetadata: { name: db }\nstringData: { password: hunter2 }\n';
 const SECRET = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'db' }, stringData: { password: 'hunter2' } };
 
+const IDENTITY = { apiVersion: 'v1', kind: 'Secret', name: 'db' };
+
 /** Answers with the parameters that a body gives, or with its refusal. */
 const app = express().post('/:check', (request, response) =>
-  readBody(request.params.check, request, response).then(
+  readBody(request.params.check, request, new AbortController().signal).then(
     (params) => response.json(params),
     ({ status, message }) =>
       request.resume().complete
@@ -62,21 +64,41 @@ describe('a body for the check ready', () => {
   });
 
   it('may be 16 MiB, and on other checks only 1', async () => {
-    const [status, { objects }] = await read(YAML.padEnd(16 * MIB));
-    expect([status, objects.length]).toEqual([200, 16 * MIB]);
+    expect(await read(YAML.padEnd(16 * MIB))).toEqual([200, { objects: [IDENTITY] }]);
     expect(await read(YAML.padEnd(16 * MIB + 1))).toEqual([413, expect.stringContaining('16 MiB')]);
     expect(await read(YAML.padEnd(MIB + 1), FORM, 'pods')).toEqual([413, expect.stringContaining('1 MiB')]);
   });
 
   it('may be large JSON only by its objects', async () => {
     const large = 'x'.repeat(2 * MIB);
-    const params = { timeout: 5, objects: [{ ...SECRET, large }] };
-    expect(await read(JSON.stringify(params))).toEqual([200, params]);
+    const params = { timeout: 5, objects: [{ ...SECRET, large }], title: 'a, "objects": {' };
+    expect(await read(JSON.stringify(params))).toEqual([200, { ...params, objects: [IDENTITY] }]);
     for (const body of [JSON.stringify({ objects: [SECRET], name: large }), `name=${large}`]) {
       expect(await read(body)).toEqual([413, expect.stringContaining('only "objects"')]);
     }
-    const bottomless = `{"objects": [], "name": ${'['.repeat(MIB)}${']'.repeat(MIB)}}`;
-    expect(await read(bottomless)).toEqual([400, expect.stringContaining('deep')]);
+    const twice = `{"objects": ["${large}"], "objects": []}`;
+    expect(await read(twice)).toEqual([400, expect.stringContaining('given twice')]);
+  });
+
+  const LARGE = { ...SECRET, data: { text: 'é"\\\n\u2028😀'.repeat(MIB / 8), deep: nested(150) } };
+  it.each([
+    ['one object', JSON.stringify(LARGE, null, '\t')],
+    ['a list', JSON.stringify([LARGE])],
+    ['a List whose items come first', JSON.stringify({ items: [LARGE], apiVersion: 'v1', kind: 'List' }, null, 4)],
+    ['objects as jq prints them', [LARGE, SECRET].map((each) => JSON.stringify(each, null, 2)).join('\n')],
+    ['a registered result', JSON.stringify({ objects: { failed: false, results: [{ result: LARGE }] } }, null, 2)],
+    ['a text', JSON.stringify({ objects: YAML + '# a\n'.repeat(MIB) })],
+    ['a list of texts', JSON.stringify({ objects: [YAML, YAML.padEnd(2 * MIB)] })],
+  ])('is reduced to identities when it is large JSON: %s', async (_title, body) => {
+    expect(await read(body)).toEqual([200, { objects: [IDENTITY] }]);
+  });
+
+  it('is reduced in a large group too, however its checks are written', async () => {
+    const checks = [{ check: 'any', checks: [{ check: 'ready', objects: YAML.padEnd(40_000) }] }];
+    const reduced = { checks: [{ check: 'any', checks: [{ check: 'ready', objects: [IDENTITY] }] }] };
+    for (const given of [checks, JSON.stringify(checks), checks.map((each) => JSON.stringify(each))]) {
+      expect(await read(JSON.stringify({ checks: given }), FORM, 'all')).toEqual([200, reduced]);
+    }
   });
 
   it('may nest deeper than parameters may, in a group too', async () => {
@@ -90,7 +112,7 @@ describe('a body for the check ready', () => {
 
   it.each([
     '{"objects": [{"data": hunter2}]}',
-    `{"objects": [{"data": hunter2}]}${' '.repeat(MIB)}.`,
+    `{"objects": [{"data": "hunter2"}${' '.repeat(MIB)}]}.`,
     '{"objects": [{"hunter2": 1, "hunter2": 2}], ',
   ])('is not quoted when it is broken (%#)', async (body) => {
     expect(await read(body)).toEqual([400, expect.stringMatching(/^body: not valid JSON(?!.*hunter2)/)]);

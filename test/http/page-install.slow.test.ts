@@ -1,8 +1,9 @@
 // The page with as many waits as an install has.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
-import { job, node } from '../lab/objects.js';
+import { job, node, pod } from '../lab/objects.js';
 import { startUntild } from '../lab/untild.js';
 import { soon, useBrowser } from './browser.js';
 
@@ -89,6 +90,73 @@ needs('kubernetes-1.34', 'chromium')('the page during an install', () => {
     expect(errors).toEqual([]);
   });
 
+  it('shows at a glance which of 30 steps was slow and why, and opens it', async () => {
+    const untild = await serve();
+    const stuck = await cluster.create(pod('default', 'shop', { phase: 'Pending', waiting: 'ImagePullBackOff' }));
+    await untild.wait('node-ready', { name: 'up', title: 'Step 1' });
+    const slow = untild.wait('pods', { name: 'shop', title: 'Step 2' });
+    await sleep(2500);
+    await cluster.setStatus(stuck, pod('default', 'shop').status);
+    await slow;
+    for (let step = 3; step <= 30; step++) await untild.wait('node-ready', { name: 'up', title: `Step ${step}` });
+
+    const { page, text, texts, errors } = await visit(untild);
+    const held = /held \S+s by Pod default\/shop: ImagePullBackOff/;
+    await texts('#recent .name').toHaveLength(30);
+    await texts('#recent .held').toEqual([expect.stringMatching(held)]);
+    await text('#chart .more').toBe('18 more, all shorter');
+    await page.click('#chart .more');
+    await texts('#chart .step').toEqual(Array.from({ length: 30 }, (_, index) => `Step ${index + 1}`));
+    const widths = await page.locator('.length').evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
+    expect(widths.indexOf(Math.max(...widths))).toBe(1);
+    await page.locator('.bar', { hasText: held }).click();
+    await text('#linked .holdups').toMatch(/Pod default\/shop: ImagePullBackOff/);
+    await text(':focus').toContain('Step 2');
+    expect(errors).toEqual([]);
+  });
+
+  it('keeps a wait in sight and in focus as it passes beside like ones, and opens the rest of them', async () => {
+    const untild = await serve();
+    for (let call = 0; call < 14; call++) await untild.wait('node-ready', { name: 'up' });
+    const [first, second] = await Promise.all(['late-1', 'late-2'].map((name) => notReady(name)));
+    const { page, text, texts } = await visit(untild);
+    untild.leaveOpen('node-ready', { name: 'late-1' });
+    await text('#open .blockers').toContain('late-1');
+    await cluster.setStatus(first, node('').status);
+    await texts('#recent .wait[open] .subject').toEqual(['name=late-1']);
+
+    untild.leaveOpen('node-ready', { name: 'late-2' });
+    await page.focus('#open summary');
+    await cluster.setStatus(second, node('').status);
+    await text('#recent :focus').toMatch(/^satisfied.*name=late-2/s);
+
+    const commonest = page.locator('#recent .cause').last();
+    await commonest.evaluate((box) => (box.open = true));
+    await commonest.locator('.more').press('Enter');
+    await soon(() => page.locator('#recent .wait').count()).toBe(16);
+    await text('#recent :focus').toContain('name=up');
+  });
+
+  it('cuts off nothing of an unfolded wait on a phone, and keeps its heading short', async () => {
+    const untild = await serve();
+    const name = names('a-node-with-a-long-name', 9);
+    untild.leaveOpen('all', {
+      checks: [
+        { check: 'node-ready', name },
+        { check: 'pods', selector: 'app=nowhere-to-be-found' },
+      ],
+    });
+    untild.leaveOpen('node-ready', { name });
+    const { page, text, texts } = await visit(untild);
+    await page.setViewportSize({ width: 360, height: 700 });
+    await text('#open .parts:has(li)').toContain('TooFew');
+    await texts('#open .asked').toEqual([expect.stringContaining(name[5])]);
+    const overflows = (all) => all.filter((each) => each.scrollWidth > each.clientWidth).length;
+    expect(await page.locator('html, .parts p').evaluateAll(overflows)).toBe(0);
+    const heights = await page.locator('#open .title').evaluateAll((all) => all.map((each) => each.offsetHeight));
+    expect(Math.max(...heights)).toBeLessThan(50);
+  });
+
   it('shows each part of an open all, with its subject and state', async () => {
     await Promise.all(['first', 'second'].map((name) => notReady(name, `${name} is booting`)));
     const untild = await serve();
@@ -116,6 +184,7 @@ needs('kubernetes-1.34', 'chromium')('the page during an install', () => {
     await text('#open .more-blockers').toBe('Show 17 more');
     await page.click('#open .more-blockers');
     await texts('#open .blockers li').toHaveLength(27);
+    await text(':focus').toBe('Show fewer');
 
     untild.leaveOpen('node-ready', { min_count: 500 });
     untild.leaveOpen('resource', { kind: 'Node', name: 'up', for: 'delete' });

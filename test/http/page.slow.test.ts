@@ -131,6 +131,25 @@ needs('kubernetes-1.34', 'chromium')('the page', () => {
     expect((await untild.get('/v1/overview', { headers: { 'sec-fetch-site': 'cross-site' } })).status).toBe(403);
   });
 
+  it('shows what was last seen while the API server is down, and marks it as old', async () => {
+    const untild = await serve();
+    await cluster.create(node('seen'));
+    const { text, texts } = await visit(untild);
+    const checks = ['seen', 'unborn'].map((name) => ({ check: 'node-ready', name }));
+    untild.wait('node-ready', { name: 'seen,unborn' }).catch(() => {});
+    untild.wait('all', { checks }).catch(() => {});
+    await texts('#open .tally').toEqual(['1 of 2', '1 of 2']);
+    await cluster.stopApiServer();
+    try {
+      await texts('#open .tally').toEqual(Array(2).fill('1 of 2 when last seen'));
+      await texts('#open .blockers-heading').toEqual(Array(2).fill('IN THE WAY WHEN LAST SEEN'));
+      await text('#open .blockers').toContain('unborn');
+    } finally {
+      await cluster.startApiServer();
+    }
+    await texts('#open .tally').toEqual(['1 of 2', '1 of 2']);
+  });
+
   it('shows the cluster as seen again after an outage in which the last wait ended', async () => {
     const untild = await serve();
     const { text } = await visit(untild);

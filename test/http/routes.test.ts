@@ -16,6 +16,7 @@ const REFUSAL = {
   total: 0,
   blockers: [],
   matched: [],
+  held_by: [],
   timeline: [],
 };
 

@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, it } from 'vitest';
-import { Kubeconfig } from '../../src/kube/config.js';
-import { connect } from '../../src/kube/transport.js';
+import { Kubeconfig } from '../../src/kube/config/config.js';
+import { connect } from '../../src/kube/connection/transport.js';
 import { createAuthority } from '../lab/certificates.js';
 import { tempDir } from '../lab/cleanup.js';
 import { writeKubeconfig } from '../lab/kubeconfig.js';
@@ -145,6 +145,14 @@ describe.concurrent('over HTTP/2 alone', () => {
     test.expect(link.sockets.size).toBeGreaterThanOrEqual(3);
     // On a busy machine a slow handshake may have been given company.
     test.expect(link.sockets.size).toBeLessThan(7);
+  });
+
+  it('fails a request, and does not go on dialling, when the server allows no streams', async (test) => {
+    const { read, link } = await rig(test, 'HTTP/2', { settings: { maxConcurrentStreams: 0 } });
+    await test.expect(read('/')).rejects.toThrow('allows no HTTP/2 streams');
+    await sleep(500);
+    test.expect(link.accepted).toBeLessThan(4);
+    await test.expect.poll(() => link.sockets.size, PATIENCE).toBe(0);
   });
 
   it('fails a stream when the server ends the session with an error', async (test) => {

@@ -47,7 +47,7 @@ export function startCluster({ version, controllers = false, flags = [], env, sa
     defer(etcd.stop);
 
     const serviceAccounts = Boolean(sandbox);
-    const ownFlags = apiServerFlags({ port, etcdUrl: etcd.url, caFile, serving, secrets, serviceAccounts });
+    const ownFlags = apiServerFlags({ version, port, etcdUrl: etcd.url, caFile, serving, secrets, serviceAccounts });
     let apiServer;
     async function startApiServer() {
       apiServer ??= startProcess([bin['kube-apiserver'], ...ownFlags, ...flags], {
@@ -55,8 +55,9 @@ export function startCluster({ version, controllers = false, flags = [], env, sa
         env: { ...process.env, ...env },
       });
       await apiServer.until(async () => {
-        await api('GET', '/readyz');
-        return Promise.all(NAMESPACES.map((name) => api('GET', `/api/v1/namespaces/${name}`)));
+        await api('GET', version === '1.9' ? '/healthz' : '/readyz');
+        const namespaces = NAMESPACES.filter((name) => version !== '1.9' || name !== 'kube-node-lease');
+        return Promise.all(namespaces.map((name) => api('GET', `/api/v1/namespaces/${name}`)));
       }, 'kube-apiserver to be ready');
     }
     async function stopApiServer(signal = 'SIGKILL') {

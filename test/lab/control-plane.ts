@@ -16,8 +16,8 @@ export function writeSecrets(dir) {
 }
 
 /** kube-apiserver's flags. */
-export function apiServerFlags({ port, etcdUrl, caFile, serving, secrets, serviceAccounts }) {
-  return [
+export function apiServerFlags({ version, port, etcdUrl, caFile, serving, secrets, serviceAccounts }) {
+  const common = [
     `--etcd-servers=${etcdUrl}`,
     '--bind-address=127.0.0.1',
     '--advertise-address=127.0.0.1',
@@ -29,22 +29,27 @@ export function apiServerFlags({ port, etcdUrl, caFile, serving, secrets, servic
     `--token-auth-file=${secrets.tokenFile}`,
     '--authorization-mode=RBAC',
     `--service-account-key-file=${secrets.signingKeyFile}`,
-    `--service-account-signing-key-file=${secrets.signingKeyFile}`,
-    '--service-account-issuer=https://kubernetes.default.svc',
     `--service-cluster-ip-range=${SERVICE_IP}/16`,
     '--kubelet-preferred-address-types=InternalIP',
     '--allow-privileged',
+  ];
+  // 1.9 has no admission plugin on by default, and a port without TLS.
+  if (version === '1.9') return [...common, '--insecure-port=0'];
+  return [
+    ...common,
+    `--service-account-signing-key-file=${secrets.signingKeyFile}`,
+    '--service-account-issuer=https://kubernetes.default.svc',
     // TaintNodesByCondition gives a new Node a not-ready taint, which only a controller would take off again.
     `--disable-admission-plugins=TaintNodesByCondition${serviceAccounts ? '' : ',ServiceAccount'}`,
   ];
 }
 
-/** kube-controller-manager's flags. It listens on no port. */
+/** kube-controller-manager's flags. It listens on no port, but for 1.9's, which takes any free one on loopback. */
 export function controllerManagerFlags({ version, kubeconfig, caFile, secrets, dir }) {
   return [
     `--kubeconfig=${kubeconfig}`,
-    '--secure-port=0',
-    ...(version === '1.20' ? ['--port=0'] : []),
+    version === '1.9' ? '--address=127.0.0.1' : '--secure-port=0',
+    ...(['1.9', '1.20'].includes(version) ? ['--port=0'] : []),
     '--leader-elect=false',
     `--root-ca-file=${caFile}`,
     `--service-account-private-key-file=${secrets.signingKeyFile}`,

@@ -7,18 +7,23 @@ import { ENVTEST, installEnvtest } from './envtest.js';
 
 const CURRENT = '1.34';
 const ESSENTIAL = ['etcd', 'kube-apiserver', 'kubectl'];
-const PROGRAMS = [...ESSENTIAL, 'kube-controller-manager', 'kube-scheduler', 'kubelet'];
+const PROGRAMS = [...ESSENTIAL, 'kube-controller-manager', 'kube-scheduler', 'kubelet', 'kubeadm'];
 
 const kubernetes = (version) => ({
   name: `kubernetes-${version}`,
   packages: [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd=3.4.16'],
 });
-const KUBERNETES = { [CURRENT]: kubernetes('1.34.3'), '1.20': kubernetes('1.20.3') };
+const KUBERNETES = {
+  [CURRENT]: kubernetes('1.34.3'),
+  '1.20': kubernetes('1.20.3'),
+  // As in OpenShift 3.9. It came as one package.
+  '1.9': { name: 'kubernetes-1.9.8', packages: ['kubernetes=1.9.8', 'etcd=3.4.16'] },
+};
 const ANSIBLE = { name: 'ansible-2.20.3', packages: ['ansible-core=2.20.3'] };
 const NODE_LTS = { name: 'nodejs-24.16.0', packages: ['nodejs=24.16.0'] };
 
 /** The versions that a suite about versions runs on. */
-export const KUBERNETES_VERSIONS = process.env.KUBERNETES_VERSIONS?.split(',') ?? Object.keys(KUBERNETES);
+export const KUBERNETES_VERSIONS = process.env.KUBERNETES_VERSIONS?.split(',') ?? [CURRENT, '1.20'];
 
 const cachedBin = (name) => (cached(name) ? [join(cached(name), 'bin')] : []);
 
@@ -32,7 +37,7 @@ function isVersion(program, version) {
 
 /** Like `kubernetesBin`, but installs nothing: undefined if the programs aren't there. */
 export function findKubernetes(version = CURRENT) {
-  if (!KUBERNETES[version]) throw new Error(`The lab has Kubernetes ${Object.keys(KUBERNETES).join(' and ')} only.`);
+  if (!KUBERNETES[version]) throw new Error(`The lab has Kubernetes ${Object.keys(KUBERNETES).join(', ')} only.`);
   const inside = (dirs) => {
     const bin = Object.fromEntries(PROGRAMS.map((program) => [program, which(program, dirs)]));
     return ESSENTIAL.every((program) => bin[program]) ? bin : undefined;
@@ -56,7 +61,7 @@ async function installKubernetes(version) {
 
 /**
  * Paths by program name: etcd, kube-apiserver and kubectl, and where the source has them kube-controller-manager,
- * kube-scheduler and kubelet. Your own programs, in KUBEBUILDER_ASSETS or on the PATH, stand in for the default
+ * kube-scheduler, kubelet and kubeadm. Your own programs, in KUBEBUILDER_ASSETS or on the PATH, stand in for the default
  * version whatever theirs is.
  */
 export async function kubernetesBin(version = CURRENT) {

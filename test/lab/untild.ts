@@ -40,10 +40,12 @@ export async function startUntild({ kubeconfig, args = [], env, command = UNTILD
   const home = tempDir('home');
   const listens = args.some((arg) => /^--listen(=|$)/.test(arg)) || env?.UNTILD_LISTEN;
   const listen = listens ? [] : ['--listen', `127.0.0.1:${(await sandbox?.expose()) ?? 0}`];
+  // Outside a sandbox, the machine's own static pods stay out of sight.
+  const noNode = sandbox ? {} : { UNTILD_STATIC_POD_DIR: `${home.dir}/manifests` };
   const service = startProcess([...command, ...listen, ...args], {
     cwd,
     prefix: sandbox?.prefix,
-    env: cleanEnvironment({ HOME: home.dir, KUBECONFIG: kubeconfig, ...env }),
+    env: cleanEnvironment({ HOME: home.dir, KUBECONFIG: kubeconfig, ...noNode, ...env }),
   });
   const logs = [];
   createInterface({ input: service.child.stderr }).on('line', (line) => logs.push(parseLine(line)));

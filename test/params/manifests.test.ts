@@ -1,5 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { readIdentities } from '../../src/params/manifests/read.js';
+import { identitiesIn } from '../../src/params/input.js';
+import { readIdentities as readParsed } from '../../src/params/manifests/read.js';
+
+/** A text is read as a file is, so a long one goes to a thread. */
+const readIdentities = async (manifests) =>
+  typeof manifests === 'string' ? identitiesIn('file', Buffer.from(manifests)) : readParsed(manifests);
 
 const SECRET = 'hunter2-very-secret';
 const web = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web', namespace: 'shop' }, spec: {} };
@@ -27,6 +32,12 @@ describe('the identities in manifests', () => {
       `${WEB}a: 1\na: !vault x\nb: !!binary eA==\n---\n${KEY.replace('key\n', 'key\n  namespace:\n')}`,
     ],
     ['anchors and merge keys', `x: &m {name: web}\n${WEB.replace('name: web', '<<: *m')}---\n${KEY}`],
+    ['a comment that touches its marker', `---# first\n${WEB}---# Source: b\n${KEY}`],
+    ['JSON objects as jq prints them', [web, key].map((each) => JSON.stringify(each, null, 2)).join('\n')],
+    [
+      'JSON Lines with braces in their texts',
+      [{ ...web, a: '} {\\"' }, key].map((each) => JSON.stringify(each)).join(''),
+    ],
     ['an object twice', `${YAML}---\n${WEB}`],
     ['JSON text', JSON.stringify([web, key])],
     ['a list', [web, null, key]],
@@ -57,6 +68,23 @@ describe('the identities in manifests', () => {
     expect(await readIdentities(['deployment.apps/web', 'clusterrole/shop:reader'])).toEqual(expected);
   });
 
+  it('are read from what kubectl apply prints', async () => {
+    const lines = [
+      'Warning: v1 Endpoints is deprecated',
+      'service/web unchanged',
+      'pod/a serverside-applied (dry run)',
+      'pod/b pruned',
+    ];
+    expect(await readIdentities(lines.join('\n'))).toEqual([
+      { kind: 'service', name: 'web' },
+      { kind: 'pod', name: 'a' },
+    ]);
+  });
+
+  it.each([`${WEB}${KEY}`, `${WEB}---${KEY}`])('lose no object to a missing or mangled marker', (text) =>
+    expect(readIdentities(text)).rejects.toThrow(/^file: line 8 is in the second object of one document/),
+  );
+
   it('keep a name that looks like a number, and an object whose kind ends in List', async () => {
     const [found] = await readIdentities('kind: AllowList\nmetadata: {name: 0123}\nitems: [a]');
     expect(found).toEqual({ kind: 'AllowList', name: '0123' });
@@ -81,11 +109,11 @@ describe('the identities in manifests', () => {
       [
         'no name',
         `${WEB}---\n${KEY.replace('name: key', 'labels: {}')}`,
-        /^document 2 \(line 7\), a Secret, has no name$/,
+        /^file: document 2 \(line 7\), a Secret, has no name$/,
       ],
       ['a generated name', KEY.replace('name:', 'generateName:'), /has no name; with generateName/],
-      ['no kind', `${WEB}---\npassword: ${SECRET}`, /^document 2 \(line 7\) has no kind$/],
-      ['bad indentation', `${YAML} oops: ${SECRET}`, /^document 2 is not valid YAML at line 13: bad indentation/],
+      ['no kind', `${WEB}---\npassword: ${SECRET}`, /^file: document 2 \(line 7\) has no kind$/],
+      ['bad indentation', `${YAML} oops: ${SECRET}`, /^file: document 2 is not valid YAML at line 13: bad indentation/],
       ['a password read as an alias', KEY.replace(SECRET, `*${SECRET}`), /line 6: unidentified alias$/],
       ['a password read as a tag', KEY.replace(SECRET, `!${SECRET}!x`), /line 6: undeclared tag handle$/],
       ['a template', KEY.replace('key\n', `"{{ ${SECRET} }}"\n`), /has an invalid name; is it a template/],
@@ -93,6 +121,12 @@ describe('the identities in manifests', () => {
       ['a file’s name', 'deploy/app.yaml', /is a file's name/],
       ['a billion items', `${LAUGHS}kind: List\nitems: *i`, /check its YAML aliases/],
       ['a list that holds itself', '&a {kind: List, items: [*a]}', /check its YAML aliases/],
+      ['a billion items as a version', `${LAUGHS}kind: Pod\nname: a\napiVersion: *i`, /invalid apiVersion/],
+      [
+        'keys made of much aliased text',
+        `a: &a ${'x'.repeat(9000)}\nb: &b [${Array(2000).fill('*a')}]\nc: [${Array(1000).fill('{*b : 1}')}]`,
+        /check its YAML aliases/,
+      ],
       ['too many objects', many(2001), /more than 2000 objects/],
     ])('refuse %s without quoting it', async (_title, text, message) => {
       const error = await readIdentities(text + padding).catch((thrown) => thrown);

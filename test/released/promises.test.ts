@@ -1,4 +1,5 @@
-// release.json is what the release (e75a97a) did. When a test here fails, mend the code and leave that file alone.
+// release.json is what the release e75a97a did, and additions.json what a5be761 added to it. When a test here fails,
+// mend the code and leave those files alone.
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { systemdUnit } from '../../src/checks/systemd-unit.js';
@@ -6,23 +7,12 @@ import { readParams } from '../../src/params/validate.js';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { startUntild, UNTILD } from '../lab/untild.js';
+import additions from './additions.json' with { type: 'json' };
+import { gains, losses } from './compare.js';
 import { presentCredentials } from './credentials.js';
 import { judgeUnit, MARKED_CALLS, MARKED_UNITS, markedObjects, store } from './marks.js';
 import release from './release.json' with { type: 'json' };
 import { NODES, readSurface } from './surface.js';
-
-/** Where `now` offers less than `then`. Maps and lists may grow, limits may rise, and a request may need fewer keys. */
-function losses(then, now, path) {
-  const lost = [`${path}: was ${JSON.stringify(then)}, is ${JSON.stringify(now)}`];
-  if (now === undefined) return lost;
-  if (/^checks\..*\.required$/.test(path)) return now.every((key) => then.includes(key)) ? [] : lost;
-  if (/\.max(Items|Length)$/.test(path)) return (now ?? Infinity) >= (then ?? Infinity) ? [] : lost;
-  if (Array.isArray(then) && !path.includes('.default')) {
-    return then.filter((item) => !now.includes(item)).map((item) => `${path}: lacks ${item}`);
-  }
-  if (then?.constructor !== Object) return JSON.stringify(then) === JSON.stringify(now) ? [] : lost;
-  return Object.keys(then).flatMap((key) => losses(then[key], now?.[key], `${path}.${key}`));
-}
 
 describe('the comparison with the release', () => {
   const then = { required: ['a'], properties: { a: { types: ['string'], default: null, maxItems: 5 } } };
@@ -35,6 +25,12 @@ describe('the comparison with the release', () => {
     ['a lower limit', withA({ maxItems: 4 }), 1],
     ['a new type and a higher limit', withA({ types: ['string', 'array'], maxItems: 6 }), 0],
   ])('counts %s', (_, now, count) => expect(losses(then, now, 'checks.pods')).toHaveLength(count));
+
+  it('keeps of a later release only what it adds', () => {
+    const now = withA({ types: ['string', 'array'], maxItems: 6 });
+    expect(gains(then, now)).toEqual({ properties: { a: { types: ['array'], maxItems: 6 } } });
+    expect(losses(gains(then, now), then, 'checks.pods')).toHaveLength(2);
+  });
 });
 
 needs('kubernetes-1.34')('against the release', () => {
@@ -51,6 +47,11 @@ needs('kubernetes-1.34')('against the release', () => {
     it.each(Object.keys(release.surface))('that depends on its %s', (part) => {
       expect(losses(release.surface[part], surface[part], part)).toEqual([]);
     });
+    // Some of the added metrics are read from /proc.
+    const added = Object.keys(additions.surface).filter((part) => part !== 'metrics' || process.platform === 'linux');
+    it.each(added)('that depends on the additions to its %s', (part) => {
+      expect(losses(additions.surface[part], surface[part], part)).toEqual([]);
+    });
   });
 
   describe.each([
@@ -64,9 +65,11 @@ needs('kubernetes-1.34')('against the release', () => {
     });
     afterAll(() => untild?.stop());
     it.each(Object.entries(MARKED_CALLS))('for %s', async (name, [check, params, keys]) => {
-      for (const [wish, key] of Object.entries(keys)) {
-        const { status, body } = await untild.check(check, { ...params, [key]: release.marks[name] });
-        expect(status, `${key}: ${body.msg}`).toBe(statuses[wish]);
+      for (const mark of [release.marks[name], additions.marks[name]].filter(Boolean)) {
+        for (const [wish, key] of Object.entries(keys)) {
+          const { status, body } = await untild.check(check, { ...params, [key]: mark });
+          expect(status, `${key}: ${body.msg}`).toBe(statuses[wish]);
+        }
       }
     });
   });

@@ -1,17 +1,21 @@
-// Writes release.json from a built checkout of the release: npx tsx test/released/record.ts CHECKOUT
+// Writes additions.json from a built checkout of the later release: npx tsx test/released/record.ts CHECKOUT
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { startCluster } from '../lab/cluster.js';
 import { startUntild } from '../lab/untild.js';
+import { gains } from './compare.js';
 import { presentCredentials } from './credentials.js';
 import { judgeUnit, MARKED_CALLS, MARKED_UNITS, markedObjects, store } from './marks.js';
+import release from './release.json' with { type: 'json' };
 import { NODES, readSurface } from './surface.js';
+import { readTask } from './task.js';
 
 const root = resolve(process.argv[2]);
 const command = [process.execPath, join(root, 'dist/main.js')];
 const cluster = await startCluster();
 for (const node of NODES) await cluster.create(node);
 const surface = await readSurface(root, cluster);
+const task = await readTask(root, cluster);
 
 const marks = {};
 for (const object of markedObjects({ restarted: false })) await store(cluster, object);
@@ -25,12 +29,12 @@ await untild.stop();
 await cluster.stop();
 
 const code = {
-  ...(await import(join(root, 'dist/checks/systemd-unit.js'))),
-  ...(await import(join(root, 'dist/params/validate.js'))),
+  ...(await import(join(root, 'src/checks/systemd-unit.ts'))),
+  ...(await import(join(root, 'src/params/validate.ts'))),
 };
 for (const [name, unit] of Object.entries(MARKED_UNITS)) {
   marks[name] = judgeUnit(code, unit(1), { mark: true }).details().mark;
 }
 
-const release = { surface, marks, credentials: await presentCredentials(command) };
-writeFileSync(join(import.meta.dirname, 'release.json'), `${JSON.stringify(release)}\n`);
+const additions = gains(release, { surface, task, marks, credentials: await presentCredentials(command) });
+writeFileSync(join(import.meta.dirname, 'additions.json'), `${JSON.stringify(additions)}\n`);

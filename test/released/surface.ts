@@ -8,9 +8,9 @@ import { node } from '../lab/objects.js';
 import { mustRun, run } from '../lab/processes.js';
 import { startUntild } from '../lab/untild.js';
 
-const mapValues = (object, change) =>
+export const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
-const typesOf = (object) => mapValues(object, (value) => (Array.isArray(value) ? 'list' : typeof value));
+export const typesOf = (object) => mapValues(object, (value) => (Array.isArray(value) ? 'list' : typeof value));
 
 /** A JSON Schema without its prose. A key that is absent is null, so that a new default or limit shows. */
 function outline(schema) {
@@ -26,14 +26,14 @@ function outline(schema) {
 
 async function flagsOf(command, name) {
   const help = await mustRun([...command, name, '--help']);
-  const entries = help
-    .split('Options:')[1]
-    .split('\n\n')[0]
-    .split(/\n {2}(?=-)/);
-  const flags = entries.filter(Boolean).map((entry) => {
+  const flags = help.match(/^ {2}-.*(\n {3,}.*)*/gm).map((entry) => {
     const text = entry.replace(/\s+/g, ' ');
     const variable = /env: (\w+)/.exec(text)?.[1];
-    return [/--[\w-]+/.exec(text)[0], { variable, default: /[(,] ?default: "?([^",)]+)/.exec(text)?.[1] ?? null }];
+    const short = /^ (-\w),/.exec(text)?.[1];
+    return [
+      /--[\w-]+/.exec(text)[0],
+      { short, variable, default: /[(,] ?default: "?([^",)]+)/.exec(text)?.[1] ?? null },
+    ];
   });
   return Object.fromEntries(flags);
 }

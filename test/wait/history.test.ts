@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { History } from '../../src/wait/history.js';
+import { History } from '../../src/board/history.js';
 
 it.each([
   ['count', 1, 1000],

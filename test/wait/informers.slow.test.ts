@@ -53,7 +53,8 @@ needs('kubernetes-1.34')('what is read for a wait', () => {
     const hosts = range(40, 'host');
     const replies = hosts.map((host) => untild.wait('pods', { namespace, selector: 'app=sync', on_nodes: host }));
     await showing(untild, /NoPodOnNode/, hosts.length);
-    await expect.poll(() => metric(untild, 'untild_watches'), { timeout: 30_000 }).toBeLessThanOrEqual(3);
+    // The first eight keep watches of their own.
+    await expect.poll(() => metric(untild, 'untild_watches'), { timeout: 30_000 }).toBeLessThanOrEqual(8 + 3);
     await Promise.all(
       hosts.map((host) => cluster.create(pod(namespace, host, { node: host, labels: { app: 'sync' } }))),
     );

@@ -1,67 +1,118 @@
 // The requests of the history test, and what each means in terms of the simulated server's true states.
+// `holds` and `fails` say when it may pass and fail. `inTheWay` names the pods whose errors would hold it up.
+// Two reads are never of one instant, so where a question has `parts`, what is promised is each of them.
+import { WIDGETS } from './simulated-cluster.js';
+import { POD_STATES } from './simulated-pods.js';
 
 const done = (state) => state === 'complete';
 const broken = (state) => state === 'failed';
-const never = () => false;
 const eachJob = ['a', 'b'].map((name) => ({ check: 'job', name }));
+const allOf = (...parts) => ({ parts, holds: (states) => parts.every((part) => part(states)) });
 
-export const QUESTIONS = {
-  one: { check: 'job', params: { name: 'a' }, holds: ({ a }) => done(a), fails: ({ a }) => broken(a) },
+export const OF_JOBS = {
+  one: { check: 'job', params: { name: 'a' }, holds: ({ jobs }) => done(jobs.a), fails: ({ jobs }) => broken(jobs.a) },
   two: {
     check: 'job',
     params: { name: ['a', 'b'] },
-    holds: ({ a, b }) => done(a) && done(b),
-    fails: ({ a, b }) => broken(a) || broken(b),
+    holds: ({ jobs }) => done(jobs.a) && done(jobs.b),
+    fails: ({ jobs }) => broken(jobs.a) || broken(jobs.b),
   },
   set: {
     check: 'job',
     params: { selector: 'app=a' },
-    holds: (states) => Object.keys(states).length > 0 && Object.values(states).every(done),
-    fails: (states) => Object.values(states).some(broken),
+    holds: ({ jobs }) => Object.keys(jobs).length > 0 && Object.values(jobs).every(done),
+    fails: ({ jobs }) => Object.values(jobs).some(broken),
+    restsOnAbsence: true,
   },
   gone: {
     check: 'resource',
     params: { kind: 'Job', name: 'a', namespace: 'default', for: 'delete' },
-    holds: ({ a }) => !a,
-    fails: never,
+    holds: ({ jobs }) => !jobs.a,
+    restsOnAbsence: true,
   },
   either: {
     check: 'any',
     params: { checks: eachJob, fail_fast: false },
-    holds: ({ a, b }) => done(a) || done(b),
-    fails: never,
+    holds: ({ jobs }) => done(jobs.a) || done(jobs.b),
   },
   both: {
     check: 'all',
     params: { checks: eachJob },
-    holds: ({ a, b }) => done(a) && done(b),
-    fails: ({ a, b }) => broken(a) || broken(b),
-    // Two reads are never of one instant, so what is promised is each part.
-    parts: [({ a }) => done(a), ({ b }) => done(b)],
+    ...allOf(
+      ({ jobs }) => done(jobs.a),
+      ({ jobs }) => done(jobs.b),
+    ),
+    fails: ({ jobs }) => broken(jobs.a) || broken(jobs.b),
   },
 };
 
-/** The history as a wait may count it: a Job that was in one of the `kept` states during the wait outlives its deletion. */
-export function keepingFinished(history, { question, from }, kept) {
-  if (question === 'gone') return history;
-  let finished = {};
-  return history.map(({ at, states }, index) => {
-    const isOver = (history[index + 1]?.at ?? Infinity) <= from;
-    const seen = { ...finished, ...states };
-    finished = isOver ? {} : Object.fromEntries(Object.entries(seen).filter(([, state]) => kept.includes(state)));
-    return { at, states: seen };
-  });
+const WEB = ['web', 'web-canary'];
+const webPods = ({ pods }) => WEB.flatMap((name) => pods[name] ?? []);
+const isReady = (pod) => pod?.state === 'ready';
+const isRolledOut = (pod) => isReady(pod) && !pod.isOld;
+const hasEndpoint = (states) => webPods(states).some(({ state }) => POD_STATES[state].showsReady);
+const hasAddress = ({ services }) => Boolean(services.web?.hasAddress);
+/** One pod is enough for a Service, so none is in its way while another may yet serve it. */
+const behindService = (states) =>
+  webPods(states).every(({ state, isOld }) => POD_STATES[state].error && !isOld) ? WEB : [];
+
+const rollout = (kind, name, node) => ({
+  check: 'rollout',
+  params: { kind, name, ...(node && { on_nodes: node }) },
+  holds: ({ pods }) => isRolledOut(pods[name]) && (!node || pods[name].node === node),
+  inTheWay: () => [name],
+});
+
+export const OF_WORKLOADS = {
+  web: rollout('Deployment', 'web'),
+  webOnNode: rollout('Deployment', 'web', 'n1'),
+  canaryOnNode: rollout('Deployment', 'web-canary', 'n1'),
+  agent: rollout('DaemonSet', 'agent'),
+  batch: { check: 'job', params: { name: 'batch' }, holds: () => false, inTheWay: () => ['batch'] },
+  pods: {
+    check: 'pods',
+    params: { selector: 'app=web' },
+    holds: (states) => webPods(states).length > 0 && webPods(states).every(isReady),
+    inTheWay: () => WEB,
+    restsOnAbsence: true,
+  },
+  service: {
+    check: 'ready',
+    params: { objects: 'service/web' },
+    ...allOf(hasEndpoint, hasAddress),
+    inTheWay: behindService,
+  },
+  applied: {
+    check: 'ready',
+    params: { objects: 'deployment/web,service/web,job/a' },
+    ...allOf(
+      ({ pods }) => isRolledOut(pods.web),
+      hasAddress,
+      ({ jobs }) => done(jobs.a),
+    ),
+    fails: ({ jobs }) => broken(jobs.a),
+    inTheWay: (states) => ['web', ...behindService(states)],
+  },
+};
+
+function isWidgetReady({ widgets: { w }, customresourcedefinitions: definitions }) {
+  if (!w || w.namespace === 'elsewhere') return false;
+  return w.state === 'ready' || (w.state === 'silent' && !definitions[WIDGETS].hasStatus);
 }
 
-/** The longest unbroken time between `from` and `to` for which `test` was true; -1 if it never was. */
-export function longestSpell(history, { from, to }, test) {
-  let longest = -1;
-  let since;
-  history.forEach(({ at, states }, index) => {
-    const until = history[index + 1]?.at ?? Infinity;
-    if (until <= from || at > to) return;
-    since = test(states) ? (since ?? Math.max(at, from)) : undefined;
-    if (since !== undefined) longest = Math.max(longest, Math.min(until, to) - since);
-  });
-  return longest;
-}
+export const OF_WIDGETS = {
+  widget: { check: 'ready', params: { kind: 'Widget', name: 'w' }, holds: isWidgetReady },
+  manifest: {
+    check: 'ready',
+    params: { objects: [{ apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } }] },
+    holds: isWidgetReady,
+  },
+  widgetGone: {
+    check: 'resource',
+    params: { kind: 'Widget', name: 'w', namespace: 'default', for: 'delete' },
+    holds: ({ widgets: { w } }) => !w || w.namespace === 'elsewhere',
+    restsOnAbsence: true,
+  },
+};
+
+export const QUESTIONS = { ...OF_JOBS, ...OF_WORKLOADS, ...OF_WIDGETS };

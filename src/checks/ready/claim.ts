@@ -1,12 +1,23 @@
 import type { Claim, KubeObject, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
-import { hasEnded } from '../shared/pod.js';
-import { failed, PASS, pending } from '../shared/result.js';
-import { ifPermitted, type Rule } from './rule.js';
+import { hasEnded } from '../objects/pod.js';
+import { withTroubles, conditionOf } from '../objects/status.js';
+import { ifPermitted, FORBIDDEN, passIfForbidden, type Related } from '../reader.js';
+import { failed, PASS, pending, type ObjectResult } from '../result.js';
+import type { Rule } from './rule.js';
 
 interface StorageClass extends KubeObject {
   volumeBindingMode?: string;
 }
+
+type Resizable = KubeObject<
+  { resources?: { requests?: { storage?: string } } },
+  {
+    capacity?: { storage?: string };
+    allocatedResourceStatuses?: { storage?: string };
+    modifyVolumeStatus?: { status?: string; targetVolumeAttributesClassName?: string };
+  }
+>;
 
 /** The scheduler sets this once it has placed the first pod that uses the claim. */
 const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
@@ -18,21 +29,49 @@ function uses(pod: Pod, claimName: string): boolean {
   );
 }
 
+const consumerOf = ({ metadata }: Claim, related: Related): Pod | undefined =>
+  related
+    .objects<Pod>({ kind: KINDS.pod, namespace: metadata.namespace })
+    .find((pod) => !hasEnded(pod) && uses(pod, metadata.name));
+
+/** A quantity such as 10Gi or 1500M. The API server writes a fraction of a byte in `m`. */
+function bytesOf(quantity = ''): number {
+  const [, amount, prefix = '', binary] = /^(.*?)(?:([mkKMGTPE])(i)?)?$/.exec(quantity)!;
+  const power = prefix === 'm' ? -1 : ' KMGTPE'.indexOf(prefix.toUpperCase());
+  return parseFloat(amount!) * (binary ? 1024 : 1000) ** power;
+}
+
+/** Whether a bound claim has got what its spec asks for now. */
+function evaluateChanges(object: Resizable & Claim, related: Related): ObjectResult {
+  const { capacity, allocatedResourceStatuses, modifyVolumeStatus: modifying } = object.status ?? {};
+  if (modifying?.status) {
+    return pending('Modifying', `its change to ${modifying.targetVolumeAttributesClassName} is ${modifying.status}`);
+  }
+  const wanted = object.spec?.resources?.requests?.storage;
+  if (!(bytesOf(capacity?.storage) < bytesOf(wanted))) return PASS;
+  const stage = allocatedResourceStatuses?.storage;
+  const result = withTroubles(pending(stage ?? 'Resizing', `it has ${capacity?.storage} of ${wanted}`), object);
+  if (conditionOf(object, 'FileSystemResizePending')?.status !== 'True' || stage?.endsWith('Infeasible')) return result;
+  const note = `the claim ${object.metadata.name} will grow to ${wanted} once a pod uses it`;
+  return passIfForbidden(related, note, (reader) => (consumerOf(object, reader) ? result : { ...PASS, note }));
+}
+
 /** Bound, or of a class that binds only for a pod while there is no such pod. */
-export const claim: Rule<Claim> = ({ metadata, spec, status }, related) => {
-  if (status?.phase === 'Bound') return PASS;
+export const claim: Rule<Claim & Resizable> = (object, related) => {
+  const { metadata, spec, status } = object;
+  if (status?.phase === 'Bound') return evaluateChanges(object, related);
   if (status?.phase === 'Lost') return failed('Lost', `its volume ${spec?.volumeName} is gone`);
   const className = metadata.annotations?.[OLD_CLASS_ANNOTATION] ?? spec?.storageClassName;
   const unbound = pending('NotBound', 'it is not bound');
   if (!className || spec?.volumeName || metadata.annotations?.[SELECTED_NODE]) return unbound;
 
   const classes = ifPermitted<StorageClass>(related, { kind: KINDS.storageClass, names: [className] });
-  if (!classes) return pending('NotBound', `it is not bound, and untild may not read its StorageClass ${className}`);
+  if (classes === FORBIDDEN)
+    return pending('NotBound', `it is not bound, and untild may not read its StorageClass ${className}`);
   if (!classes[0]) return pending('NotBound', `it is not bound, and there is no StorageClass ${className}`);
   if (classes[0].volumeBindingMode !== 'WaitForFirstConsumer') return unbound;
 
-  const pods = related<Pod>({ kind: KINDS.pod, namespace: metadata.namespace });
-  const consumer = pods.find((pod) => !hasEnded(pod) && uses(pod, metadata.name));
+  const consumer = consumerOf(object, related);
   if (consumer) return pending('NotBound', `it is not bound, and the pod ${consumer.metadata.name} needs it`);
   return { ...PASS, note: `the claim ${metadata.name} will be bound once a pod uses it` };
 };

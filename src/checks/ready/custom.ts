@@ -1,28 +1,40 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
 import type { Resource } from '../../query/kinds.js';
 import { isRecord, oneLine } from '../../util/text.js';
-import type { Related } from '../shared/check.js';
-import { PASS, pending, type ObjectResult } from '../shared/result.js';
 import {
   conditionOf,
   conditionsOf,
   describeCondition,
   fromCondition,
-  hasStatus,
+  conditionIs,
   isBehind,
   needCondition,
   reportsTrouble,
   staleness,
   withTroubles,
-} from '../shared/status.js';
-import { ifPermitted, type Rule } from './rule.js';
+} from '../objects/status.js';
+import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+import type { Rule, RuleResult } from './rule.js';
 
 type Custom = KubeObject<unknown, Record<string, unknown>>;
 
 interface Schema {
-  openAPIV3Schema?: { properties?: Record<string, unknown> };
+  properties?: Record<string, Schema>;
+  additionalProperties?: unknown;
+  type?: string;
+  'x-kubernetes-preserve-unknown-fields'?: boolean;
 }
-type Definition = KubeObject<{ validation?: Schema; versions?: { name: string; schema?: Schema }[] }>;
+
+interface Validation {
+  openAPIV3Schema?: Schema;
+}
+
+type Definition = KubeObject<{
+  preserveUnknownFields?: boolean;
+  validation?: Validation;
+  versions?: { name: string; schema?: Validation }[];
+}>;
 
 const CRD_KIND = { name: 'customresourcedefinitions.apiextensions.k8s.io' };
 
@@ -38,19 +50,36 @@ const LIKE_READY = /(Ready|Available|Healthy|Established|Succeeded|Complete|Reco
 const FIELDS_LISTED = 15;
 const MAX_PHASE_LENGTH = 40;
 
-/** Whether a controller is meant to write a status. Some do so without the subresource, but their schema has one. */
-function expectsStatus(resource: Resource, related: Related): boolean {
-  if (resource.hasStatus) return true;
-  const { group, version, plural } = resource;
-  const [definition] = ifPermitted<Definition>(related, { kind: CRD_KIND, names: [`${plural}.${group}`] }) ?? [];
-  const schema =
-    definition?.spec?.versions?.find(({ name }) => name === version)?.schema ?? definition?.spec?.validation;
-  return schema?.openAPIV3Schema?.properties?.status !== undefined;
+/** The API server prunes every field that a schema has no room for. */
+const hasRoom = (schema: Schema): boolean =>
+  Boolean(schema['x-kubernetes-preserve-unknown-fields'] ?? schema.additionalProperties);
+
+/** Whether a controller is meant to write a status, and can. Some do so without the subresource. */
+function expectsStatus({ group, version, plural, hasStatus = false }: Resource, related: Related): boolean {
+  const definitions = ifPermitted<Definition>(related, { kind: CRD_KIND, names: [`${plural}.${group}`] });
+  const spec = definitions === FORBIDDEN ? undefined : definitions[0]?.spec;
+  const schema = (spec?.versions?.find(({ name }) => name === version)?.schema ?? spec?.validation)?.openAPIV3Schema;
+  if (!schema) return hasStatus;
+  const status = schema.properties?.status;
+  if (!status) return hasStatus && Boolean(spec?.preserveUnknownFields || hasRoom(schema));
+  const hasFields = status.type !== 'object' || Object.keys(status.properties ?? {}).length > 0;
+  return hasFields || hasRoom(status) || Boolean(spec?.preserveUnknownFields);
+}
+
+/** A pass on a status. If that does not say which spec it describes, it may be older than the last edit. */
+export function passOfUnknownAge(object: KubeObject): ObjectResult {
+  const { kind, metadata, status } = object;
+  const tellsAge = [status, ...conditionsOf(object)].some((each) => each?.observedGeneration !== undefined);
+  if (tellsAge || (metadata.generation ?? 1) === 1) return PASS;
+  return {
+    ...PASS,
+    note: `${kind} ${metadata.name} keeps no generation, so its status may be older than its last edit`,
+  };
 }
 
 function contradictsReady(condition: Condition): boolean {
   if (reportsTrouble(condition)) return true;
-  if (!NOT_SETTLED.test(condition.type) || !hasStatus(condition, 'True')) return false;
+  if (!NOT_SETTLED.test(condition.type) || !conditionIs(condition, 'True')) return false;
   return !(condition.type === 'Progressing' && DONE_PROGRESSING.test(String(condition.reason)));
 }
 
@@ -91,16 +120,18 @@ function describeStatus(object: Custom): string[] {
   return [...conditions, ...fields].slice(0, FIELDS_LISTED);
 }
 
-function noSignal(object: Custom): ObjectResult {
-  const rule = JSON.stringify({ [object.kind]: suggestRule(object) });
-  const hint = `If this kind never has a Ready condition, add rules=${rule}.`;
+function noSignal(object: Custom, { plural, group }: Resource): RuleResult {
+  const suggestion = { [`${plural}.${group}`]: suggestRule(object) };
   const has = describeStatus(object);
   if (has.length === 0) {
-    const unseen = pending('NoReadySignal', 'no controller has written its status');
-    return { ...unseen, hint: `Check that its operator runs. ${hint}` };
+    return {
+      ...pending('NoReadySignal', 'no controller has written its status'),
+      suggestion,
+      hint: 'Check that its operator runs.',
+    };
   }
   const message = `it has no Ready condition; its status has ${has.join(', ')}`;
-  return withTroubles({ ...pending('NoReadySignal', message), hint }, object);
+  return { ...withTroubles(pending('NoReadySignal', message), object), suggestion };
 }
 
 /** Any kind without a rule of its own. It never passes on silence, unless it is a kind that has no status. */
@@ -110,13 +141,13 @@ export const custom: Rule<Custom> = (object, related, { resource }) => {
 
   const stalled = conditionOf(object, 'Stalled');
   const stalledAt = stalled?.observedGeneration ?? object.status?.observedGeneration;
-  if (stalled && hasStatus(stalled, 'True') && !isBehind(object, stalledAt)) {
+  if (stalled && conditionIs(stalled, 'True') && !isBehind(object, stalledAt)) {
     return { ...fromCondition(stalled, 'Stalled'), state: 'failed' };
   }
   const stale = staleness(object, (type) => type.toLowerCase() === 'ready');
   if (stale) return stale;
-  if (!conditionOf(object, 'Ready')) return noSignal(object);
+  if (!conditionOf(object, 'Ready')) return noSignal(object, resource);
   const ready = needCondition(object, 'Ready');
   if (ready !== PASS) return withTroubles(ready, object);
-  return objectionIn(object) ?? PASS;
+  return objectionIn(object) ?? passOfUnknownAge(object);
 };

@@ -1,8 +1,9 @@
 import type { KubeObject } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
-import { PASS, pending, type ObjectResult } from '../shared/result.js';
-import { conditionsOf, describeCondition, fromCondition, hasStatus, withTroubles } from '../shared/status.js';
-import { ifPermitted, type Rule } from './rule.js';
+import { conditionsOf, describeCondition, fromCondition, conditionIs, withTroubles } from '../objects/status.js';
+import { ifPermitted, FORBIDDEN } from '../reader.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+import type { Rule } from './rule.js';
 
 type Csv = KubeObject<unknown, { phase?: string; reason?: string; message?: string }>;
 type Subscription = KubeObject<unknown, { state?: string; currentCSV?: string; installedCSV?: string }>;
@@ -20,20 +21,30 @@ export function clusterServiceVersion({ status }: Csv): ObjectResult {
 
 export const subscription: Rule<Subscription> = (object, related) => {
   const { state, currentCSV, installedCSV } = object.status ?? {};
-  const conditions = conditionsOf(object).filter((each) => hasStatus(each, 'True'));
+  const conditions = conditionsOf(object).filter((each) => conditionIs(each, 'True'));
   const failure = conditions.find(({ type }) => type.endsWith('Failed'));
   if (failure) return { ...fromCondition(failure, failure.type), message: describeCondition(failure), degraded: true };
-  if (state !== 'AtLatestKnown' || !installedCSV || (currentCSV && currentCSV !== installedCSV)) {
-    const plan = conditions.find(({ type }) => type === 'InstallPlanPending');
-    const standing = `its state is ${state ?? 'not set'}, with ${installedCSV ?? 'nothing'} installed`;
-    return withTroubles(pending('NotInstalled', join('; ', standing, plan && describeCondition(plan))), object);
-  }
+  const unpacking = conditions.find(({ type }) => type === 'BundleUnpacking');
+  if (unpacking) return { ...fromCondition(unpacking, unpacking.type), message: describeCondition(unpacking) };
+
+  const plan = conditions.find(({ type }) => type === 'InstallPlanPending');
+  const standing = `its state is ${state ?? 'not set'}, with ${installedCSV ?? 'nothing'} installed`;
+  const notInstalled = withTroubles(
+    pending('NotInstalled', join('; ', standing, plan && describeCondition(plan))),
+    object,
+  );
+  const isLatest = state === 'AtLatestKnown' && (!currentCSV || currentCSV === installedCSV);
+  // With manual approval, a newer version stays on offer until someone wants it.
+  const isOnOffer = plan?.reason === 'RequiresApproval' && currentCSV !== installedCSV;
+  if (!installedCSV || !(isLatest || isOnOffer)) return notInstalled;
 
   // OLM sets installedCSV as soon as the CSV exists, well before the operator runs.
   const query = { kind: CSV_KIND, namespace: object.metadata.namespace, names: [installedCSV] };
-  const [csv] = ifPermitted<Csv>(related, query) ?? [];
-  const result = csv ? clusterServiceVersion(csv) : PASS;
-  return result === PASS ? PASS : { ...result, message: `its CSV ${installedCSV} is not ready: ${result.message}` };
+  const found = ifPermitted<Csv>(related, query);
+  if (found === FORBIDDEN) return isLatest ? PASS : notInstalled;
+  const result = found[0] ? clusterServiceVersion(found[0]) : pending('NotInstalled', 'it does not exist');
+  if (result !== PASS) return { ...result, message: `its CSV ${installedCSV} is not ready: ${result.message}` };
+  return isLatest ? PASS : { ...PASS, note: `${installedCSV} is installed, and ${currentCSV} awaits approval` };
 };
 
 export const catalogSource: Rule<CatalogSource> = ({ status }) => {
@@ -44,7 +55,7 @@ export const catalogSource: Rule<CatalogSource> = ({ status }) => {
 
 /** Every condition of an OperatorGroup reports a fault. */
 export const operatorGroup: Rule<OperatorGroup> = (object) => {
-  const fault = conditionsOf(object).find((each) => hasStatus(each, 'True'));
+  const fault = conditionsOf(object).find((each) => conditionIs(each, 'True'));
   if (fault) return fromCondition(fault, fault.type);
   return object.status?.namespaces ? PASS : pending('NotResolved', 'OLM has not resolved its namespaces yet');
 };

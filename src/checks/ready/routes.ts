@@ -1,13 +1,13 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
-import { PASS, pending, type ObjectResult } from '../shared/result.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
 import {
   asConditions,
   describeCondition,
   fromCondition,
-  hasStatus,
+  conditionIs,
   reportsTrouble,
   staleIfBehind,
-} from '../shared/status.js';
+} from '../objects/status.js';
 import type { Rule } from './rule.js';
 
 interface ParentRef {
@@ -34,7 +34,7 @@ type Route = KubeObject<{ host?: string }, { ingress?: (HasConditions & { host?:
 const REJECTED = ['Conflicted', 'PartiallyInvalid'];
 
 function isRefusal(condition: Condition): boolean {
-  return reportsTrouble(condition) || (REJECTED.includes(condition.type) && hasStatus(condition, 'True'));
+  return reportsTrouble(condition) || (REJECTED.includes(condition.type) && conditionIs(condition, 'True'));
 }
 
 /** One list of conditions, by or about `who`. The `needed` ones must be True and current, and none may be a refusal. */
@@ -45,7 +45,7 @@ function evaluateList(object: KubeObject, who: string, holder: HasConditions, ne
   for (const condition of conditions.filter((each) => mustBeTrue.includes(each.type) || isRefusal(each))) {
     const stale = staleIfBehind(object, `${who}'s ${condition.type} condition`, condition.observedGeneration);
     if (stale) return stale;
-    if (isRefusal(condition) || !hasStatus(condition, 'True')) {
+    if (isRefusal(condition) || !conditionIs(condition, 'True')) {
       return { ...fromCondition(condition, 'NotAccepted'), message: `${who} says ${describeCondition(condition)}` };
     }
   }
@@ -64,12 +64,15 @@ export const gateway: Rule<Gateway> = (object) => {
 /** Each parent that the spec names has accepted the route. The status may still list parents that it no longer names. */
 export const gatewayRoute: Rule<GatewayRoute> = (object) => {
   const { metadata, spec, status } = object;
-  const keyOf = ({ kind = 'Gateway', namespace = metadata.namespace, name, sectionName, port }: ParentRef): string =>
-    JSON.stringify([kind, namespace, name, sectionName, port]);
+  const keyOf = ({ kind = 'Gateway', namespace = metadata.namespace, name, sectionName }: ParentRef): string =>
+    JSON.stringify([kind, namespace, name, sectionName]);
   if (!spec?.parentRefs?.length) return pending('NoParent', 'it has no parentRefs, so nothing serves it');
   const results = spec.parentRefs.flatMap((ref) => {
     const who = `${ref.kind ?? 'Gateway'} ${ref.name}`;
-    const answers = (status?.parents ?? []).filter(({ parentRef }) => keyOf(parentRef) === keyOf(ref));
+    // Some controllers leave the port out of their answer.
+    const answers = (status?.parents ?? []).filter(
+      ({ parentRef }) => keyOf(parentRef) === keyOf(ref) && (parentRef.port ?? ref.port) === ref.port,
+    );
     if (answers.length === 0) return pending('NotAccepted', `${who} has not accepted it yet`);
     return answers.map((answer) => evaluateList(object, who, answer, ['Accepted']));
   });

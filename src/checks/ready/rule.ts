@@ -1,9 +1,7 @@
 import type { KubeObject } from '../../kube/objects.js';
-import type { Query } from '../../kube/selection.js';
 import type { Resource } from '../../query/kinds.js';
-import { UnavailableError } from '../../util/errors.js';
-import type { Related } from '../shared/check.js';
-import type { ObjectResult } from '../shared/result.js';
+import type { Related } from '../reader.js';
+import type { ObjectResult } from '../result.js';
 
 export interface RuleContext {
   /** The object's kind, as discovery describes it. */
@@ -12,19 +10,14 @@ export interface RuleContext {
   isNamed: boolean;
 }
 
+export interface RuleResult extends ObjectResult {
+  /** An entry of `rules` with which the object might pass. */
+  suggestion?: Record<string, string>;
+}
+
 /** Says whether one object is ready. Undefined leaves it out of the set. */
 export type Rule<O extends KubeObject = KubeObject> = (
   object: O,
   related: Related,
   context: RuleContext,
-) => ObjectResult | undefined;
-
-/** Related objects that a rule can do without: undefined if RBAC hides them. During an outage it throws as usual. */
-export function ifPermitted<R extends KubeObject>(related: Related, query: Query): R[] | undefined {
-  try {
-    return related<R>(query, { optional: true });
-  } catch (error) {
-    if (error instanceof UnavailableError && error.reason === 'Forbidden') return undefined;
-    throw error;
-  }
-}
+) => RuleResult | undefined;

@@ -1,17 +1,22 @@
-import type { KubeObject, Pod, Workload } from '../../kube/objects.js';
+import type { KubeObject, Pod } from '../../kube/objects.js';
 import { isBuiltInGroup, type Resource } from '../../query/kinds.js';
 import { own } from '../../util/text.js';
+import { operatorSettled } from '../cluster-operators.js';
+import { evaluateInstall } from '../cluster-version.js';
 import { evaluateJob } from '../job.js';
+import { poolUpdated } from '../machine-config-pool.js';
+import { needCondition, unlessStale, withTroubles } from '../objects/status.js';
 import { evaluatePod } from '../pods.js';
-import { PASS, pending } from '../shared/result.js';
-import { needCondition, unlessStale, withTroubles } from '../shared/status.js';
-import { evaluateCounts } from '../shared/workload.js';
+import { PASS, pending } from '../result.js';
+import { evaluateRollout } from '../rollout.js';
 import { claim } from './claim.js';
 import { custom } from './custom.js';
-import { gateway, gatewayPolicy, gatewayRoute, openShiftRoute } from './routes.js';
+import { imageStream } from './image-stream.js';
 import { catalogSource, clusterServiceVersion, operatorGroup, subscription } from './olm.js';
+import { gateway, gatewayPolicy, gatewayRoute, openShiftRoute } from './routes.js';
 import type { Rule } from './rule.js';
-import { hasAddress, service, webhooks } from './service.js';
+import { hasAddress, service } from './service.js';
+import { webhooks, definition } from './webhooks.js';
 
 const exists: Rule = () => PASS;
 
@@ -21,12 +26,16 @@ const condition = (type: string): Rule =>
     return result === PASS ? PASS : withTroubles(result, object);
   });
 
-const workload = unlessStale([], (object: Workload) => evaluateCounts(object));
+const workload = unlessStale([], evaluateRollout);
 
 /** A pod that is not restarted when it ends has work to finish, and any other has to be ready. */
 const pod: Rule<Pod> = (object, related, { isNamed }) => {
   const state = (object.spec?.restartPolicy ?? 'Always') === 'Always' ? 'ready' : 'succeeded';
-  return unlessStale(['Ready'], () => evaluatePod(object, { state }, isNamed))(object, related);
+  const result = unlessStale(['Ready'], () => evaluatePod(object, related, { state }, isNamed))(object, related);
+  // Such a pod may also be meant to run for good.
+  return result?.reason === 'Running'
+    ? { ...result, suggestion: { [`pod/${object.metadata.name}`]: 'condition=Ready' } }
+    : result;
 };
 
 const namespace: Rule<KubeObject<unknown, { phase?: string }>> = ({ status }) =>
@@ -46,7 +55,7 @@ const RULES: Record<string, Record<string, Rule<never>>> = {
   batch: { Job: evaluateJob },
   extensions: { DaemonSet: workload, Deployment: workload, Ingress: hasAddress, ReplicaSet: workload },
   'admissionregistration.k8s.io': { MutatingWebhookConfiguration: webhooks, ValidatingWebhookConfiguration: webhooks },
-  'apiextensions.k8s.io': { CustomResourceDefinition: condition('Established') },
+  'apiextensions.k8s.io': { CustomResourceDefinition: definition },
   'apiregistration.k8s.io': { APIService: condition('Available') },
   'networking.k8s.io': { Ingress: hasAddress },
   'gateway.networking.k8s.io': {
@@ -61,6 +70,9 @@ const RULES: Record<string, Record<string, Rule<never>>> = {
     BackendTLSPolicy: gatewayPolicy,
   },
   'apps.openshift.io': { DeploymentConfig: workload },
+  'config.openshift.io': { ClusterOperator: operatorSettled(), ClusterVersion: unlessStale([], evaluateInstall) },
+  'image.openshift.io': { ImageStream: imageStream },
+  'machineconfiguration.openshift.io': { MachineConfigPool: poolUpdated() },
   'project.openshift.io': { Project: namespace },
   'route.openshift.io': { Route: openShiftRoute },
   'operators.coreos.com': {

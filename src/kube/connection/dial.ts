@@ -3,7 +3,7 @@ import http from 'node:http';
 import net, { isIP, type Socket } from 'node:net';
 import tls, { type SecureContext, type TLSSocket } from 'node:tls';
 import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
-import type { ApiRequest } from './connection.js';
+import type { ApiRequest } from './exchange.js';
 import { chooseProxy, hostOf, portOf } from './proxy.js';
 import { systemRoots } from './roots.js';
 

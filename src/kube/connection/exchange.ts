@@ -1,10 +1,25 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import { Readable } from 'node:stream';
 import { asError } from '../../util/errors.js';
-import type { ApiRequest, ApiResponse } from './connection.js';
 
 /** A request is sent again only if the server never took it, so this limit is met only by a server that takes none. */
 const MAX_SENDS = 3;
+
+/** The server has stopped answering, without closing the connection. */
+export class HungError extends Error {}
+
+export interface ApiRequest {
+  path: string;
+  headers: OutgoingHttpHeaders;
+  idleMs: number;
+  signal?: AbortSignal;
+}
+
+export interface ApiResponse {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Readable;
+}
 
 /** What an exchange asks of its pool. */
 export interface ExchangeEvents {

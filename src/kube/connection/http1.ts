@@ -1,7 +1,7 @@
 import http from 'node:http';
 import type { Socket } from 'node:net';
 import { codeOf } from '../../util/errors.js';
-import type { Connection, ConnectionEvents } from './connection.js';
+import type { Channel, ChannelEvents } from './channel.js';
 import type { Dialer } from './dial.js';
 import type { Exchange } from './exchange.js';
 
@@ -9,7 +9,7 @@ import type { Exchange } from './exchange.js';
  * An HTTP/1.1 connection: one request at a time, and kept alive between them. The protocol has no ping, so a hung
  * server shows only as a request that stays silent, and a host that has gone only through TCP keep-alive.
  */
-export class Http1Connection implements Connection {
+export class Http1Channel implements Channel {
   readonly multiplexed = false;
   /** Node keeps a socket alive only through an agent, so each connection has an agent with just its own socket. */
   private readonly agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
@@ -18,7 +18,7 @@ export class Http1Connection implements Connection {
   constructor(
     private readonly socket: Socket,
     private readonly dialer: Dialer,
-    events: ConnectionEvents,
+    events: ChannelEvents,
   ) {
     Object.assign(this.agent, { createConnection: () => socket });
     this.agent.on('free', () => {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import http2, { type ClientHttp2Session } from 'node:http2';
-import type { Connection, ConnectionEvents } from './connection.js';
+import type { Channel, ChannelEvents } from './channel.js';
 import type { Sockets } from './dial.js';
 import type { Exchange } from './exchange.js';
 
@@ -30,12 +30,16 @@ export async function startSession(origin: string, sockets: Sockets, signal: Abo
     throw new Error('the server closed the connection');
   });
   await Promise.race([once(session, 'remoteSettings', { signal }), closed]);
+  if (session.remoteSettings.maxConcurrentStreams === 0) {
+    session.destroy();
+    throw new Error('the server allows no HTTP/2 streams');
+  }
   session.setLocalWindowSize(CONNECTION_WINDOW_BYTES);
   return session;
 }
 
 /** An HTTP/2 connection. While it carries requests, it pings a quiet server to tell it from a hung one. */
-export class Http2Connection implements Connection {
+export class Http2Channel implements Channel {
   readonly multiplexed = true;
   private readonly exchanges = new Set<Exchange>();
   private ticker?: NodeJS.Timeout;
@@ -45,7 +49,7 @@ export class Http2Connection implements Connection {
   constructor(
     private readonly session: ClientHttp2Session,
     private readonly sockets: Sockets,
-    private readonly events: ConnectionEvents,
+    private readonly events: ChannelEvents,
   ) {
     session.once('close', () => events.closed());
     session.unref();

@@ -1,9 +1,9 @@
 import { CLOSED, asError } from '../../util/errors.js';
-import type { ApiRequest, ApiResponse, Connection, ConnectionEvents } from './connection.js';
+import type { Channel, ChannelEvents } from './channel.js';
 import type { Dialer } from './dial.js';
-import { Exchange } from './exchange.js';
-import { Http1Connection } from './http1.js';
-import { Http2Connection, startSession } from './http2.js';
+import { Exchange, HungError, type ApiRequest, type ApiResponse } from './exchange.js';
+import { Http1Channel } from './http1.js';
+import { Http2Channel, startSession } from './http2.js';
 
 /** A connection that is not open by now gets company, since a balancer may give the next one to a healthy server. */
 const SLOW_DIAL_MS = 1500;
@@ -24,10 +24,10 @@ interface Dial {
 
 /** The connections to one server. A request takes the first that has room, and more are opened only if none has. */
 export class Pool {
-  private readonly connections = new Set<Connection>();
+  private readonly channels = new Set<Channel>();
   /** These take no new request, and close when their last one ends. */
-  private readonly retired = new Set<Connection>();
-  private readonly idleTimers = new Map<Connection, NodeJS.Timeout>();
+  private readonly retired = new Set<Channel>();
+  private readonly idleTimers = new Map<Channel, NodeJS.Timeout>();
   private readonly dials = new Set<Dial>();
   private readonly waiting = new Set<Exchange>();
   private dialsAtOnce = 1;
@@ -51,7 +51,7 @@ export class Pool {
   close(reason: Error): void {
     this.failWaiting(reason);
     for (const { controller } of this.dials) controller.abort(reason);
-    for (const connection of [...this.connections, ...this.retired]) this.remove(connection, reason);
+    for (const channel of [...this.channels, ...this.retired]) this.remove(channel, reason);
   }
 
   private enqueue(exchange: Exchange): void {
@@ -63,9 +63,9 @@ export class Pool {
   private dispatch(): void {
     for (const exchange of this.waiting) {
       if (!exchange.ended) {
-        const connection = [...this.connections].find(({ hasRoom }) => hasRoom);
-        if (!connection) break;
-        this.send(connection, exchange);
+        const channel = [...this.channels].find(({ hasRoom }) => hasRoom);
+        if (!channel) break;
+        this.send(channel, exchange);
       }
       this.waiting.delete(exchange);
     }
@@ -74,10 +74,10 @@ export class Pool {
     for (let count = underWay; count < wanted; count++) void this.dial();
   }
 
-  private send(connection: Connection, exchange: Exchange): void {
+  private send(channel: Channel, exchange: Exchange): void {
     try {
-      connection.send(exchange);
-      this.stopIdleTimer(connection);
+      channel.send(exchange);
+      this.stopIdleTimer(channel);
     } catch (error) {
       // Node refuses a path or a header that can't be written.
       exchange.fail(asError(error));
@@ -102,10 +102,10 @@ export class Pool {
     ];
     const { signal } = dial.controller;
     this.dials.add(dial);
-    let opened: Connection | undefined;
+    let opened: Channel | undefined;
     try {
       opened = await this.open(signal);
-      this.connections.add(opened);
+      this.channels.add(opened);
       this.multiplexed = opened.multiplexed;
       this.dialsAtOnce = opened.multiplexed ? 1 : HTTP1_DIALS_AT_ONCE;
       for (const other of this.dials) other.overtaken = true;
@@ -118,56 +118,56 @@ export class Pool {
     else this.dispatch();
   }
 
-  private async open(signal: AbortSignal): Promise<Connection> {
+  private async open(signal: AbortSignal): Promise<Channel> {
     const sockets = await this.dialer.dial(signal);
     const session = sockets.http2 ? await startSession(this.dialer.server.origin, sockets, signal) : undefined;
-    const events: ConnectionEvents = {
-      freed: () => this.onFreed(connection),
-      closed: () => this.forget(connection),
+    const events: ChannelEvents = {
+      freed: () => this.onFreed(channel),
+      closed: () => this.forget(channel),
       hung: () => {
         this.retireAll();
-        this.remove(connection, this.noAnswer());
+        this.remove(channel, this.noAnswer());
       },
     };
-    const connection = session
-      ? new Http2Connection(session, sockets, events)
-      : new Http1Connection(sockets.socket, this.dialer, events);
-    return connection;
+    const channel = session
+      ? new Http2Channel(session, sockets, events)
+      : new Http1Channel(sockets.socket, this.dialer, events);
+    return channel;
   }
 
-  private onFreed(connection: Connection): void {
+  private onFreed(channel: Channel): void {
     this.dispatch();
-    if (!connection.idle) return;
-    if (!this.connections.has(connection) || this.idleTimers.size >= MAX_IDLE_CONNECTIONS) {
-      return this.remove(connection, CLOSED);
+    if (!channel.idle) return;
+    if (!this.channels.has(channel) || this.idleTimers.size >= MAX_IDLE_CONNECTIONS) {
+      return this.remove(channel, CLOSED);
     }
-    this.stopIdleTimer(connection);
-    this.idleTimers.set(connection, setTimeout(() => this.remove(connection, CLOSED), IDLE_CLOSE_MS).unref());
+    this.stopIdleTimer(channel);
+    this.idleTimers.set(channel, setTimeout(() => this.remove(channel, CLOSED), IDLE_CLOSE_MS).unref());
   }
 
   /** After a silence the other connections may lead to the same hung server, so the next request gets a new one. */
   private retireAll(): void {
-    for (const connection of this.connections) {
-      if (connection.idle) this.remove(connection, CLOSED);
-      else this.retired.add(connection);
+    for (const channel of this.channels) {
+      if (channel.idle) this.remove(channel, CLOSED);
+      else this.retired.add(channel);
     }
-    this.connections.clear();
+    this.channels.clear();
   }
 
-  private remove(connection: Connection, reason: Error): void {
-    this.forget(connection);
-    connection.destroy(reason);
+  private remove(channel: Channel, reason: Error): void {
+    this.forget(channel);
+    channel.destroy(reason);
   }
 
-  private forget(connection: Connection): void {
-    this.connections.delete(connection);
-    this.retired.delete(connection);
-    this.stopIdleTimer(connection);
+  private forget(channel: Channel): void {
+    this.channels.delete(channel);
+    this.retired.delete(channel);
+    this.stopIdleTimer(channel);
   }
 
-  private stopIdleTimer(connection: Connection): void {
-    clearTimeout(this.idleTimers.get(connection));
-    this.idleTimers.delete(connection);
+  private stopIdleTimer(channel: Channel): void {
+    clearTimeout(this.idleTimers.get(channel));
+    this.idleTimers.delete(channel);
   }
 
   private failWaiting(error: Error): void {
@@ -176,6 +176,6 @@ export class Pool {
   }
 
   private noAnswer(): Error {
-    return new Error(`no answer from ${this.dialer.description}`);
+    return new HungError(`no answer from ${this.dialer.description}`);
   }
 }

@@ -8,6 +8,8 @@ export interface Identity {
   apiVersion?: string;
   name: string;
   namespace?: string;
+  /** Why a Job may be gone soon after it has finished. */
+  cleanedUpBy?: 'ttl' | 'hook';
 }
 
 export const MAX_OBJECTS = 2000;
@@ -20,6 +22,10 @@ const API_VERSION = /^([a-z0-9][a-z0-9.-]{0,252}\/)?v[0-9][a-z0-9]{0,62}$/;
 /** RBAC objects may have nearly any name that fits in a URL's path. */
 const NAME = /^(?!\.\.?$)[^/%{}\p{Cc}\p{Cs}]{1,253}$/u;
 const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+/** What `kubectl apply`, `create` and `replace` print after each name, and the names that are no longer there. */
+const VERBS =
+  /(?<!\S)\S+ pruned\b|(?<=\s)(created|configured|unchanged|serverside-applied|replaced)(?!\S)|\((server )?dry run\)/g;
+export const KUSTOMIZE = 'untild does not run kustomize; pipe it in, as in kubectl kustomize DIR | untild wait -f -';
 const FILE_NAME = /\.(ya?ml|json)$/;
 
 function readField(value: unknown, field: string, pattern: RegExp, where: string): string | undefined {
@@ -29,17 +35,29 @@ function readField(value: unknown, field: string, pattern: RegExp, where: string
   throw new RequestError(`${where} has an invalid ${field}; is it a template that was not rendered?`);
 }
 
+function cleanUpOf(
+  { spec, cleanedUpBy }: Record<string, unknown>,
+  { annotations }: Record<string, unknown>,
+): Identity['cleanedUpBy'] {
+  if (cleanedUpBy === 'ttl' || (isRecord(spec) && (spec.ttlSecondsAfterFinished ?? null) !== null)) return 'ttl';
+  return cleanedUpBy === 'hook' || (isRecord(annotations) && annotations['helm.sh/hook']) ? 'hook' : undefined;
+}
+
 function identityOf(object: Record<string, unknown>, where: string): Identity {
   const metadata = isRecord(object.metadata) ? object.metadata : object;
   const kind = readField(object.kind, 'kind', KIND, where);
   if (!kind) throw new RequestError(`${where} has no kind`);
+  if (typeof object.apiVersion === 'string' && object.apiVersion.startsWith('kustomize.config.k8s.io/'))
+    throw new RequestError(`${where} is a ${kind}: ${KUSTOMIZE}`);
   const name = readField(metadata.name, 'name', NAME, where);
   if (!name) {
     const advice = metadata.generateName ? '; with generateName, send what the API server returned' : '';
     throw new RequestError(`${where}, a ${kind}, has no name${advice}`);
   }
   const apiVersion = readField(object.apiVersion ?? object.api_version, 'apiVersion', API_VERSION, where);
-  return { kind, apiVersion, name, namespace: readField(metadata.namespace, 'namespace', NAMESPACE, where) };
+  const identity = { kind, apiVersion, name, namespace: readField(metadata.namespace, 'namespace', NAMESPACE, where) };
+  const cleanedUpBy = kind === 'Job' ? cleanUpOf(object, metadata) : undefined;
+  return cleanedUpBy ? { ...identity, cleanedUpBy } : identity;
 }
 
 /** An object of a kind such as AllowList has a name, and a list has none. */
@@ -74,9 +92,12 @@ export class IdentityCollector {
     this.keep(identityOf(value, where));
   }
 
-  /** KIND/NAME, as `kubectl apply -o name` prints them. */
+  /** KIND/NAME, as `kubectl apply` prints them, with `-o name` or without. */
   private addNames(text: string, where: string): void {
-    for (const word of text.trim().split(/[\s,]+/, MAX_ENTRIES)) {
+    for (const word of text
+      .replace(VERBS, '')
+      .trim()
+      .split(/[\s,]+/, MAX_ENTRIES)) {
       if (FILE_NAME.test(word)) throw new RequestError(`${where} is a file's name; send what is in the file`);
       const [kind, name, ...rest] = word.split('/');
       if (!name || rest.length > 0) throw new RequestError(`${where} is neither a Kubernetes object nor KIND/NAME`);

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, mkdtempSync, copyFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  copyFileSync,
+  cpSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { which } from '../cache.js';
 import { cleanEnvironment } from '../environment.js';
@@ -47,11 +56,17 @@ export async function startImageTools(sandbox) {
   return {
     buildah: runner(buildah),
     podman: runner(podman),
-    /** Pushes a busybox image that sleeps, with a layer that no other name has. Resolves to its full reference. */
-    async pushImage(name) {
+    /**
+     * Pushes a busybox image that sleeps, with a layer that no other name has. `files` maps paths in the image to files
+     * of the machine. Resolves to its full reference.
+     */
+    async pushImage(name, { files = {}, entrypoint } = {}) {
       const image = imageName(name);
       const context = mkdtempSync(join(home, 'context-'));
       await writeBuildContext(context, image);
+      for (const [path, source] of Object.entries(files))
+        cpSync(source, join(context, 'root', path), { dereference: true });
+      if (entrypoint) appendFileSync(join(context, 'Dockerfile'), `ENTRYPOINT ["${entrypoint}"]\n`);
       await must([...buildah, 'build', '--tag', image, context]);
       await must([...buildah, 'push', image]);
       return image;

@@ -27,26 +27,31 @@ ip link set node up
 mkdir -p /var/lib/kubelet
 mount -t tmpfs tmpfs /var/lib/kubelet`;
 
-const configuration = (staticPodPath) => ({
+/** What a kubelet needs to run in a sandbox, on a machine whose disk may be nearly full. */
+export const SMALL_KUBELET = {
   apiVersion: 'kubelet.config.k8s.io/v1beta1',
   kind: 'KubeletConfiguration',
-  containerRuntimeEndpoint: `unix://${CONTAINERD_SOCKET}`,
-  address: NODE_IP,
-  authentication: { anonymous: { enabled: true }, webhook: { enabled: false } },
-  authorization: { mode: 'AlwaysAllow' },
-  staticPodPath,
   volumePluginDir: '/var/lib/kubelet/volume-plugins',
   cgroupsPerQOS: false,
-  enforceNodeAllocatable: [],
+  enforceNodeAllocatable: ['none'],
   failSwapOn: false,
   makeIPTablesUtilChains: false,
   localStorageCapacityIsolation: false,
   imageGCHighThresholdPercent: 100,
   evictionHard: { 'memory.available': '0%', 'nodefs.available': '0%', 'imagefs.available': '0%' },
   serializeImagePulls: false,
-  fileCheckFrequency: '1s',
   nodeStatusUpdateFrequency: '2s',
   nodeStatusReportFrequency: '5m',
+};
+
+const configuration = (staticPodPath) => ({
+  ...SMALL_KUBELET,
+  containerRuntimeEndpoint: `unix://${CONTAINERD_SOCKET}`,
+  address: NODE_IP,
+  authentication: { anonymous: { enabled: true }, webhook: { enabled: false } },
+  authorization: { mode: 'AlwaysAllow' },
+  staticPodPath,
+  fileCheckFrequency: '1s',
 });
 
 /** Prepares the real kubelet for the node `name`: `{ startKubelet, stopKubelet, writeStaticPod, removeStaticPod }`. */

@@ -24,7 +24,10 @@ join_cgroup() {
   join_once "$1"
 }`;
 
-/** Whatever is written to the system's directories lands in memory, and the kernel's settings can't be changed. */
+/**
+ * Whatever is written to the system's directories lands in memory, and the kernel's settings can't be changed. If the
+ * machine is a node itself, its manifests and logs are out of sight.
+ */
 const isolation = (hostname) => `
 mount --no-mtab -t tmpfs -o mode=755 tmpfs /run
 mount -t tmpfs tmpfs /dev/shm
@@ -32,6 +35,9 @@ for path in /etc /var/lib /var/log /var/cache; do
   layers=/run/layers$path
   mkdir -p $layers/upper $layers/work
   mount -t overlay -o lowerdir=$path,upperdir=$layers/upper,workdir=$layers/work overlay $path
+done
+for path in /etc/kubernetes /var/log/pods /var/log/journal; do
+  if [ -d $path ]; then mount -t tmpfs -o mode=755 tmpfs $path; fi
 done
 echo ${hostname} >/proc/sys/kernel/hostname
 echo ${hostname} >/etc/hostname

@@ -1,0 +1,25 @@
+# Kubernetes: kubernetes/api v0.34
+# The kinds whose status can say that they don't work, and that need no other object to tell. From the types.go of
+# core/v1, autoscaling/v2, policy/v1, certificates/v1, storage/v1, flowcontrol/v1 and networking/v1.
+
+# Released is a volume that no claim can use until someone frees it.
+persistentvolumes:
+  unless: ['jsonpath={.status.phase}=Failed', 'jsonpath={.status.phase}=Released']
+  message: ['{.status.message}']
+# Its target is missing. A lack of metrics does not block, since a new pod has none for a minute.
+horizontalpodautoscalers.autoscaling:
+  unless: [condition=AbleToScale=False]
+poddisruptionbudgets.policy:
+  unless: ['jsonpath={.status.conditions[?(@.type=="DisruptionAllowed")].reason}=SyncFailed']
+  message: ['{.status.conditions[?(@.reason=="SyncFailed")].message}']
+certificatesigningrequests.certificates.k8s.io:
+  fail_when: self.status.conditions.exists(c, c.type in ["Denied", "Failed"] && c.status == "True")
+  for: 'jsonpath={.status.certificate}'
+  message: ['{.status.conditions[*].message}']
+volumeattachments.storage.k8s.io:
+  for: 'jsonpath={.status.attached}=true'
+  message: ['{.status.attachError.message}']
+flowschemas.flowcontrol.apiserver.k8s.io:
+  unless: [condition=Dangling]
+servicecidrs.networking.k8s.io:
+  unless: [condition=Ready=False]

@@ -1,0 +1,61 @@
+// The ended waits along time.
+import { headingOf, groupKey } from './like-waits.js';
+import { toRow, type EndedWait } from './listed.js';
+import type { Bar, Chart } from './views.js';
+
+/** Like waits share a bar if they overlap, or if they are this brief and follow each other within `BRIEF_GAP_MS`. */
+const BRIEF_SECONDS = 1;
+const BRIEF_GAP_MS = 5000;
+/** A longer time without any wait is skipped, so that yesterday's install does not squeeze today's. */
+const MAX_PAUSE_MS = 60_000;
+
+interface Step {
+  waits: EndedWait[];
+  /** The one that it opens: a failure if it has any, and of those the slowest. */
+  worst: EndedWait;
+  from: number;
+  to: number;
+  /** The time that the axis has skipped before it. */
+  skippedMs: number;
+}
+
+const hasFailed = ({ state }: EndedWait): number => Number(state.outcome !== 'satisfied');
+const isBrief = ({ state }: EndedWait): boolean => state.elapsed < BRIEF_SECONDS;
+const isWorse = (one: EndedWait, other: EndedWait): boolean =>
+  (hasFailed(one) - hasFailed(other) || one.state.elapsed - other.state.elapsed) > 0;
+
+function toSteps(waits: EndedWait[]): Step[] {
+  const steps: Step[] = [];
+  const latest = new Map<string, Step>();
+  let [busyUntil, skippedMs] = [0, 0];
+  for (const wait of waits.toSorted((one, other) => one.startedAt - other.startedAt)) {
+    const { startedAt, endedAt, label } = wait;
+    if (startedAt - busyUntil > MAX_PAUSE_MS) skippedMs += startedAt - busyUntil;
+    busyUntil = Math.max(busyUntil, endedAt);
+    const key = groupKey(label);
+    let step = latest.get(key);
+    if (!step || startedAt >= step.to + (isBrief(wait) && isBrief(step.worst) ? BRIEF_GAP_MS : 0)) {
+      step = { waits: [], worst: wait, from: startedAt, to: endedAt, skippedMs };
+      latest.set(key, step);
+      steps.push(step);
+    }
+    step.waits.push(wait);
+    step.to = Math.max(step.to, endedAt);
+    if (isWorse(wait, step.worst)) step.worst = wait;
+  }
+  return steps;
+}
+
+/** The `limit` longest bars, in the order of time. Calls of /v1/check wait for nothing, and are left out. */
+export function toChart(waits: EndedWait[], limit: number, trusted: boolean): Chart {
+  const steps = toSteps(waits.filter(({ limitMs }) => limitMs > 0));
+  const longest = new Set(steps.toSorted((a, b) => b.to - b.from - (a.to - a.from)).slice(0, limit));
+  const toBar = ({ waits, worst, from, to, skippedMs }: Step): Bar => ({
+    ...headingOf(waits.map(({ label }) => label)),
+    at: (from - skippedMs) / 1000,
+    seconds: (to - from) / 1000,
+    worst: toRow(worst, trusted),
+  });
+  const seconds = Math.max(0, ...steps.map(({ to, skippedMs }) => to - skippedMs)) / 1000;
+  return { count: steps.length, seconds, bars: steps.filter((step) => longest.has(step)).map(toBar) };
+}

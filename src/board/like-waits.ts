@@ -1,0 +1,29 @@
+// Which waits are one task's, asked for by each of its hosts.
+import type { Label } from '../wait/label.js';
+import type { Heading } from './views.js';
+
+/** As `worker-7` or `db.example.com`, but not the number of a step. */
+const LIKE_A_HOST = /[a-z].*\d|\w\.\w/i;
+
+/** The title without its last word, if that names a host. */
+function taskOf({ check, title = '', subject }: Label): string {
+  const lastSpace = title.lastIndexOf(' ');
+  const last = title.slice(lastSpace + 1);
+  const choosers = ['on_nodes', 'host', 'hostname', 'nodeName', ...(check.startsWith('node-') ? ['name'] : [])];
+  const isHost = LIKE_A_HOST.test(last) || choosers.some((key) => subject.includes(`${key}=${last}`));
+  return isHost ? title.slice(0, Math.max(0, lastSpace)) : title;
+}
+
+export const groupKey = (label: Label): string => `${label.check} ${label.sharedSubject} ${taskOf(label)}`;
+
+/** What like waits have in common. */
+export function headingOf(labels: Label[]): Heading {
+  const first = labels[0]!;
+  const allShare = (key: 'title' | 'subject'): boolean => labels.every((label) => label[key] === first[key]);
+  return {
+    check: first.check,
+    title: allShare('title') ? (first.title ?? '') : taskOf(first),
+    subject: allShare('subject') ? first.subject : first.sharedSubject,
+    count: labels.length,
+  };
+}

@@ -1,0 +1,99 @@
+// The JSON that /v1/waits and /v1/overview answer with. The page imports these types too.
+import type { Blocker, Holdup, Moment, Reply } from '../params/types.js';
+
+/** What a wait, or one part of it, waits for and where it stands. */
+export interface Standing {
+  check: string;
+  title?: string;
+  subject: string;
+  outcome: Reply['outcome'] | 'open';
+  passed: number;
+  total: number;
+  msg: string;
+}
+
+/** One check under `all` or `any`. */
+export interface PartListing extends Standing {
+  parts?: PartListing[];
+}
+
+/** A wait on one line of the page. */
+export interface Row extends Standing {
+  id: number;
+  elapsed: number;
+  limit: number;
+  started: string;
+  ended?: string;
+  /** Of an ended wait. A listing has an open one's too. */
+  held_by: Holdup[];
+  /** The count from when its source was last seen, if it is out of sight. Its blockers are from then too. */
+  last_seen?: { passed: number; total: number };
+}
+
+/** A wait in full. */
+export interface Listing extends Row {
+  blockers: Blocker[];
+  /** How many blockers there are, listed or not. */
+  blocked: number;
+  parts?: PartListing[];
+  timeline: Moment[];
+}
+
+/** The waits of a group that have the same thing in their way. `waits` may hold only some of `count`. */
+export interface CauseGroup {
+  /** Names this list, to ask for more of it. */
+  key: string;
+  cause: string;
+  count: number;
+  waits: Row[];
+}
+
+/** Waits that differ only in whom they ask about, as when each host of a play asks about itself. */
+export interface Heading {
+  check: string;
+  /** Their title, without each host's name. */
+  title: string;
+  /** What their subjects have in common. */
+  subject: string;
+  count: number;
+}
+
+export interface Group extends Heading {
+  key: string;
+  /** The rarest first. */
+  causes: CauseGroup[];
+}
+
+/** `groups` may hold only some of the `matching` waits. */
+export interface Section {
+  count: number;
+  matching: number;
+  groups: Group[];
+}
+
+/** One ended wait, or like ones that ran together. `at` is its place on the chart's axis, in seconds. */
+export interface Bar extends Heading {
+  at: number;
+  seconds: number;
+  worst: Row;
+}
+
+/** `bars` may hold only the longest of `count`. `seconds` is the length of the axis. */
+export interface Chart {
+  count: number;
+  seconds: number;
+  bars: Bar[];
+}
+
+export interface Overview {
+  chart: Chart;
+  open: Section;
+  failed: Section;
+  recent: Section;
+}
+
+/** What both routes say of the service itself. */
+export interface ServiceStatus {
+  started: string;
+  clusters: { context: string; server?: string; state: string; watches: number; problem?: string }[];
+}

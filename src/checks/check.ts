@@ -1,0 +1,87 @@
+import type { readJournal, readLastRunMs } from '../host/journal.js';
+import type { Kubelet, readContainerLog } from '../host/kubelet.js';
+import type { Network } from '../host/net.js';
+import type { readMounts } from '../host/proc.js';
+import type { Runtimes } from '../host/runtime.js';
+import type { readUnits } from '../host/systemd.js';
+import type { Health } from '../kube/api/health.js';
+import type { KubeObject } from '../kube/objects.js';
+import type { ObjectParams, Matched } from '../params/types.js';
+import type { KindName, Resource } from '../query/kinds.js';
+import type { Related } from './reader.js';
+import type { CheckResult, ObjectResult, Absence } from './result.js';
+import type { Restarts } from './set/marks.js';
+import type { Need } from './set/tally.js';
+
+/** A check on a set of Kubernetes objects. ObjectSet does the choosing and counting, and deals with deletion. */
+export interface ObjectCheck<O extends KubeObject = KubeObject> {
+  kind: Resource | KindName;
+  /** The parameters that choose the objects, with the check's own defaults. */
+  choose: ObjectParams;
+  /** The words after the count, as in "nodes ready". `%` stands for the kind's plural. */
+  noun: string;
+  /** Undefined leaves the object out of the set. A check that reads a status wraps this in `unlessStale`. */
+  evaluate(object: O, related: Related): ObjectResult | undefined;
+  /** Narrows the choice in a way that no selector can. */
+  filter?(this: void, object: O): boolean;
+  /** The result of an object that `where` rules out. By default it is left out of the set. */
+  unmatched?: ObjectResult;
+  /** Throws a RequestError if the request makes no sense for the kind that discovery found. */
+  admit?(this: void, resource: Resource): void;
+  /** Loads what it takes to evaluate that kind. */
+  prepare?(this: void, resource: Resource): Promise<void>;
+  /** Names of which the caller has asked for none after all, once the kind is known. */
+  ignores?(this: void, name: string): boolean;
+  /** The named objects that may have finished and been cleaned up before the wait, and how to tell. */
+  gone?: { names: string[]; evaluate(ref: Matched, related: Related): ObjectResult };
+  /** The object to evaluate in place of the chosen one. */
+  standIn?(this: void, chosen: KubeObject, related: Related): O | Absence;
+  /** The nodes that must each have one of the pods. Only their pods are read, and an empty one blocks with its Absence. */
+  slots?: { wanted: Map<string, Absence>; of(object: O): string };
+  /** Present in a check that takes marks. */
+  restarts?: Restarts<O>;
+  /** How a wait for an empty set was asked for. */
+  absence?: { forDelete: boolean; missingKindOk: boolean };
+  /** A pass says that some related objects are gone, which proves nothing on what may be another cluster. */
+  restsOnAbsence?: boolean;
+  /** A Job or a run-once pod that was seen to finish keeps its result when it is cleaned up. */
+  keepsFinished?: boolean;
+  /** Present in a set of a CombinedCheck. With `sharesCount`, the count applies to the whole, and this set may be empty. */
+  combined?: { sharesCount: boolean };
+}
+
+/** Several sets that must all hold. Their objects are counted together, before `noun`. */
+export interface CombinedCheck {
+  noun: string;
+  sets: ObjectCheck[];
+  /** The count that the sets share, if they do. */
+  need?: Need;
+  /** Adds what can be said only of the whole. */
+  finish?(this: void, result: CheckResult): CheckResult;
+}
+
+/** Everything that a polled check can observe. */
+export interface Sources {
+  network: Network;
+  runtimes: Runtimes;
+  kubelet: Kubelet;
+  readUnits: typeof readUnits;
+  readLastRunMs: typeof readLastRunMs;
+  /** Only for `excerpt` to call. */
+  readJournal: typeof readJournal;
+  readContainerLog: typeof readContainerLog;
+  /** The end of a log or a journal, if this wait may show one. It never rejects. */
+  excerpt(read: () => Promise<string>): Promise<Pick<ObjectResult, 'log' | 'hint'>>;
+  readMounts: typeof readMounts;
+  readHealth(signal: AbortSignal): Promise<Health>;
+  readGroup(apiVersion: string, signal: AbortSignal): Promise<string | undefined>;
+}
+
+/** A check on a source that can't be watched. */
+export interface PollCheck<T = unknown> {
+  everyMs: number;
+  observe(sources: Sources, signal: AbortSignal): Promise<T>;
+  evaluate(observed: T): CheckResult;
+}
+
+export type Check = ObjectCheck | CombinedCheck | PollCheck;

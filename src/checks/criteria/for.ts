@@ -1,0 +1,64 @@
+import type { KubeObject } from '../../kube/objects.js';
+import { parsePath, type JsonPath } from '../../query/jsonpath.js';
+import { RequestError } from '../../util/errors.js';
+import { quote } from '../../util/text.js';
+import { allConditionsOf, formatPath } from '../objects/nested-conditions.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+import { conditionOf, needCondition } from '../objects/status.js';
+
+/** One value of `kubectl wait --for`. */
+export type For =
+  | { form: 'create' | 'delete' }
+  | { form: 'condition'; type: string; status?: string }
+  | { form: 'jsonpath'; path: JsonPath; value?: string };
+
+const CONDITION = /^condition=([^=]+)(?:=(.+))?$/;
+/** The path ends at the first `=` outside its brackets. */
+const JSONPATH = /^jsonpath=['"]?((?:[^=[]|\[(?:[^\]'"]|'[^']*'|"[^"]*")*\])*?)['"]?(?:=(.*))?$/s;
+
+export function parseFor(text: string): For {
+  const word = text.toLowerCase();
+  if (word === 'create' || word === 'delete') return { form: word };
+  const [, type, status] = CONDITION.exec(text) ?? [];
+  if (type) return { form: 'condition', type, status };
+  const [, path, quoted] = JSONPATH.exec(text) ?? [];
+  const value = quoted?.replace(/^['"]+|['"]+$/g, '').trim();
+  if (value === '') throw new RequestError(`${quote(text)} has nothing after "="; is a variable unset?`);
+  if (value?.startsWith('=')) throw new RequestError(`${quote(text)} compares with a single "="`);
+  if (path) return { form: 'jsonpath', path: parsePath(path), value };
+  throw new RequestError(`${quote(text)} must be create, delete, condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]`);
+}
+
+function evaluateCondition(object: KubeObject, type: string, status = 'True'): ObjectResult {
+  if (conditionOf(object, type)) return needCondition(object, type, status);
+  const elsewhere = allConditionsOf(object).find(
+    ({ condition, path }) =>
+      String(condition.type).toLowerCase() === type.toLowerCase() && typeof path.at(-1) === 'number',
+  );
+  if (!elsewhere) return needCondition(object, type, status);
+  const list = formatPath(elsewhere.path.slice(0, -1));
+  const instead = `jsonpath={.${list}[?(@.type=="${elsewhere.condition.type}")].status}=${status}`;
+  return pending('ConditionMissing', `it keeps its ${type} condition under ${list}; use for=${instead}`);
+}
+
+function evaluatePath(object: KubeObject, path: JsonPath, value?: string): ObjectResult {
+  const matches = path.find(object);
+  if (matches.length === 0) return pending('FieldMissing', `${path.text} is not there`);
+  if (matches.length > 1) {
+    return pending('ExpressionError', `${path.text} matches ${matches.length} values, not one; use "until" for lists`);
+  }
+  if (value === undefined) return PASS;
+  const [found] = matches;
+  if (typeof found === 'object') {
+    return pending('ExpressionError', `${path.text} is a list or a map, which cannot equal ${quote(value)}`);
+  }
+  if (`${found as string}`.trim() === value) return PASS;
+  return pending('ValueMismatch', `${path.text} is ${quote(found)}, not ${quote(value)}`);
+}
+
+/** Whether an object exists or has gone is a matter of the set, so `create` and `delete` pass here. */
+export function evaluateFor(wanted: For, object: KubeObject): ObjectResult {
+  if (wanted.form === 'condition') return evaluateCondition(object, wanted.type, wanted.status);
+  if (wanted.form === 'jsonpath') return evaluatePath(object, wanted.path, wanted.value);
+  return PASS;
+}

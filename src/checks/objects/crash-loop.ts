@@ -1,0 +1,83 @@
+// A container without a readiness probe is ready whenever it runs, also between two crashes.
+import type { ContainerStatus, Lease, Pod, Workload } from '../../kube/objects.js';
+import { KINDS } from '../../query/kinds.js';
+import { join, span } from '../../util/text.js';
+import { FORBIDDEN, ifPermitted, passIfForbidden, type Related } from '../reader.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+import { podsOf } from './pod-owner.js';
+import { errorStateOf, podTrouble, crashOf, type Crash } from './pod-trouble.js';
+import { containersOf, hasEnded, isReady, lastExit, restartsOf } from './pod.js';
+
+/** Covers runs that vary a little, and the second or two that a kubelet takes to report an exit. */
+const MARGIN_MS = 10_000;
+const MAX_PROOF_MS = 60_000;
+/** Without a Lease to show a node's time, its clock is taken to be at most this far behind ours. */
+const MAX_SKEW_MS = 5 * 60_000;
+/** The reasons of a container that was lost with its node, as in a reboot. That is no crash. */
+export const LOST = ['Unknown', 'ContainerStatusUnknown'];
+
+export interface CrashLoopResult extends ObjectResult {
+  /** The crash before the present run. */
+  crash?: Crash;
+}
+
+/** How long something that has been restarted twice must run to count, given how long its last run was. */
+export function provingMs(lastRunMs: number): number {
+  return lastRunMs >= 0 ? Math.min(MAX_PROOF_MS, lastRunMs + MARGIN_MS) : MAX_PROOF_MS;
+}
+
+/** A time that the clock of the pod's node has certainly reached, if one is known. */
+function timeOnNode(pod: Pod, related: Related): number {
+  const names = [pod.spec?.nodeName ?? ''];
+  const leases = names[0]
+    ? ifPermitted<Lease>(related, { kind: KINDS.lease, namespace: 'kube-node-lease', names })
+    : [];
+  const renewed = leases === FORBIDDEN ? undefined : leases[0]?.spec?.renewTime;
+  if (renewed) return Date.parse(renewed);
+  return related.isNews(pod) ? -Infinity : Date.now() - MAX_SKEW_MS;
+}
+
+function briefRun(pod: Pod, container: ContainerStatus, related: Related): CrashLoopResult | undefined {
+  const { name, restartCount = 0, state, lastState } = container;
+  const exit = lastState?.terminated;
+  if (restartCount < 2 || !state?.running || !exit || LOST.includes(exit.reason ?? '')) return undefined;
+  const { startedAt = '' } = state.running;
+  const neededMs = provingMs(Date.parse(exit.finishedAt ?? '') - Date.parse(exit.startedAt ?? ''));
+  // The start is by the node's clock, so it is never simply compared with ours.
+  if (related.hasLasted(`${pod.metadata.uid} ${name} ${restartCount} ${startedAt}`, neededMs)) return undefined;
+  if (timeOnNode(pod, related) >= Date.parse(startedAt) + neededMs) return undefined;
+  const message = `container ${name} has been restarted ${restartCount} times, and counts once this run has lasted ${span(neededMs)}`;
+  const result = pending('CrashLooping', join('; ', message, lastExit(pod, container)), startedAt || undefined);
+  return { ...result, crash: crashOf(pod, container) };
+}
+
+/** Passes a pod that is ready, and not merely between two crashes. */
+export function evaluateReadiness(pod: Pod, related: Related): ObjectResult {
+  if (!isReady(pod)) return podTrouble(pod);
+  // Each container is asked, so that their times run together.
+  const briefRuns = containersOf(pod).flatMap((container) => briefRun(pod, container, related) ?? []);
+  return briefRuns[0] ?? PASS;
+}
+
+/** Few pods have restarted, so a wait that reads only those holds little, and few changes wake it. */
+const RESTARTED = {
+  field: (pod: object) => (restartsOf(pod as Pod) > 0 ? 'restarted' : undefined),
+  values: ['restarted'],
+};
+
+function firstCrashLoop(workload: Workload, related: Related): ObjectResult {
+  const troubles = podsOf(workload, related, { derived: RESTARTED }).flatMap((pod) => {
+    // The workload's counts lag behind a pod that has just crashed again.
+    const hasCrashed = containersOf(pod).some((container) => errorStateOf(pod, container) === 'crash loop');
+    if (pod.metadata.deletionTimestamp || hasEnded(pod) || !(isReady(pod) || hasCrashed)) return [];
+    const result = evaluateReadiness(pod, related);
+    return result === PASS ? [] : { ...result, message: `pod ${pod.metadata.name}: ${result.message}` };
+  });
+  return troubles[0] ?? PASS;
+}
+
+/** Whether the pods that a workload counts as available are free of crash loops. */
+export function evaluateCrashLoops(workload: Workload, related: Related): ObjectResult {
+  const note = `untild may not read the pods of ${workload.metadata.name}, so a crash loop can pass`;
+  return passIfForbidden(related, note, (reader) => firstCrashLoop(workload, reader));
+}

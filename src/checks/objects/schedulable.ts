@@ -1,0 +1,57 @@
+import type { Node } from '../../kube/objects.js';
+import { join } from '../../util/text.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+import { conditionOf } from './status.js';
+
+/** The taint that Kubernetes sets for each condition. Before 1.12 it set none, and the scheduler read the condition. */
+const TAINT_OF_CONDITION = {
+  NetworkUnavailable: 'node.kubernetes.io/network-unavailable',
+  OutOfDisk: 'node.kubernetes.io/out-of-disk',
+  DiskPressure: 'node.kubernetes.io/disk-pressure',
+  MemoryPressure: 'node.kubernetes.io/memory-pressure',
+  PIDPressure: 'node.kubernetes.io/pid-pressure',
+};
+
+const UNFIT_TAINTS = [
+  ...Object.values(TAINT_OF_CONDITION),
+  'node.kubernetes.io/unreachable',
+  'node.kubernetes.io/unschedulable',
+  'node.kubernetes.io/out-of-service',
+  'node.alpha.kubernetes.io/unreachable',
+  'node.cloudprovider.kubernetes.io/shutdown',
+  'ToBeDeletedByClusterAutoscaler',
+];
+
+/** How cloud providers, autoscalers and node agents name the taint that they lift once they have set a node up. */
+const STARTUP_TAINT = /(not-?ready|uninitialized|unregistered)$|^startup-taint\./i;
+
+/** Whether a taint says that the node is not fit for pods, as opposed to being kept for some of them. */
+export const meansUnfit = (key: string): boolean => UNFIT_TAINTS.includes(key) || STARTUP_TAINT.test(key);
+
+/** Whether pods can go to a Ready node. Only the taints for which `matters` is true can block. */
+export function evaluateSchedulable(
+  node: Node,
+  tolerate: string[] = [],
+  matters: (key: string) => boolean = () => true,
+): ObjectResult {
+  if (node.spec?.unschedulable) return pending('Cordoned', 'it is cordoned');
+  if (tolerate.includes('*')) return PASS;
+  const conditions = Object.entries(TAINT_OF_CONDITION);
+  const tolerated = new Set(tolerate);
+  for (const [type, taint] of conditions) {
+    if (tolerated.has(type)) tolerated.add(taint);
+  }
+
+  const taints = (node.spec?.taints ?? [])
+    .filter(({ key, effect }) => effect !== 'PreferNoSchedule' && matters(key) && !tolerated.has(key))
+    .map(({ key, effect }) => `${key}:${effect}`);
+  if (taints.length > 0) return pending('Tainted', `it has the taint ${taints.join(', ')}`);
+
+  for (const [type, taint] of conditions) {
+    const condition = conditionOf(node, type);
+    if (condition?.status === 'True' && !tolerated.has(taint)) {
+      return pending(type, join(': ', 'no new pods go to it', condition.message), condition.lastTransitionTime);
+    }
+  }
+  return PASS;
+}

@@ -1,0 +1,113 @@
+import type { Condition, KubeObject } from '../../kube/objects.js';
+import { isRecord, join } from '../../util/text.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+
+/** Their controllers always write `observedGeneration`, so without it they have not seen the object yet. */
+const WORKLOAD =
+  /^(apps(\.openshift\.io)?\/.* (Deployment(Config)?|(Daemon|Stateful|Replica)Set)|v1 ReplicationController)$/;
+
+/** Condition types that report trouble when they are True, and those that do when they are False. */
+const BAD_IF_TRUE = /(Degraded|Fail(ed|ing|ure)|Stalled|Errors?|Unhealthy|Unavailable|Invalid|Missing|NotReady)$/;
+const BAD_IF_FALSE = /(Ready|Available|Healthy|Synced|Accepted|Admitted|Programmed|ResolvedRefs)$/;
+/** As in NotDegraded and NoErrors, which are good when True. */
+const NEGATED = /^Not?(?!Ready)[A-Z]/;
+
+const TROUBLES_SHOWN = 3;
+
+/** The conditions in a list. A custom resource may keep anything under `conditions`. */
+export function asConditions(list: unknown): Condition[] {
+  if (!Array.isArray(list)) return [];
+  return list.filter((item): item is Condition => isRecord(item) && typeof item.type === 'string');
+}
+
+export const conditionsOf = (object: KubeObject): Condition[] => asConditions(object.status?.conditions);
+
+export function conditionOf(object: KubeObject, type: string): Condition | undefined {
+  return conditionsOf(object).find((condition) => condition.type.toLowerCase() === type.toLowerCase());
+}
+
+const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+/** A blocker in the condition's own words. */
+export function fromCondition(condition: Condition, fallbackReason: string): ObjectResult {
+  const { type, status, reason, message, lastTransitionTime } = condition;
+  const since = textOf(lastTransitionTime) || undefined;
+  return pending(textOf(reason) || fallbackReason, textOf(message) || `${type}=${status}`, since);
+}
+
+/** As in "Ready=False: the path was not found". */
+export function describeCondition({ type, status, reason, message }: Condition): string {
+  return join(': ', `${type}=${status}`, textOf(message) || textOf(reason));
+}
+
+/** Ignores case, as kubectl does, which also covers a status that is a boolean. */
+export function conditionIs(condition: Condition, status: string): boolean {
+  return String(condition.status).toLowerCase() === status.toLowerCase();
+}
+
+export function needCondition(object: KubeObject, type: string, status = 'True'): ObjectResult {
+  const condition = conditionOf(object, type);
+  if (!condition) {
+    const others = conditionsOf(object).map((other) => other.type);
+    const has = others.length > 0 && `it has ${others.join(', ')}`;
+    return pending('ConditionMissing', join('; ', `it has no ${type} condition yet`, has));
+  }
+  if (conditionIs(condition, status)) return PASS;
+  return fromCondition(condition, status.toLowerCase() === 'true' ? `Not${condition.type}` : 'ConditionNotMet');
+}
+
+/** Whether a condition says that something is wrong, going by the usual names of conditions. */
+export function reportsTrouble(condition: Condition): boolean {
+  if (NEGATED.test(condition.type)) return false;
+  if (BAD_IF_TRUE.test(condition.type)) return conditionIs(condition, 'True');
+  return BAD_IF_FALSE.test(condition.type) && conditionIs(condition, 'False');
+}
+
+/** Some controllers write `observedGeneration` as a string, and some put a hash there. */
+export function isBehind({ metadata: { generation } }: KubeObject, observed: unknown): boolean {
+  return generation !== undefined && /^\d+$/.test(String(observed)) && Number(observed) < generation;
+}
+
+/** Adds to a blocker what the object's current conditions say is wrong, unless the blocker says so already. */
+export function withTroubles(result: ObjectResult, object: KubeObject): ObjectResult {
+  const isTold = (condition: Condition): boolean => result.message.includes(fromCondition(condition, '').message);
+  const troubles = conditionsOf(object)
+    .filter((each) => reportsTrouble(each) && !isBehind(object, each.observedGeneration) && !isTold(each))
+    .slice(0, TROUBLES_SHOWN)
+    .map(describeCondition);
+  return troubles.length > 0 ? { ...result, message: join('; ', result.message, ...troubles) } : result;
+}
+
+/** A blocker if `what`, a part of the status, was observed at an older generation. */
+export function staleIfBehind(object: KubeObject, what: string, observed: unknown): ObjectResult | undefined {
+  if (!isBehind(object, observed)) return undefined;
+  const { generation } = object.metadata;
+  const message = `${what} was observed at generation ${Number(observed)}, and the object is at generation ${generation}`;
+  // A controller that fails on the new spec often leaves observedGeneration behind, and says why in a condition.
+  return withTroubles(pending('StaleStatus', message), object);
+}
+
+/** A blocker if the status, or a condition that matters, describes an older spec. */
+export function staleness(object: KubeObject, matters: (type: string) => boolean): ObjectResult | undefined {
+  if (object.metadata.generation === undefined) return undefined;
+  const ifAbsent = WORKLOAD.test(`${object.apiVersion} ${object.kind}`) ? 0 : undefined;
+  const status = staleIfBehind(object, 'its status', object.status?.observedGeneration ?? ifAbsent);
+  if (status) return status;
+  const stale = conditionsOf(object).find((each) => isBehind(object, each.observedGeneration) && matters(each.type));
+  return stale && staleIfBehind(object, `its ${stale.type} condition`, stale.observedGeneration);
+}
+
+/**
+ * Wraps a check's `evaluate`, so that its result counts only if the status describes the current spec. So must the
+ * conditions of the given types.
+ */
+export function unlessStale<O extends KubeObject, Related>(
+  types: string[],
+  evaluate: (object: O, related: Related) => ObjectResult | undefined,
+): (object: O, related: Related) => ObjectResult | undefined {
+  return (object, related) => {
+    const result = evaluate(object, related);
+    if (!result || result.leftOut) return result;
+    return staleness(object, (type) => types.includes(type)) ?? result;
+  };
+}

@@ -1,0 +1,51 @@
+import type { KubeObject } from '../kube/objects.js';
+import type { Query } from '../kube/query.js';
+import type { Resource } from '../query/kinds.js';
+import { UnavailableError } from '../util/errors.js';
+import { PASS, type ObjectResult } from './result.js';
+
+/** How checks, `stuck_for` and causes read other objects, such as a workload's pods. */
+export interface Reader {
+  /**
+   * Answers at once, and starts reading what it lacks. Whoever asked is run again when the objects arrive or change.
+   * An empty list always means that there are none: while they can't be seen, it throws an UnavailableError.
+   */
+  objects<T extends KubeObject>(query: Query<Resource>): T[];
+}
+
+/** A check's reader. What it gives is as fresh as the check's own objects, so an answer may rest on it. */
+export interface Related extends Reader {
+  objects<T extends KubeObject>(query: Query): T[];
+  /** Whether reads this far apart have both found the state that `id` names. If not, the wait reads again then. */
+  hasLasted(id: string, ms: number): boolean;
+  /** Whether the object has changed while it was being waited for. */
+  isNews(object: KubeObject): boolean;
+}
+
+export const FORBIDDEN = Symbol('forbidden');
+
+/** Objects that a rule can do without if RBAC hides them. During an outage it throws as usual. */
+export function ifPermitted<T extends KubeObject>(reader: Reader, query: Query<Resource>): T[] | typeof FORBIDDEN;
+export function ifPermitted<T extends KubeObject>(reader: Related, query: Query): T[] | typeof FORBIDDEN;
+export function ifPermitted(reader: Reader, query: Query): KubeObject[] | typeof FORBIDDEN {
+  try {
+    return (reader as Related).objects({ ...query, optional: true });
+  } catch (error) {
+    if (error instanceof UnavailableError && error.reason === 'Forbidden') return FORBIDDEN;
+    throw error;
+  }
+}
+
+/** The same for a part of a rule that reads several things. Where RBAC hides one, that part passes with this note. */
+export function passIfForbidden(
+  related: Related,
+  note: string,
+  evaluate: (related: Related) => ObjectResult,
+): ObjectResult {
+  try {
+    return evaluate({ ...related, objects: (query) => related.objects({ ...query, optional: true }) });
+  } catch (error) {
+    if (error instanceof UnavailableError && error.reason === 'Forbidden') return { ...PASS, note };
+    throw error;
+  }
+}

@@ -1,0 +1,68 @@
+import type { KubeObject, Service } from '../../kube/objects.js';
+import { KINDS } from '../../query/kinds.js';
+import { unlessStale, conditionOf, fromCondition, needCondition, withTroubles } from '../objects/status.js';
+import { passIfForbidden, type Related } from '../reader.js';
+import { pending, PASS, type ObjectResult } from '../result.js';
+import type { Rule } from './rule.js';
+import { portsOf, evaluateEndpoints } from './service.js';
+
+interface ClientConfig {
+  caBundle?: string;
+  service?: { name: string; namespace: string; port?: number };
+}
+
+interface WebhookConfiguration extends KubeObject {
+  webhooks?: { name: string; clientConfig: ClientConfig }[];
+}
+
+/** Before `apiextensions.k8s.io/v1`, the conversion webhook is in `webhookClientConfig`. */
+type Definition = KubeObject<{
+  conversion?: { webhook?: { clientConfig?: ClientConfig }; webhookClientConfig?: ClientConfig };
+}>;
+
+/** The annotations that ask cert-manager and OpenShift to fill in a webhook's CA. */
+const INJECTS_CA = /\/inject-(ca|apiserver-ca)/;
+const DEFAULT_PORT = 443;
+
+/** Whether the API server can call one of an object's webhooks. */
+function evaluateWebhook({ metadata }: KubeObject, who: string, config: ClientConfig, related: Related): ObjectResult {
+  const { caBundle, service: target } = config;
+  // A webhook at a URL may have a certificate that the API server trusts by itself.
+  const needsCa = caBundle ?? target ?? Object.keys(metadata.annotations ?? {}).some((key) => INJECTS_CA.test(key));
+  // Manifests hold a placeholder, such as an encoded line break, until the CA is injected.
+  const hasCa = Buffer.from(caBundle ?? '', 'base64').includes('BEGIN CERTIFICATE');
+  if (needsCa && !hasCa) return pending('NoCA', `${who} has no ${caBundle ? 'certificate in its ' : ''}caBundle yet`);
+  if (!target) return PASS;
+
+  const { namespace, name, port = DEFAULT_PORT } = target;
+  const [found] = related.objects<Service>({ kind: KINDS.service, namespace, names: [name] });
+  const calls = `${who} calls the Service ${namespace}/${name}`;
+  if (!found) return pending('NoService', `${calls}, which does not exist`);
+  if (found.spec?.type === 'ExternalName') return PASS;
+  const ports = portsOf(found).filter((each) => each.port === port);
+  if (ports.length === 0) return pending('NoSuchPort', `${calls} on port ${port}, which it does not have`);
+  const result = evaluateEndpoints(found, ports, related);
+  if (result.reason === 'NoEndpoints') return { ...result, message: `${calls}, which has no ready endpoint` };
+  return result === PASS ? PASS : { ...result, message: `${calls}: ${result.message}` };
+}
+
+export const webhooks: Rule<WebhookConfiguration> = (object, related) => {
+  for (const { name, clientConfig } of object.webhooks ?? []) {
+    const result = evaluateWebhook(object, `webhook ${name}`, clientConfig, related);
+    if (result !== PASS) return result;
+  }
+  return PASS;
+};
+
+export const definition: Rule<Definition> = unlessStale(['Established'], (object: Definition, related: Related) => {
+  // A CRD stays Established under its old names when new ones are refused.
+  const names = conditionOf(object, 'NamesAccepted');
+  if (names?.status === 'False') return fromCondition(names, 'NamesNotAccepted');
+  const established = needCondition(object, 'Established');
+  if (established !== PASS) return withTroubles(established, object);
+  const { webhook, webhookClientConfig } = object.spec?.conversion ?? {};
+  const config = webhook?.clientConfig ?? webhookClientConfig;
+  if (!config) return PASS;
+  const note = `untild may not read the Service that converts ${object.metadata.name}`;
+  return passIfForbidden(related, note, (reader) => evaluateWebhook(object, 'its conversion webhook', config, reader));
+});

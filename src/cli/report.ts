@@ -1,0 +1,91 @@
+// The files of --report, which are all that is left of a wait once a CI job's cluster is gone.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { nameOf } from '../checks/result.js';
+import type { Matched, Reply } from '../params/types.js';
+import { messageOf } from '../util/errors.js';
+import { join, span } from '../util/text.js';
+import { UsageError } from './options.js';
+
+/** The wait, one check of `all` or `any`, or one object. */
+interface Case {
+  check: string;
+  name: string;
+  seconds: number;
+  /** Why it did not pass, if it did not. */
+  problem?: { reason: string; message: string; hint?: string; log?: string[] };
+  /** The wait passed without it. */
+  isSpare?: boolean;
+}
+
+const titleOf = (object: Matched): string => `${object.kind} ${nameOf(object)}`;
+
+function casesOf(reply: Reply, isSpare = false): Case[] {
+  const { check, ok, elapsed: seconds, reason, msg: message, matched, blockers, results } = reply;
+  const whole = { check, name: check, seconds, problem: ok ? undefined : { reason, message }, isSpare };
+  if (results) return [whole, ...results.flatMap((part) => casesOf(part, isSpare || ok))];
+  return [
+    whole,
+    ...blockers.map((problem) => ({ check, name: titleOf(problem), seconds, problem, isSpare })),
+    ...matched.map((each) => ({ check, name: titleOf(each), seconds: each.after ?? seconds })),
+  ];
+}
+
+/** In XML and in Markdown alike, a numeric reference is never markup. XML has no way to write a control character. */
+function escape(text: string, special: RegExp): string {
+  return text.replace(/[^\n\P{Cc}]|[\p{Cs}\uFFFE\uFFFF]/gu, ' ').replace(special, (each) => `&#${each.charCodeAt(0)};`);
+}
+
+const xml = (text: string): string => escape(text, /[<>&"']/g);
+/** Markdown's own marks, and those that begin an address or a formula on a job's page. */
+const markdown = (text: string): string => escape(text, /[<>&\\`*_~[\]|#$@\n]|:(?=\/\/)|(?<=www)\./g);
+
+function toTestCase({ check, name, seconds, problem, isSpare }: Case): string {
+  const start = `  <testcase classname="untild.${xml(check)}" name="${xml(name)}" time="${seconds}"`;
+  if (!problem) return `${start}/>`;
+  const { reason, message, hint, log = [] } = problem;
+  if (isSpare) return `${start}><skipped message="${xml(message)}"/></testcase>`;
+  const text = xml(join('\n', message, hint && `Hint: ${hint}`, ...log));
+  return `${start}><failure type="${xml(reason)}" message="${xml(message)}">${text}</failure></testcase>`;
+}
+
+function toJunit(reply: Reply): string {
+  const cases = casesOf(reply);
+  const failures = cases.filter(({ problem, isSpare }) => problem && !isSpare).length;
+  const counts = `tests="${cases.length}" failures="${failures}" time="${reply.elapsed}"`;
+  const suite = [`<testsuite name="untild ${xml(reply.check)}" ${counts}>`, ...cases.map(toTestCase), '</testsuite>'];
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${suite.join('\n')}\n`;
+}
+
+function table(title: string, head: string[], rows: string[][]): string | false {
+  const lines = [head, head.map(() => '---'), ...rows.map((row) => row.map(markdown))];
+  return rows.length > 0 && `### ${title}\n\n${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`;
+}
+
+function toSummary({ check, outcome, msg, blockers, held_by: heldBy = [] }: Reply): string {
+  const inTheWay = blockers.map((each) => [titleOf(each), each.reason, join(' Hint: ', each.message, each.hint)]);
+  const held = heldBy.map((each) => [span(each.seconds * 1000), titleOf(each), each.reason, each.message]);
+  // No line can end a block that is marked by its indentation.
+  const logs = blockers.map(
+    ({ log, ...object }) => log && `### Log of ${markdown(titleOf(object))}\n\n    ${log.join('\n    ')}`,
+  );
+  const sections = [
+    `## untild ${markdown(check)}: ${outcome}`,
+    markdown(msg),
+    table('In the way', ['Object', 'Reason', 'Message'], inTheWay),
+    table('Where the time went', ['Time', 'Object', 'Reason', 'Message'], held),
+    ...logs,
+  ];
+  return `${join('\n\n', ...sections)}\n`;
+}
+
+export function writeReport(folder: string, reply: Reply): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(resolve(folder, 'junit.xml'), toJunit(reply));
+    writeFileSync(resolve(folder, 'summary.md'), toSummary(reply));
+    writeFileSync(resolve(folder, 'reply.json'), `${JSON.stringify(reply, null, 2)}\n`);
+  } catch (error) {
+    throw new UsageError(`--report: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,34 @@
+import type { Selection } from '../kube/selection/selection.js';
+import type { Evaluator } from './evaluator.js';
+
+// A result that rests on several watches may join states that never existed together, since one watch can lag behind
+// another. It is of one instant if every selection is known up to the version of the latest change in any of them.
+
+function latestChange(selections: Selection[]): bigint | undefined {
+  let latest: bigint | undefined;
+  for (const { changedAt } of selections) {
+    if (changedAt !== undefined && (latest === undefined || changedAt > latest)) latest = changedAt;
+  }
+  return latest;
+}
+
+export function isOfOneInstant(evaluator: Evaluator): boolean {
+  if (evaluator.isBusy) return false;
+  const selections = evaluator.selections();
+  const latest = latestChange(selections);
+  return latest === undefined ? selections.length <= 1 : selections.every((selection) => selection.isKnownAt(latest));
+}
+
+/** Reads the selections that are behind the latest change. That spares the list of pods when a pod made that change. */
+export async function confirmInstant(evaluator: Evaluator): Promise<void> {
+  const selections = evaluator.selections();
+  const latest = latestChange(selections);
+  if (latest === undefined) return evaluator.refresh();
+
+  const behind = new Set(selections.filter((selection) => !selection.isKnownAt(latest)));
+  await evaluator.refresh(behind);
+  // Kinds that share an etcd share one count of versions, so a new list is past `latest`. If it is not, versions say
+  // nothing here, and the others must be read as well.
+  if ([...behind].every((selection) => selection.isKnownAt(latest))) return;
+  await evaluator.refresh(new Set(selections.filter((selection) => !behind.has(selection))));
+}

@@ -1,0 +1,76 @@
+import pWaitFor from 'p-wait-for';
+import type { PollCheck, Sources } from '../checks/check.js';
+import type { CheckResult } from '../checks/result.js';
+import { summarize } from '../explain/summary.js';
+import { coalesce } from '../util/async.js';
+import { asError, CLOSED, UnavailableError } from '../util/errors.js';
+import type { Evaluator, Listener } from './evaluator.js';
+
+const describe = (seen: CheckResult | Error): string =>
+  seen instanceof Error ? seen.message : summarize(seen, { withLog: true });
+
+/** A check on a source that can't be watched, such as a URL or a systemd unit. */
+export class PollEvaluator implements Evaluator {
+  readonly isShareable = true;
+  readonly isBusy = false;
+  readonly rereadAt = Infinity;
+  private latest?: CheckResult | Error;
+  private isPolling = false;
+  private readonly closing = new AbortController();
+  private readonly signal = this.closing.signal;
+  /** Observes the source. Resolves to whether the result has changed. */
+  private readonly poll = coalesce(() => this.observe());
+
+  constructor(
+    private readonly check: PollCheck,
+    private readonly sources: Sources,
+    private readonly listener: Listener,
+  ) {}
+
+  async refresh(): Promise<void> {
+    if (await this.poll()) this.listener(false);
+  }
+
+  watch(): void {
+    if (this.isPolling) return;
+    this.isPolling = true;
+    void this.reportChanges();
+  }
+
+  close(): void {
+    this.closing.abort(CLOSED);
+  }
+
+  result(): CheckResult | UnavailableError {
+    if (this.latest instanceof Error && !(this.latest instanceof UnavailableError)) throw this.latest;
+    return this.latest!;
+  }
+
+  selections(): never[] {
+    return [];
+  }
+
+  /** Each observation has a time limit of its own, and the check says what silence means. */
+  whyStale(): undefined {
+    return undefined;
+  }
+
+  private async reportChanges(): Promise<void> {
+    // The signal is not handed over, since p-wait-for would leave a listener on it for each pause.
+    const hasChanged = async (): Promise<boolean> => this.signal.aborted || (await this.poll());
+    while (!this.signal.aborted) {
+      await pWaitFor(hasChanged, { interval: this.check.everyMs, before: false });
+      this.listener(false);
+    }
+  }
+
+  private async observe(): Promise<boolean> {
+    const before = this.latest;
+    try {
+      this.latest = this.check.evaluate(await this.check.observe(this.sources, this.signal));
+    } catch (error) {
+      this.latest = asError(error);
+    }
+    return !before || describe(before) !== describe(this.latest);
+  }
+}

@@ -1,0 +1,153 @@
+import type { Cluster } from '../kube/cluster.js';
+import type { KubeObject } from '../kube/objects.js';
+import type { Query } from '../kube/query.js';
+import { Selection } from '../kube/selection/selection.js';
+import { MAX_NARROW } from '../kube/watch/informers.js';
+import { NOT_READ_YET } from '../util/errors.js';
+
+interface Entry {
+  key: string;
+  query: Query;
+  selection: Selection;
+  /** The keys of the objects whose evaluation asked for it. */
+  askers: Set<string>;
+  /** Each ends the wait for one read that is under way. */
+  reads: Set<() => void>;
+}
+
+/**
+ * The other objects that a check asks for while it evaluates its own, such as a workload's pods. Each query is a
+ * selection that stays open for as long as some object asks for it.
+ */
+export class RelatedSelections {
+  private readonly entries = new Map<string, Entry>();
+  private readonly askedBy = new Map<string, Set<Entry>>();
+  private readonly unused = new Set<Entry>();
+  private readonly failing = new Set<Entry>();
+  /** Those that have been asked for since `settle` was last called. */
+  private readonly unread: Entry[] = [];
+  private readonly firstReads = new Set<Promise<unknown>>();
+  private isWatching = false;
+
+  /** `onUpdate` gets the keys of the objects that must be evaluated again. */
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly onUpdate: (askers: Set<string>, missed: boolean) => void,
+  ) {}
+
+  /** Why objects that the check can't do without are out of sight, if they are. */
+  get error(): Error | undefined {
+    for (const { query, selection } of this.failing) if (!query.optional) return selection.error;
+    return undefined;
+  }
+
+  get isLoading(): boolean {
+    return this.firstReads.size > 0;
+  }
+
+  get<T extends KubeObject>(asker: string, query: Query): T[] {
+    const key = JSON.stringify(query);
+    const entry = this.entries.get(key) ?? this.open(key, { ...query });
+    entry.askers.add(asker);
+    this.unused.delete(entry);
+    this.askedBy.set(asker, (this.askedBy.get(asker) ?? new Set<Entry>()).add(entry));
+
+    const { error, kind, objects } = entry.selection;
+    if (error) throw error;
+    if (!kind) throw NOT_READ_YET;
+    return [...objects.values()] as T[];
+  }
+
+  /** Forgets what an object asked for, before it is evaluated again. */
+  forget(asker: string): void {
+    for (const entry of this.askedBy.get(asker) ?? []) {
+      entry.askers.delete(asker);
+      if (entry.askers.size === 0) this.unused.add(entry);
+    }
+    this.askedBy.delete(asker);
+  }
+
+  /** Closes what is no longer asked for, and starts reading what is new. Only now is it known how many those are. */
+  settle(): void {
+    for (const entry of this.unused) this.drop(entry);
+    const placeOf = ({ query }: Entry): string => JSON.stringify([query.kind, query.namespace]);
+    const counts = new Map<string, number>();
+    for (const entry of this.unread) counts.set(placeOf(entry), (counts.get(placeOf(entry)) ?? 0) + 1);
+
+    for (const entry of this.unread.splice(0)) {
+      if (counts.get(placeOf(entry))! > MAX_NARROW) entry.query.isOneOfMany = true;
+      // A failure shows as the selection's error.
+      const firstRead: Promise<unknown> = this.read(entry)
+        .catch(() => {})
+        .then(() => this.firstReads.delete(firstRead));
+      this.firstReads.add(firstRead);
+      if (this.isWatching) entry.selection.watch();
+    }
+  }
+
+  /** Those that results rest on. No result rests on an optional one that can't be read. */
+  selections(): Selection[] {
+    const inUse = [...this.entries.values()].filter(({ query, selection }) => !(query.optional && selection.error));
+    return inUse.map(({ selection }) => selection);
+  }
+
+  async refresh(only?: Set<Selection>): Promise<void> {
+    const entries = [...this.entries.values()].filter(({ selection }) => !only || only.has(selection));
+    await Promise.all(entries.map((entry) => this.read(entry)));
+  }
+
+  /** Resolves once the first read of each selection that is open now has ended, whichever way. */
+  async loaded(): Promise<void> {
+    await Promise.all(this.firstReads);
+  }
+
+  watch(): void {
+    this.isWatching = true;
+    for (const { selection } of this.entries.values()) selection.watch();
+  }
+
+  close(): void {
+    for (const entry of this.entries.values()) this.drop(entry);
+  }
+
+  private open(key: string, query: Query): Entry {
+    const selection = new Selection(this.cluster, query, ({ missed }) => {
+      if (selection.error) this.failing.add(entry);
+      else this.failing.delete(entry);
+      this.onUpdate(entry.askers, missed);
+    });
+    const entry: Entry = { key, selection, query, askers: new Set(), reads: new Set() };
+    this.entries.set(key, entry);
+    this.unread.push(entry);
+    return entry;
+  }
+
+  /** A read that is no longer needed, however slow, holds nothing up. */
+  private async read(entry: Entry): Promise<void> {
+    const { query, selection, reads, askers } = entry;
+    try {
+      await new Promise<void>((resolve, reject) => {
+        reads.add(resolve);
+        void selection
+          .refresh()
+          .then(resolve, reject)
+          .then(() => reads.delete(resolve));
+      });
+    } catch (error) {
+      if (selection.isClosed) return;
+      if (!query.optional) throw error;
+      if (selection.error) return;
+      // Its watch goes on, but no read confirms it. So its askers get a new one, which shows the error if that lasts.
+      this.drop(entry);
+      this.onUpdate(askers, true);
+    }
+  }
+
+  private drop(entry: Entry): void {
+    if (this.entries.get(entry.key) === entry) this.entries.delete(entry.key);
+    this.unused.delete(entry);
+    this.failing.delete(entry);
+    entry.selection.close();
+    for (const end of entry.reads) end();
+  }
+}

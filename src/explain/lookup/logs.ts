@@ -1,0 +1,64 @@
+import { stripVTControlCharacters } from 'node:util';
+import { oneLine } from '../../util/text.js';
+
+export const LOG_LINES = 20;
+/** A stack trace may be this long, and what went wrong stands above it. */
+export const LOG_LINES_READ = 200;
+const LINE_CHARACTERS = 300;
+const LOG_BYTES = 4096;
+
+/** Logs may hold secrets: a wait reads them only if its caller may read contents, and has not turned them off. */
+export type LogAccess = 'read' | 'off' | 'untrusted';
+
+export const UNTRUSTED_HINT =
+  'To see its log here, call with a token (--token-file), on a Unix socket or with --trust-local.';
+
+export function logAccess(wanted: boolean, trusted: boolean): LogAccess {
+  if (!wanted) return 'off';
+  return trusted ? 'read' : 'untrusted';
+}
+
+/** The lines of a log, or why there are none. */
+export type LogAnswer = string[] | 'forbidden' | 'refused by the kubelet' | 'unavailable';
+
+/** A frame of a stack in Go, Java, Node or Python. */
+const FRAME = /^(at \S|\S+\.go:\d+|goroutine \d+ |File "|\.\.\. \d+ (more|common frames))/;
+/** The help that a command prints after its error. */
+const USAGE = /^Usage( of .*)?:/;
+/** The line that comes before those or, in Python, after. */
+const THROWN =
+  /^(panic: |fatal error: |Caused by: |Exception in thread |flag provided but|[\w.$]*(Error|Exception)( \[\w+\])?(:|$))/;
+const COMPLAINT = /\b(emerg|fatal|crit|panic|error|failed|cannot|unable)\b|^[EF]\d{4} /i;
+/** A program may say a few words of farewell after its complaint. */
+const LAST_WORDS = 4;
+/** With more lines than this after it, a stack is not what the program ended with. */
+const AFTER_STACK = 10;
+
+/** The line of a log that says what went wrong, or else its last. */
+export function tellingLine(lines: string[]): string | undefined {
+  const endsInStack = lines.slice(-AFTER_STACK).some((line) => FRAME.test(line));
+  const thrown =
+    endsInStack || lines.some((line) => USAGE.test(line)) ? lines.findLast((line) => THROWN.test(line)) : undefined;
+  const complaint = lines.slice(-LAST_WORDS).findLast((line) => COMPLAINT.test(line) && !FRAME.test(line));
+  return thrown ?? complaint ?? lines.at(-1);
+}
+
+/** As many lines from the end as may be kept. */
+function fitting(lines: string[], reservedBytes = 0): string[] {
+  const kept = lines.slice(-LOG_LINES);
+  while (Buffer.byteLength(kept.join('\n')) > LOG_BYTES - reservedBytes) kept.shift();
+  return kept;
+}
+
+/** The end of a container's output, as lines that are safe to show and few enough to keep, and its telling line. */
+export function lastLines(text: string): string[] {
+  const all = text
+    .split('\n')
+    .map((line) => oneLine(stripVTControlCharacters(line), LINE_CHARACTERS))
+    .filter(Boolean);
+  const telling = tellingLine(all);
+  const end = fitting(all);
+  if (telling === undefined || end.includes(telling)) return end;
+  const start = [telling, all.find((line) => USAGE.test(line)) ?? '...'];
+  return [...start, ...fitting(all.slice(start.length - LOG_LINES), Buffer.byteLength(`${start.join('\n')}\n`))];
+}

@@ -1,0 +1,53 @@
+import type { Crash } from '../../checks/objects/pod-trouble.js';
+import type { Reader } from '../../checks/reader.js';
+import type { Client } from '../../kube/api/client.js';
+import type { Scope } from '../../kube/api/collection.js';
+import { hasStatus } from '../../kube/api/errors.js';
+import type { Query } from '../../kube/query.js';
+import type { Resource } from '../../query/kinds.js';
+import { messageOf } from '../../util/errors.js';
+import { lastLines, LOG_LINES_READ, type LogAnswer } from './logs.js';
+
+/** The server cuts a log's end off at this. A runtime splits lines at 16 KiB, so the lines that we ask for stay under it. */
+const MAX_LOG_BYTES = 4 * 2 ** 20;
+
+/**
+ * What an explanation reads from. No answer rests on it, so it need not be fresh.
+ */
+export interface Lookup extends Reader {
+  /** It explains a wait that is still open. */
+  readonly live: boolean;
+  /** Something that this explanation has asked for is still being read. */
+  readonly loading: boolean;
+  log(crash: Crash): LogAnswer | undefined;
+  /** Has a live explanation made again after this time, even if nothing changes. */
+  repeatIn?(ms: number): void;
+}
+
+export const keyOfQuery = (query: Query<Resource>): string =>
+  JSON.stringify({ ...query, kind: `${query.kind.kind} ${query.kind.version}` });
+
+export function scopeOf({ kind, namespace, fieldSelector, metadataOnly }: Query<Resource>): Scope {
+  return { resource: kind, namespace: namespace === '*' ? undefined : namespace, fieldSelector, metadataOnly };
+}
+
+/** The last lines of the run that crashed. It never rejects. */
+export async function readLog(client: Client, crash: Crash, signal: AbortSignal): Promise<LogAnswer> {
+  const { name, namespace = '' } = crash.pod.metadata;
+  const query = new URLSearchParams({
+    container: crash.container,
+    previous: String(crash.previous),
+    tailLines: String(LOG_LINES_READ),
+    limitBytes: String(MAX_LOG_BYTES),
+  });
+  const path = `/api/v1/namespaces/${encodeURIComponent(namespace)}/pods/${encodeURIComponent(name)}/log`;
+  try {
+    const { text } = await client.text({ path: `${path}?${String(query)}`, verb: 'get', signal });
+    // The kubelet says this with a 200 once the container has been cleaned up.
+    return text.startsWith('unable to retrieve container logs for ') ? 'unavailable' : lastLines(text);
+  } catch (error) {
+    if (!hasStatus(error, 403)) return 'unavailable';
+    // The API server passes the kubelet's own refusal on.
+    return messageOf(error).includes('resource=nodes') ? 'refused by the kubelet' : 'forbidden';
+  }
+}

@@ -1,0 +1,139 @@
+import type { AnnotationResult } from '../../checks/node-annotations.js';
+import type { CrashLoopResult } from '../../checks/objects/crash-loop.js';
+import { hasPods } from '../../checks/objects/pod-owner.js';
+import { conditionsOf } from '../../checks/objects/status.js';
+import type { CheckResult, Blocking } from '../../checks/result.js';
+import type { RolloutResult } from '../../checks/rollout.js';
+import { hintFor } from '../../checks/set/hints.js';
+import type { Claim, Node, Pod, Service, Workload } from '../../kube/objects.js';
+import type { Blocker } from '../../params/types.js';
+import { parseSelector } from '../../query/selector.js';
+import { extend, fitted } from '../../util/objects.js';
+import { join, oneLine } from '../../util/text.js';
+import type { LogAccess } from '../lookup/logs.js';
+import type { Lookup } from '../lookup/lookup.js';
+import { budgetsHolding, budgetsOnNode } from './budgets.js';
+import type { Cause } from './cause.js';
+import { logOf } from './crash-log.js';
+import { claimEvent, objectEvent } from './events.js';
+import { behindPool } from './machines.js';
+import { leftInNamespace } from './namespaces.js';
+import { behindMissingNode, behindNode, nodeTrouble, nearestLabel } from './nodes.js';
+import { behindOperator, operatorsBehind } from './operators.js';
+import { behindCustom } from './owned.js';
+import { agentOn, behindPod, crashCause } from './pods.js';
+import { behindService, behindWorkload } from './workloads.js';
+
+/** How many blockers of one check are followed to their causes. */
+export const FOLLOWED = 10;
+
+function podCauses(pod: Pod, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
+  if (mustGo && !pod.metadata.deletionTimestamp) return budgetsHolding(pod, lookup);
+  if (mustGo || result.reason === 'Terminating') return behindPod(pod, lookup);
+  return [...crashCause(pod, result), ...behindPod(pod, lookup)];
+}
+
+function nodeCauses(node: Node, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
+  const { agent }: AnnotationResult = result;
+  return [
+    ...(agent ? agentOn(node.metadata.name, agent, lookup) : []),
+    ...behindNode(node, result, lookup),
+    ...(mustGo || result.reason === 'Cordoned' ? budgetsOnNode(node, lookup) : []),
+  ];
+}
+
+/** The causes depend on the blocking object and not on the check, so every check that meets one gets them. */
+function causesOf(blocking: Blocking, lookup: Lookup): Cause[] {
+  const { blocker, result, object } = blocking;
+  if (!object && blocker.kind !== 'Node') return [];
+  if (result.reason === 'NoneMatch' && !object) return nearestLabel(parseSelector([blocker.name]), lookup);
+  if (!object) return (result.reason === 'NotFound' ? behindMissingNode : nodeTrouble)(blocker.name, lookup);
+  const { node, crash }: RolloutResult & CrashLoopResult = result;
+  if (crash) return [{ kind: 'Pod', reason: result.reason, message: result.message, crash }];
+  if (node && result.reason === 'NoPodOnNode') return nodeTrouble(node, lookup);
+
+  const mustGo = ['PodsRemain', 'StillExists'].includes(result.reason);
+  const type = `${object.apiVersion} ${object.kind}`;
+  if (type === 'v1 Pod') return podCauses(object as Pod, blocking, mustGo, lookup);
+  if (type === 'v1 Node') return nodeCauses(object as Node, blocking, mustGo, lookup);
+  if (type === 'v1 Namespace') return leftInNamespace(object, lookup);
+
+  // An object's pods don't explain why it is still there, or why its controller has not seen it.
+  if (mustGo || object.metadata.deletionTimestamp || result.reason === 'StaleStatus')
+    return objectEvent(object, lookup);
+  if (hasPods(object)) return behindWorkload(object as Workload, lookup, node);
+  if (type === 'v1 Service') return behindService(object as Service, lookup);
+  if (type === 'v1 PersistentVolumeClaim') return claimEvent(object as Claim, lookup);
+  if (object.kind === 'MachineConfigPool') return [...behindPool(object, lookup), ...objectEvent(object, lookup)];
+  return [...objectEvent(object, lookup), ...behindCustom(object, lookup)];
+}
+
+/** The messages of the causes, without those that repeat what has been said. */
+function newMessages(blocker: Blocker, causes: Cause[]): string[] {
+  const said = [blocker.message];
+  for (const { message, quoted } of causes) {
+    const words = oneLine(quoted ?? message);
+    if (!said.some((earlier) => earlier.includes(words))) said.push(oneLine(message));
+  }
+  return said.slice(1);
+}
+
+/** Kubernetes ends some of its messages with a full stop, which has no place before a semicolon. */
+function joinClauses(clauses: string[]): string {
+  const last = clauses.length - 1;
+  return join('; ', ...clauses.map((clause, index) => (index < last ? clause.replace(/(?<!\.)\.$/, '') : clause)));
+}
+
+/** Which part of a long message is kept in `msg`. A node tells its own cause, and a workload has only counts. */
+function rootCause({ blocker, object }: Blocking, causes: Cause[], found: string[]): string | undefined {
+  const root = causes.find(({ isRoot }) => isRoot);
+  if (root) return oneLine(root.message);
+  if (found.length === 0 || object?.kind === 'Pod') return undefined;
+  const tellsItself = object?.kind === 'Node' && conditionsOf(object).some(({ reason }) => reason === blocker.reason);
+  return tellsItself ? blocker.message : joinClauses(found);
+}
+
+function withCauses(blocking: Blocking, lookup: Lookup, access: LogAccess): Blocker[] {
+  const { blocker, result, object } = blocking;
+  if (blocker.kind === 'ClusterVersion' && object) return operatorsBehind(blocking, lookup);
+  if (blocker.kind === 'ClusterOperator' && result.order !== undefined) return behindOperator(blocking, lookup);
+
+  const causes = causesOf(blocking, lookup);
+  if (causes.length === 0) return [blocker];
+  const found = newMessages(blocker, causes);
+  const crash = causes.find((cause) => cause.crash)?.crash;
+  const log = crash && logOf(crash, lookup, access);
+  const hint = join(' ', result.hint ?? hintFor([blocker, ...causes]), log?.hint);
+  return [
+    extend(blocker, {
+      message: joinClauses([blocker.message, ...found]),
+      cause: rootCause(blocking, causes, found),
+      hint: hint || undefined,
+      log: log?.lines,
+      log_run: log?.lines && crash?.run,
+    }),
+  ];
+}
+
+/**
+ * Follows a blocker to its causes, as an operator would by hand. Returns it with what was found; a ClusterVersion
+ * brings its operators along. It never throws: a custom resource may hold anything where a cause is looked for.
+ */
+export function explain(blocking: Blocking, lookup: Lookup, access: LogAccess): Blocker[] {
+  try {
+    return withCauses(blocking, lookup, access);
+  } catch {
+    return [blocking.blocker];
+  }
+}
+
+/** A result with its blockers explained. Others may have come first, as the operators behind a ClusterVersion do. */
+export function withBlockers(result: CheckResult, explained: Blocker[]): CheckResult {
+  if (result.noneMatch) return extend(result, { whyNone: explained[0]?.message });
+  // Many operators may suffer from one node.
+  const isRepeated = ({ kind, name }: Blocker, index: number): boolean =>
+    kind === 'Node' && explained.findIndex((each) => each.kind === kind && each.name === name) < index;
+  const blockers = fitted(explained.filter((blocker, index) => !isRepeated(blocker, index)));
+  const blocked = result.blocked + blockers.length - result.blockers.length;
+  return extend(result, { blockers, blocked, reason: result.cause ? result.reason : (blockers[0] ?? result).reason });
+}

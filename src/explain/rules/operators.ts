@@ -1,0 +1,108 @@
+import { evaluateOperator, NOT_ITS_TURN, operatorVersion } from '../../checks/cluster-operators.js';
+import type { VersionResult } from '../../checks/cluster-version.js';
+import { conditionsOf } from '../../checks/objects/status.js';
+import { PASS, pending, type ObjectResult, type Blocking } from '../../checks/result.js';
+import { refOf } from '../../checks/set/set.js';
+import { toBlocker } from '../../checks/set/tally.js';
+import type { ClusterOperator, KubeObject, Node } from '../../kube/objects.js';
+import type { Blocker } from '../../params/types.js';
+import { KINDS } from '../../query/kinds.js';
+import { join, oneLine } from '../../util/text.js';
+import type { Lookup } from '../lookup/lookup.js';
+import { ifSeen } from './cause.js';
+import { busyMachines, machineState } from './machines.js';
+
+/** Leaves room in a blocker's message for where the whole upgrade stands. */
+const OPERATOR_MESSAGE = 600;
+
+/** As in "Cluster operators dns, etcd are degraded" and "waiting on dns". Elsewhere "network" is only a word. */
+const NAMES_OPERATORS = /(?:operators?:?|(?:waiting|minutes) on) "?([\w-]+(?:, [\w-]+)*)/g;
+
+/** The operators that a worker can trouble. The others run on the control plane only. */
+const ON_WORKERS = [
+  ...['authentication', 'console', 'dns', 'image-registry', 'ingress', 'machine-config', 'monitoring', 'network'],
+  ...['node-tuning', 'storage'],
+];
+const CONTROL_PLANE_LABELS = ['node-role.kubernetes.io/master', 'node-role.kubernetes.io/control-plane'];
+const NODES_LISTED = 3;
+
+/** The conditions that name a cause where the others have its effects, best first. */
+const TELLING = ['NodeControllerDegraded', 'EtcdMembersDegraded', 'MissingStaticPodControllerDegraded'];
+/** Where a line goes on with a Go structure, such as etcd's list of members. */
+const DUMP = /:? (\[\{|&?[\w.]+\{).*/;
+
+/** An operator joins the messages of its own conditions, one to a line, each after the condition's type. */
+function tellingLine(message: string): string {
+  const lines = message.split('\n');
+  const [best] = TELLING.flatMap((type) => lines.filter((line) => line.startsWith(`${type}: `)));
+  return oneLine((best ?? lines[0]!).replace(DUMP, ''));
+}
+
+/** The operators that a ClusterVersion says it is waiting for. */
+function namedBy(clusterVersion: KubeObject): Set<string> {
+  const lists = conditionsOf(clusterVersion)
+    .filter(({ type, status }) => ['Failing', 'Progressing'].includes(type) && status === 'True')
+    .flatMap(({ message = '' }) => [...message.matchAll(NAMES_OPERATORS)]);
+  return new Set(lists.flatMap(([, names = '']) => names.split(', ')));
+}
+
+function standingOf(operator: ClusterOperator): ObjectResult {
+  const health = evaluateOperator(operator, false);
+  if (health !== PASS) return health;
+  return { ...pending('Updating', `it is at ${operatorVersion(operator) ?? 'no version'}`), order: NOT_ITS_TURN };
+}
+
+const isControlPlane = ({ metadata: { labels = {} } }: Node): boolean =>
+  CONTROL_PLANE_LABELS.some((label) => label in labels);
+
+/** The nodes that are down or degraded, and that this operator may suffer from. The control plane's come first. */
+function nodesTroubling(operator: string, lookup: Lookup): Blocker[] {
+  const nodes = ifSeen(() => lookup.objects<Node>({ kind: KINDS.node }))();
+  return nodes
+    .filter((node) => (isControlPlane(node) || ON_WORKERS.includes(operator)) && machineState(node)?.isRoot)
+    .sort(
+      (a, b) => Number(isControlPlane(b)) - Number(isControlPlane(a)) || a.metadata.name.localeCompare(b.metadata.name),
+    )
+    .slice(0, NODES_LISTED)
+    .map((node) => toBlocker({ ref: refOf(node), result: { ...machineState(node)!, state: 'pending' } }));
+}
+
+const updatingNodes = ifSeen((lookup: Lookup) => busyMachines(lookup.objects<Node>({ kind: KINDS.node }), lookup));
+
+/** An operator with the line that tells, after the nodes that it suffers from. */
+export function behindOperator({ blocker, result }: Blocking, lookup: Lookup): Blocker[] {
+  if (result.order === NOT_ITS_TURN) return [blocker];
+  const nodes = nodesTroubling(blocker.name, lookup);
+  // This operator's work is to update the nodes, and it says only that it is doing so.
+  const updating = blocker.name === 'machine-config' && nodes.length === 0 ? updatingNodes(lookup) : [];
+  const work = join('; ', ...updating.map(({ message }) => message));
+  return [
+    ...nodes,
+    { ...blocker, message: join('; ', blocker.message, work), cause: work || tellingLine(result.message) },
+  ];
+}
+
+/** What holds up a ClusterVersion: the operators that it names, the degraded ones, those at work, and then itself. */
+export function operatorsBehind({ blocker, result, object }: Blocking, lookup: Lookup): Blocker[] {
+  const names = namedBy(object!);
+  const operators = lookup
+    .objects<ClusterOperator>({ kind: KINDS.clusterOperator })
+    .map((operator) => ({ ref: refOf(operator), result: standingOf(operator) }))
+    .sort((a, b) => a.result.order! - b.result.order! || a.ref.name.localeCompare(b.ref.name));
+  const degraded = operators.filter((operator) => operator.result.degraded);
+  const named = [...degraded, ...operators].filter(({ ref }) => names.has(ref.name));
+  const unsettled = operators.filter((operator) => operator.result.order !== NOT_ITS_TURN);
+  const [leading, ...rest] = new Set([...named, ...degraded, ...unsettled]);
+  if (!leading) return [blocker];
+
+  const others = rest.map(toBlocker);
+  // Until the release has begun, no operator is holding it up.
+  if (result.reason === 'StaleStatus' || (result as VersionResult).notBegun)
+    return [blocker, toBlocker(leading), ...others];
+  const [first, ...after] = behindOperator({ blocker: toBlocker(leading), result: leading.result }, lookup) as [
+    Blocker,
+  ];
+  // `msg` shows the first blocker, so that one also says where the whole upgrade stands.
+  const message = `${oneLine(first.message, OPERATOR_MESSAGE)} (ClusterVersion: ${blocker.message})`;
+  return [{ ...first, message, cause: first.cause ?? first.message }, ...after, ...others, blocker];
+}

@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs';
+import { lstat, open, readdir, stat } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { codeOf, messageOf, UnavailableError } from '../util/errors.js';
+import { parseYamlMap, readText } from '../util/files.js';
+import { isRecord } from '../util/text.js';
+import { readUnits, type Unit } from './systemd.js';
+
+/** That of kubeadm and OpenShift 4, and then that of OpenShift 3. */
+const USUAL_FOLDERS = ['/etc/kubernetes/manifests', '/etc/origin/node/pods'];
+const USUAL_UNITS = ['kubelet.service', 'atomic-openshift-node.service', 'origin-node.service'];
+/** What kubeadm and OpenShift keep beside the folder. */
+const NODE_KUBECONFIGS = ['admin.conf', 'kubelet.conf', 'kubeconfig'];
+const LOCAL_API_SERVER = /^https:\/\/(localhost|127\.0\.0\.1|\[::1\]):6443\/?$/;
+const MAX_MANIFEST_BYTES = 1024 * 1024;
+const LOG_TAIL_BYTES = 64 * 1024;
+
+export interface ManifestContainer {
+  name: string;
+  image: string;
+  restartPolicy?: string;
+}
+
+export interface Manifest {
+  file: string;
+  /** By this host's clock. Moving a file into the folder counts. */
+  changedAt: number;
+  name: string;
+  namespace: string;
+  spec: { containers: ManifestContainer[]; initContainers?: ManifestContainer[]; restartPolicy?: string };
+}
+
+export interface InvalidManifest {
+  file: string;
+  problem: string;
+}
+
+const areContainers = (list: unknown): list is ManifestContainer[] =>
+  Array.isArray(list) && list.every((each) => isRecord(each) && [each.name, each.image].every(isText));
+
+const isText = (value: unknown): value is string => typeof value === 'string';
+
+/** Undefined for what the kubelet skips too, such as a folder. */
+async function readManifest(file: string): Promise<Manifest | InvalidManifest | undefined> {
+  const before = await stat(file).catch(() => undefined);
+  if (!before?.isFile()) return undefined;
+  if (before.size > MAX_MANIFEST_BYTES) return { file, problem: 'it is larger than 1 MiB' };
+  try {
+    const { kind, metadata, spec } = parseYamlMap(readText(file), 'it', { lastKeyWins: true });
+    const changedAt = Math.max((await stat(file)).ctimeMs, (await lstat(file)).ctimeMs);
+    if (kind !== 'Pod' || !isRecord(metadata) || !isText(metadata.name)) throw new Error('it is no Pod with a name');
+    const { containers, initContainers } = isRecord(spec) ? spec : {};
+    if (!areContainers(containers) || containers.length === 0 || !areContainers(initContainers ?? [])) {
+      throw new Error('it needs containers, each with a name and an image');
+    }
+    const namespace = (isText(metadata.namespace) && metadata.namespace) || 'default';
+    return { file, changedAt, name: metadata.name, namespace, spec: spec as Manifest['spec'] };
+  } catch (error) {
+    if (codeOf((error as Error).cause) === 'EACCES') throw new UnavailableError(messageOf(error));
+    return { file, problem: messageOf(error) };
+  }
+}
+
+/** The end of what a container wrote. A runtime puts a time, the stream and F or P, for a part, before each line. */
+export async function readContainerLog(file: string): Promise<string> {
+  const handle = await open(file);
+  try {
+    const position = Math.max(0, (await handle.stat()).size - LOG_TAIL_BYTES);
+    const { buffer, bytesRead } = await handle.read({ buffer: Buffer.alloc(LOG_TAIL_BYTES), position });
+    const lines = buffer.toString('utf8', 0, bytesRead).matchAll(/^\S+ std(?:out|err) ([FP]) (.*)$/gm);
+    return [...lines].map(([, tag, text]) => (tag === 'F' ? `${text}\n` : text)).join('');
+  } finally {
+    await handle.close();
+  }
+}
+
+type NodeCluster = Record<string, string | undefined>;
+
+function clustersIn(kubeconfig: string): NodeCluster[] {
+  if (!existsSync(kubeconfig)) return [];
+  const { clusters } = parseYamlMap(readText(kubeconfig), kubeconfig) as { clusters?: { cluster?: NodeCluster }[] };
+  return (clusters ?? []).flatMap(({ cluster }) => (cluster ? [cluster] : []));
+}
+
+/** This host's kubelet, as far as its files and its unit show it. */
+export class Kubelet {
+  constructor(private readonly given: { staticPodDir?: string; kubeletUnit?: string }) {}
+
+  /** An install may make it at any time. */
+  get folder(): string {
+    return resolve(this.given.staticPodDir ?? USUAL_FOLDERS.find((path) => existsSync(path)) ?? USUAL_FOLDERS[0]!);
+  }
+
+  async manifests(): Promise<(Manifest | InvalidManifest)[]> {
+    const { folder } = this;
+    const found = await Promise.all((await this.fileNames()).map((name) => readManifest(join(folder, name))));
+    return found.filter((each) => each !== undefined);
+  }
+
+  /** Undefined if there is no such unit, or no systemd to ask. */
+  async unit(signal: AbortSignal): Promise<Unit | undefined> {
+    const names = this.given.kubeletUnit ? [this.given.kubeletUnit] : USUAL_UNITS;
+    for (const name of names) {
+      const shown = await readUnits([name], false, signal).catch(() => undefined);
+      const unit = shown?.matches[0]?.units[0];
+      if (unit?.properties.LoadState !== 'not-found') return unit;
+    }
+    return undefined;
+  }
+
+  /** Whether this host has an API server's manifest, and is a node of the cluster with this address and CA. */
+  async isControlPlaneOf({ server, ca }: { server: string; ca?: string }): Promise<boolean> {
+    if (!(await this.fileNames()).some((name) => name.startsWith('kube-apiserver'))) return false;
+    if (LOCAL_API_SERVER.test(server)) return true;
+    const own = NODE_KUBECONFIGS.flatMap((name) => clustersIn(join(dirname(this.folder), name)));
+    const caOf = (cluster: NodeCluster): string => atob(cluster['certificate-authority-data'] ?? '');
+    return own.some((cluster) => cluster.server === server || (ca && caOf(cluster) === ca));
+  }
+
+  /** The kubelet reads every file whose name has no dot in front, whatever its ending. */
+  private async fileNames(): Promise<string[]> {
+    try {
+      return (await readdir(this.folder)).filter((name) => !name.startsWith('.')).sort();
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return [];
+      throw new UnavailableError(`cannot read the static pod folder: ${messageOf(error)}`);
+    }
+  }
+}

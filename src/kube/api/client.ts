@@ -1,0 +1,176 @@
+import { STATUS_CODES } from 'node:http';
+import type { Readable } from 'node:stream';
+import pLimit from 'p-limit';
+import { now } from '../../util/async.js';
+import { messageOf, UnavailableError } from '../../util/errors.js';
+import { readUpTo } from '../../util/streams.js';
+import { isRecord, oneLine } from '../../util/text.js';
+import type { ApiResponse } from '../connection/exchange.js';
+import type { Transport } from '../connection/transport.js';
+import { Backoff } from './backoff.js';
+import { ApiError, hasStatus, TooLargeError } from './errors.js';
+
+const IDLE_MS = 10_000;
+/** How many reads may be under way at once, and how many watches may be opening. */
+const REQUESTS_AT_ONCE = 20;
+/** Fewer than that, so that one slow resource leaves room for the others. */
+const REQUESTS_AT_ONCE_PER_LANE = 12;
+/** Over HTTP/2 a request needs no connection of its own, so a far server is asked this many times as much at once. */
+const HTTP2_FACTOR = 4;
+const MAX_IDLE_LANES = 1000;
+const MAX_BODY_BYTES = 256 << 20;
+const MAX_ERROR_BYTES = 16_384;
+
+export interface Call {
+  path: string;
+  verb: 'get' | 'list' | 'watch';
+  /** What is read, for messages, as in "pods in namespace shop". Default: the path. */
+  subject?: string;
+  /** Calls in one lane share a queue and a back-off. Default: the path. */
+  lane?: string;
+  /** It is for a whole namespace or cluster, which may fail where reads of a few objects do not. */
+  isWide?: boolean;
+  accept?: string;
+  /** Statuses, besides 200, that are an answer. */
+  tolerate?: number[];
+  /** How long the server may send nothing. */
+  idleMs?: number;
+  maxBytes?: number;
+  signal?: AbortSignal;
+}
+
+/** How a message about this call begins. */
+export function cannot({ verb, subject, path }: Call): string {
+  return `cannot ${verb} ${subject ?? path}`;
+}
+
+/** Parses without ever quoting the text, which may hold a Secret. */
+export function parseObject(text: string, call: Call): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isRecord(value)) return value;
+  } catch {
+    // Reported below.
+  }
+  throw new UnavailableError(`${cannot(call)}: the answer is not whole JSON`);
+}
+
+function retryAfterMs({ headers }: ApiResponse): number {
+  const value = headers['retry-after'] ?? '';
+  if (/^\d+$/.test(value)) return Number(value) * 1000;
+  return Date.parse(value) - Date.now() || 0;
+}
+
+async function toApiError(response: ApiResponse, call: Call): Promise<ApiError> {
+  const { status, body } = response;
+  const { bytes, whole } = await readUpTo(body, MAX_ERROR_BYTES);
+  if (!whole) body.destroy();
+  let message = STATUS_CODES[status];
+  try {
+    message = (JSON.parse(bytes.toString()) as { message?: string }).message ?? message;
+  } catch {
+    // A proxy's error page says no more than its status.
+  }
+  return new ApiError(`${cannot(call)}: ${status} ${oneLine(String(message), 400)}`, status, retryAfterMs(response));
+}
+
+/**
+ * Requests to one API server, a bounded number at a time, with back-off. Every failure is an UnavailableError that
+ * names the verb and the resource.
+ */
+export class Client {
+  /** Why the last request failed, if that says something about the server as a whole. */
+  problem?: string;
+  lastCallAt = now();
+  private readonly reads = pLimit(REQUESTS_AT_ONCE);
+  /** Apart from the reads, since a proxy that buffers may hold back a watch's headers until its first event. */
+  private readonly openingWatches = pLimit(REQUESTS_AT_ONCE);
+  private readonly lanes = new Map<string, { backoff: Backoff; calls: number }>();
+
+  constructor(
+    readonly transport: Transport,
+    private readonly onRequest: (verb: string) => void,
+    private readonly beforeRequest?: () => Promise<void>,
+  ) {}
+
+  /** A client on the same connections, with queues, back-offs and a `problem` of its own. */
+  fork(beforeRequest?: () => Promise<void>): Client {
+    return new Client(this.transport, this.onRequest, beforeRequest);
+  }
+
+  /** The body of the response, as soon as its headers have come. */
+  stream(call: Call): Promise<Readable> {
+    return this.inLane(call, async () => (await this.open(call)).body);
+  }
+
+  text(call: Call): Promise<{ status: number; text: string }> {
+    return this.inLane(call, async () => {
+      const { status, body } = await this.open(call);
+      const { bytes, whole } = await readUpTo(body, call.maxBytes ?? MAX_BODY_BYTES);
+      if (whole) return { status, text: bytes.toString() };
+      body.destroy();
+      throw new TooLargeError(`${cannot(call)}: the answer is too large`);
+    });
+  }
+
+  async json<T>(call: Call): Promise<T> {
+    const { text } = await this.text(call);
+    return parseObject(text, call) as T;
+  }
+
+  private async inLane<T>(call: Call, request: () => Promise<T>): Promise<T> {
+    const shared = call.lane ?? call.path;
+    // A wide call keeps its failures to itself, but takes its turn with the others once they fail too.
+    const key = call.isWide && !this.lanes.get(shared)?.backoff.isFailing ? `wide ${shared}` : shared;
+    const lane = this.lanes.get(key) ?? { backoff: this.newBackoff(call), calls: 0 };
+    this.lanes.set(key, lane);
+    this.lastCallAt = now();
+    lane.calls++;
+    try {
+      return await lane.backoff.run(() => this.attempt(call, request));
+    } finally {
+      lane.calls--;
+      // A failing lane is kept for its back-off, but callers must not be able to pile them up.
+      const keep = lane.calls > 0 || (lane.backoff.isFailing && this.lanes.size <= MAX_IDLE_LANES);
+      if (!keep) this.lanes.delete(key);
+    }
+  }
+
+  private newBackoff({ verb }: Call): Backoff {
+    const limit = verb === 'watch' ? this.openingWatches : this.reads;
+    const laneLimit = pLimit(REQUESTS_AT_ONCE_PER_LANE);
+    return new Backoff((request) => {
+      const factor = this.transport.pings ? HTTP2_FACTOR : 1;
+      limit.concurrency = factor * REQUESTS_AT_ONCE;
+      laneLimit.concurrency = factor * REQUESTS_AT_ONCE_PER_LANE;
+      return laneLimit(() => limit(request));
+    });
+  }
+
+  private async attempt<T>(call: Call, request: () => Promise<T>): Promise<T> {
+    try {
+      call.signal?.throwIfAborted();
+      const result = await request();
+      this.problem = undefined;
+      return result;
+    } catch (error) {
+      call.signal?.throwIfAborted();
+      const failure =
+        error instanceof UnavailableError
+          ? error
+          : new UnavailableError(`${cannot(call)}: ${oneLine(messageOf(error))}`);
+      const isAboutThisCall = hasStatus(failure, 400, 403, 404, 405, 410) || failure instanceof TooLargeError;
+      this.problem = isAboutThisCall ? undefined : failure.message;
+      throw failure;
+    }
+  }
+
+  private async open(call: Call): Promise<ApiResponse> {
+    const { path, accept = 'application/json', idleMs = IDLE_MS, signal } = call;
+    if (this.beforeRequest) await this.beforeRequest();
+    this.onRequest(call.verb);
+    const response = await this.transport.get(path, { accept, idleMs, signal });
+    if (response.status === 200 || call.tolerate?.includes(response.status)) return response;
+    throw await toApiError(response, call);
+  }
+}

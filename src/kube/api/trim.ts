@@ -1,0 +1,39 @@
+import type { KubeObject, Node } from '../objects.js';
+
+/** Annotations in which tools repeat a Secret's values. */
+const REPEATS_SECRET = /last-applied|original|token-secret\.value|\/applied$/;
+const IMAGES_KEPT = 20_000;
+
+type Images = NonNullable<NonNullable<Node['status']>['images']>;
+
+/** The last entry seen under each first name. */
+const knownImages = new Map<string | undefined, Images[number]>();
+
+function dropValues(secret: KubeObject & { data?: Record<string, string>; dataKeys?: string[] }): void {
+  const values = Object.entries(secret.data ?? {}).filter(([, value]) => value);
+  const { annotations = {} } = secret.metadata;
+  for (const key of Object.keys(annotations)) if (REPEATS_SECRET.test(key)) delete annotations[key];
+  secret.dataKeys = values.map(([key]) => key).sort();
+  delete secret.data;
+}
+
+/** Images are most of a Node, and nodes mostly have the same ones. */
+function shareImages(images: Images): void {
+  if (knownImages.size > IMAGES_KEPT) knownImages.clear();
+  for (const [index, image] of images.entries()) {
+    const { names, sizeBytes } = image;
+    const known = knownImages.get(names?.[0]);
+    const same = known?.names?.length === names?.length && names?.every((name, at) => name === known!.names![at]);
+    if (same && known && known.sizeBytes === sizeBytes) images[index] = known;
+    else knownImages.set(names?.[0], image);
+  }
+}
+
+/** Rids an object that has just arrived of what must not be kept, or need not be. */
+export function trim(object: KubeObject): KubeObject {
+  delete object.metadata.managedFields;
+  if (object.apiVersion !== 'v1') return object;
+  if (object.kind === 'Secret') dropValues(object);
+  if (object.kind === 'Node') shareImages((object as Node).status?.images ?? []);
+  return object;
+}

@@ -1,0 +1,115 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
+import { parseYamlMap, readText } from '../../util/files.js';
+import { IN_CLUSTER, isInPod, loadFile, loadInCluster, resolveContext } from './context.js';
+import type { ConfigFile, KubeContext } from './context.js';
+
+export type { KubeContext } from './context.js';
+
+const ABSENT = 'absent';
+
+/** Changes whenever the file is written, replaced or removed. */
+function fingerprint(path: string): string {
+  try {
+    const stat = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stat ? `${stat.ino}/${stat.size}/${stat.ctimeNs}` : ABSENT;
+  } catch (error) {
+    return String(codeOf(error));
+  }
+}
+
+/** A value that is made from files, and made again when one of them changes. A failure is remembered likewise. */
+class FileCache<T> {
+  private fingerprints = new Map<string, string>();
+  private result?: T | UnavailableError;
+
+  /** `make` passes each path to `dependOn` before it reads the file. That returns whether the file exists. */
+  constructor(private readonly make: (dependOn: (path: string) => boolean) => T) {}
+
+  get(): T {
+    const changed = [...this.fingerprints].some(([path, seen]) => fingerprint(path) !== seen);
+    if (this.result === undefined || changed) this.result = this.remake();
+    if (this.result instanceof UnavailableError) throw this.result;
+    return this.result;
+  }
+
+  private remake(): T | UnavailableError {
+    this.fingerprints = new Map();
+    try {
+      const value = this.make((path) => {
+        this.fingerprints.set(path, fingerprint(path));
+        return this.fingerprints.get(path) !== ABSENT;
+      });
+      // Connections and caches hang on the object's identity, so a rewrite that changes nothing keeps the old one.
+      const same = JSON.stringify(value) === JSON.stringify(this.result);
+      return same ? this.result! : value;
+    } catch (error) {
+      return new UnavailableError(messageOf(error), 'NoKubeconfig');
+    }
+  }
+}
+
+/**
+ * Where each context points now. During an install the files may not exist yet, be half written or be replaced, so
+ * they are checked at each use. An earlier version never stands in for them: it may point at another cluster.
+ */
+export class Kubeconfig {
+  private readonly paths: string[];
+  /** A pod's own cluster is used only if no file was named, since a named one may simply not be written yet. */
+  private readonly mayUseInCluster: boolean;
+  private readonly current = new FileCache((dependOn) => this.loadCurrentContext(dependOn));
+  private readonly contexts = new Map<string, FileCache<KubeContext>>();
+
+  constructor(
+    flag: string | undefined,
+    private readonly overridesFile?: string,
+  ) {
+    const named = (flag ?? process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
+    this.paths = named.length > 0 ? named : [join(homedir(), '.kube', 'config')];
+    this.mayUseInCluster = named.length === 0 && isInPod();
+  }
+
+  /** The name in `current-context`, or `in-cluster`. Throws UnavailableError. */
+  currentContext(): string {
+    return this.current.get();
+  }
+
+  /** The very same object until something in it changes. Throws UnavailableError. */
+  context(name: string): KubeContext {
+    const cache = this.contexts.get(name) ?? new FileCache((dependOn) => this.loadContext(name, dependOn));
+    this.contexts.set(name, cache);
+    return cache.get();
+  }
+
+  private loadFiles(dependOn: (path: string) => boolean): ConfigFile[] {
+    const { overridesFile } = this;
+    if (overridesFile) dependOn(overridesFile);
+    const overrides = overridesFile ? parseYamlMap(readText(overridesFile), overridesFile) : {};
+    return this.paths.filter(dependOn).map((path) => loadFile(path, overrides));
+  }
+
+  private loadCurrentContext(dependOn: (path: string) => boolean): string {
+    const files = this.loadFiles(dependOn);
+    if (files.length === 0 && this.mayUseInCluster) return IN_CLUSTER;
+    this.requireSome(files);
+    const name = files.map(({ config }) => config.getCurrentContext()).find(Boolean);
+    if (name) return name;
+    throw new Error(`${this.paths.join(', ')} has no current-context; set one, or start with --context`);
+  }
+
+  private loadContext(name: string, dependOn: (path: string) => boolean): KubeContext {
+    const files = this.loadFiles(dependOn);
+    if (name === IN_CLUSTER && this.mayUseInCluster) files.push(loadInCluster());
+    this.requireSome(files);
+    return resolveContext(files, name, (path) => {
+      dependOn(path);
+      return readText(path);
+    });
+  }
+
+  private requireSome(files: ConfigFile[]): void {
+    if (files.length === 0) throw new Error(`${this.paths.join(', ')} does not exist`);
+  }
+}

@@ -1,0 +1,92 @@
+import type { Reader } from '../checks/reader.js';
+import { blockingOf, type CheckResult } from '../checks/result.js';
+import type { Member } from '../checks/set/set.js';
+import { toBlocker } from '../checks/set/tally.js';
+import { now } from '../util/async.js';
+import { NOT_READ_YET } from '../util/errors.js';
+import { span } from '../util/text.js';
+import { podErrors } from './errors.js';
+
+/** A crash loop that comes back within this time never ended. Neither did a pull that failed once more. */
+const BRIEF_MS = 60_000;
+
+/** An error that shows now, and the member of the set that it holds up. */
+export interface Stuck {
+  since: number;
+  words: string;
+  member: Member;
+}
+
+interface Timed {
+  since: number;
+  words: string;
+  /** When it stopped showing, if it has. */
+  pausedAt?: number;
+  /** The earlier times in which it did not show. */
+  pauses: { from: number; to: number }[];
+}
+
+/** Since when each pod of a check has been in its error state, by our own clock. */
+export class StuckClock {
+  private readonly members = new Map<string, { member: Member; errors: Map<string, Timed> }>();
+  private readonly unseen = new Map<string, string>();
+
+  /** What can't be read, if that may hide an error. */
+  get blindSpot(): string | undefined {
+    const [first] = this.unseen.values();
+    return first;
+  }
+
+  /**
+   * Takes note of an object that has just been evaluated, and returns whether that may matter to a wait. It reads
+   * through the check's own reader, so a refresh covers those reads.
+   */
+  update(key: string, member: Member | undefined, related: Reader): boolean {
+    const errors = this.members.get(key)?.errors ?? new Map<string, Timed>();
+    const didMatter = [this.members.delete(key), this.unseen.delete(key)].includes(true);
+    if (!member?.object) return didMatter;
+
+    const reader: Reader = { objects: (query) => related.objects({ ...query, optional: true }) };
+    const found = podErrors(member.object, member.result, reader, (error) => {
+      if (error !== NOT_READ_YET) this.unseen.set(key, error.message);
+    });
+    const showing = new Map(found.map(({ id, words }) => [id, words]));
+    for (const [id, error] of errors) {
+      const isOutOfSight = !showing.has(id) && this.unseen.has(key);
+      if (isOutOfSight || now() - (error.pausedAt ?? Infinity) > BRIEF_MS) errors.delete(id);
+      if (showing.has(id) && error.pausedAt !== undefined) error.pauses.push({ from: error.pausedAt, to: now() });
+      error.pausedAt = showing.has(id) ? undefined : (error.pausedAt ?? now());
+    }
+    for (const [id, words] of showing) if (!errors.has(id)) errors.set(id, { since: now(), words, pauses: [] });
+    if (errors.size > 0) this.members.set(key, { member, errors });
+    return didMatter || errors.size > 0 || this.unseen.has(key);
+  }
+
+  /** The error that has lasted longest for a wait that has been looking from this time on. */
+  oldest(lookingFrom: number): Stuck | undefined {
+    let oldest: Stuck | undefined;
+    for (const { member, errors } of this.members.values()) {
+      for (const { words, pausedAt, pauses, ...error } of errors.values()) {
+        const pause = pauses.find(({ from, to }) => from <= lookingFrom && lookingFrom < to);
+        const since = pause?.to ?? Math.max(error.since, lookingFrom);
+        if (pausedAt === undefined && since < (oldest?.since ?? Infinity)) oldest = { since, words, member };
+      }
+    }
+    return oldest;
+  }
+}
+
+/** The result once an error has lasted too long: failed, with the object that it holds up as the first blocker. */
+export function stuckResult(pending: CheckResult, { member, words }: Stuck, lastedMs: number): CheckResult {
+  const all = blockingOf(pending);
+  const first = all.find(({ object }) => object === member.object) ?? { ...member, blocker: toBlocker(member) };
+  const blocking = [first, ...all.filter((each) => each !== first)];
+  return {
+    ...pending,
+    state: 'failed',
+    reason: 'Stuck',
+    cause: `Stuck for ${span(lastedMs)} (${words})`,
+    blockers: blocking.map(({ blocker }) => blocker),
+    blocking: () => blocking,
+  };
+}

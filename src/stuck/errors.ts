@@ -1,0 +1,165 @@
+// The errors that `stuck_for` counts: those that have been seen, that are in the way, and that nobody is mending.
+import type { AnnotationResult } from '../checks/node-annotations.js';
+import { deployersOf } from '../checks/objects/deployment-config.js';
+import { eventsOf, currentPodEvent } from '../checks/objects/events.js';
+import {
+  controllerOf,
+  podsOf,
+  hasPods,
+  isCurrent,
+  isKept,
+  podsOfService,
+  agentPods,
+} from '../checks/objects/pod-owner.js';
+import { errorStateOf } from '../checks/objects/pod-trouble.js';
+import { containersOf, hasEnded } from '../checks/objects/pod.js';
+import { conditionOf } from '../checks/objects/status.js';
+import type { Reader } from '../checks/reader.js';
+import type { RolloutResult } from '../checks/rollout.js';
+import type { Service, Pod, ContainerStatus, Workload, KubeObject } from '../kube/objects.js';
+import { KINDS } from '../query/kinds.js';
+import { UnavailableError } from '../util/errors.js';
+
+export interface PodError {
+  /** The same for as long as it is the same trouble, whichever reasons the pod's status goes through. */
+  id: string;
+  /** Which state it is, as in "crash loop". */
+  words: string;
+}
+
+/** With these reasons the wait is for a pod to go or be replaced, or for something other than the pods it has. */
+const NOT_FOR_PODS = [
+  ...['StillExists', 'PodsRemain', 'Terminating', 'StaleStatus', 'OldRevision', 'RolledBack', 'NotRestarted'],
+  ...['TooFew', 'NoPodOnNode', 'NoAddress', 'NotStarted'],
+];
+/** No pull is tried for such an image. */
+const NEVER_PULLED = ['InvalidImageName', 'ErrImageNeverPull'];
+const MISSING_CONFIG = /(configmap|secrets?) "[^"]+" not found|references non-existent (config|secret) key/;
+/** The events in which the cluster autoscaler and Karpenter say that a node is coming for a pod, or that none is. */
+const NODE_IS_COMING = ['TriggeredScaleUp', 'Nominated'];
+const NO_NODE_IS_COMING = ['NotTriggerScaleUp'];
+
+/** The status keeps the last error while the next pull is under way, however well that is going. */
+function isBeingPulled(pod: Pod, { name, state }: ContainerStatus, reader: Reader): boolean {
+  if (NEVER_PULLED.includes(state?.waiting?.reason ?? '')) return false;
+  const own = eventsOf(pod, reader).filter(
+    ({ involvedObject }) => involvedObject?.fieldPath?.endsWith(`{${name}}`) ?? true,
+  );
+  return currentPodEvent(pod, own)?.reason === 'Pulling';
+}
+
+/** A volume's trouble shows only in events. The status says ContainerCreating, as for a pod that is merely slow. */
+function lacksVolume(pod: Pod, reader: Reader): boolean {
+  const mountsConfig = pod.spec?.volumes?.some(({ configMap, secret, projected }) => configMap ?? secret ?? projected);
+  const notSetUp = containersOf(pod).every(({ state, containerID }) => state?.waiting && !containerID);
+  if (!mountsConfig || !notSetUp || !pod.spec?.nodeName || pod.status?.phase !== 'Pending') return false;
+  const event = currentPodEvent(pod, eventsOf(pod, reader));
+  return event?.reason === 'FailedMount' && MISSING_CONFIG.test(event.message ?? '');
+}
+
+function isNodeComing(pod: Pod, reader: Reader): boolean {
+  const verdicts = [...NODE_IS_COMING, ...NO_NODE_IS_COMING];
+  const latest = eventsOf(pod, reader).find(({ reason = '' }) => verdicts.includes(reason));
+  return NODE_IS_COMING.includes(latest?.reason ?? '');
+}
+
+/** It is no error while room is being made for the pod: by pods that leave for it, by its Job, or by a new node. */
+function unschedulable(pod: Pod, reader: Reader): PodError[] {
+  if (pod.status?.nominatedNodeName) return [];
+  const { namespace, uid } = pod.metadata;
+  const owner = controllerOf(pod);
+  const [job] =
+    owner?.kind === 'Job' ? reader.objects<Workload>({ kind: KINDS.job, namespace, names: [owner.name] }) : [];
+  const isJobAtWork = job && podsOf(job, reader).some((each) => each.spec?.nodeName && !hasEnded(each));
+  if (isJobAtWork || isNodeComing(pod, reader)) return [];
+  // Each pod that the Job completes makes it a new error, with a new clock.
+  return [{ id: `${uid} unschedulable ${job?.status?.succeeded}`, words: 'unschedulable' }];
+}
+
+function errorsOfPod(pod: Pod, reader: Reader): PodError[] {
+  if (pod.metadata.deletionTimestamp || hasEnded(pod)) return [];
+  const toError = (words: string, container = ''): PodError => ({
+    id: `${pod.metadata.uid} ${container} ${words}`,
+    words,
+  });
+  const scheduled = conditionOf(pod, 'PodScheduled');
+  if (scheduled?.status === 'False') return scheduled.reason === 'Unschedulable' ? unschedulable(pod, reader) : [];
+  const errors = containersOf(pod).flatMap((container) => {
+    const state = errorStateOf(pod, container);
+    const isMending = state === 'image pull' && isBeingPulled(pod, container, reader);
+    return state && !isMending ? [toError(state, container.name)] : [];
+  });
+  return errors.length === 0 && lacksVolume(pod, reader) ? [toError('missing ConfigMap or Secret')] : errors;
+}
+
+/** Whether a workload has fewer pods than it wants. A Job with any pod at work is getting on. */
+function lacksPods({ kind, spec, status = {} }: Workload): boolean {
+  if (kind === 'Job') return !status.active && !spec?.suspend;
+  if (kind === 'DaemonSet') return (status.currentNumberScheduled ?? 0) < (status.desiredNumberScheduled ?? 0);
+  const made = kind === 'StatefulSet' || kind === 'ReplicaSet' ? status.replicas : status.updatedReplicas;
+  return (made ?? 0) < (spec?.replicas ?? 1);
+}
+
+function isRefused(workload: Workload, reader: Reader): boolean {
+  // These controllers say it only in events. The others keep a condition, which they remove once it is over.
+  if (['Job', 'DaemonSet', 'StatefulSet'].includes(workload.kind)) {
+    return eventsOf(workload, reader)[0]?.reason === 'FailedCreate';
+  }
+  const failure = conditionOf(workload, 'ReplicaFailure');
+  return failure?.status === 'True' && failure.reason === 'FailedCreate';
+}
+
+/** The API server refuses the workload's new pods, as a quota, a webhook or Pod Security does. */
+function refusal(workload: Workload, reader: Reader): PodError[] {
+  if (!lacksPods(workload) || !isRefused(workload, reader)) return [];
+  // Under a tight quota a rollout may go on one pod at a time. Each step makes it a new error, with a new clock.
+  const { metadata, status = {} } = workload;
+  const progress = [status.updatedReplicas, status.updatedNumberScheduled, status.replicas, status.succeeded];
+  return [{ id: [metadata.uid, metadata.generation, ...progress].join(' '), words: 'pods refused' }];
+}
+
+/**
+ * The errors of the pods that a pending object is waiting for. Slow progress is no error. `reader` may throw, and then
+ * `onUnseen` is told, and only that pod is passed over.
+ */
+export function podErrors(
+  object: KubeObject,
+  result: RolloutResult & AnnotationResult,
+  reader: Reader,
+  onUnseen: (error: UnavailableError) => void,
+): PodError[] {
+  if (result.state !== 'pending' || NOT_FOR_PODS.includes(result.reason)) return [];
+  function ifSeen<T>(find: () => T[]): T[] {
+    try {
+      return find();
+    } catch (error) {
+      if (!(error instanceof UnavailableError)) throw error;
+      onUnseen(error);
+      return [];
+    }
+  }
+  const errorsOf = (pod: Pod): PodError[] =>
+    ifSeen(() => {
+      const errors = errorsOfPod(pod, reader);
+      const stays =
+        errors.length > 0 && (hasPods(object) ? isCurrent(pod, object as Workload, reader) : isKept(pod, reader));
+      return stays ? errors : [];
+    });
+
+  const { agent, node } = result;
+  const type = `${object.apiVersion} ${object.kind}`;
+  if (type === 'v1 Pod') return errorsOf(object as Pod);
+  if (type === 'v1 Service') {
+    // One pod is enough for a Service, so no error is in its way while it has a pod without one.
+    const ofEach = ifSeen(() => podsOfService(object as Service, reader) ?? []).map(errorsOf);
+    return ofEach.every((errors) => errors.length > 0) ? ofEach.flat() : [];
+  }
+  if (!hasPods(object))
+    return ifSeen(() => (agent ? agentPods(object.metadata.name, agent, reader) : [])).flatMap(errorsOf);
+  const workload = object as Workload;
+  const pods = ifSeen(() => podsOf(workload, reader, { nodes: node ? [node] : undefined }));
+  const ofDeployers = ifSeen(() => deployersOf(workload, reader)).flatMap((pod) =>
+    ifSeen(() => errorsOfPod(pod, reader)),
+  );
+  return [...pods.flatMap(errorsOf), ...ofDeployers, ...ifSeen(() => refusal(workload, reader))];
+}

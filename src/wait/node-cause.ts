@@ -1,0 +1,86 @@
+// While the API server does not serve, one of its own nodes can still see why.
+import type { PollCheck } from '../checks/check.js';
+import { hostStaticPods } from '../checks/host-static-pods.js';
+import type { CheckResult } from '../checks/result.js';
+import { resultOf } from '../checks/set/tally.js';
+import type { Evaluator } from '../evaluate/evaluator.js';
+import type { Cluster } from '../kube/cluster.js';
+import type { Blocker } from '../params/types.js';
+import { within } from '../util/async.js';
+import type { OpenShared, Shared } from './shared.js';
+
+const POLL_MS = 1000;
+const REPLY_MS = 1000;
+const SERVER = { kind: 'APIServer', name: 'apiserver' };
+const NOTHING = resultOf('static pods running', []);
+
+/** `host-static-pods`, if this host is a control-plane node of the cluster. Whatever goes wrong, it only finds nothing. */
+export function ownControlPlane(cluster: Cluster): PollCheck<CheckResult> {
+  const check = hostStaticPods({});
+  return {
+    everyMs: POLL_MS,
+    async observe(sources, signal) {
+      try {
+        const isOwn = await sources.kubelet.isControlPlaneOf(cluster.connect().context);
+        return isOwn ? check.evaluate(await check.observe(sources, signal)) : NOTHING;
+      } catch {
+        return NOTHING;
+      }
+    },
+    evaluate: (result) => result,
+  };
+}
+
+/** The blockers of a result that the API server itself is the reason for, and otherwise none. */
+function serverBlockers({ state, reason, cause = '', blockers }: CheckResult): Blocker[] {
+  const [first] = blockers;
+  if (first) return first.kind === SERVER.kind && first.name === SERVER.name ? blockers : [];
+  const isServer = state === 'unknown' && ['Unreachable', 'Forbidden', 'Unauthorized'].includes(reason);
+  return isServer ? [{ ...SERVER, reason, message: cause.replace(`${reason}: `, '') }] : [];
+}
+
+/** Puts what the node shows in front. The state and the reason stay. */
+function withNode(plain: CheckResult, node: Evaluator): CheckResult {
+  const { blockers = [] } = (node.result() as CheckResult | undefined) ?? {};
+  const seen = blockers.filter(({ reason }) => reason !== 'Unreachable');
+  if (seen.length === 0) return plain;
+  const all = [...seen, ...serverBlockers(plain)];
+  const cause = `API server: ${plain.reason}`;
+  return { ...plain, cause, lastSeen: undefined, blockers: all, blocked: all.length };
+}
+
+/** Whether the node may know more of why a result is as it is. */
+export const isAboutServer = (result: CheckResult): boolean => serverBlockers(result).length > 0;
+
+/** What this host adds to one check's results while they are about the server. All waits share one look a second. */
+export class NodeCause {
+  private readonly node: Shared;
+  private plain?: CheckResult;
+
+  constructor(
+    private readonly open: OpenShared,
+    private readonly onChange: () => void,
+  ) {
+    this.node = open(onChange);
+    void this.node.evaluator.refresh();
+    this.node.evaluator.watch();
+  }
+
+  /** The result with what is known now. */
+  addTo(plain: CheckResult): CheckResult {
+    this.plain = plain;
+    return withNode(plain, this.node.evaluator);
+  }
+
+  /** Looks once more, for a reply. It gives nothing if that takes too long, and still works once this has closed. */
+  readonly forReply = (): Promise<CheckResult | undefined> => {
+    const listener = (): void => {};
+    const node = this.open(listener);
+    const looked = node.evaluator.refresh().then(() => withNode(this.plain!, node.evaluator));
+    return within(REPLY_MS, looked).finally(() => node.leave(listener));
+  };
+
+  close(): void {
+    this.node.leave(this.onChange);
+  }
+}

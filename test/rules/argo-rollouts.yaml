@@ -1,0 +1,85 @@
+rollouts.argoproj.io:
+  new: { is: pending, spec: {} }
+  progressing:
+    {
+      is: pending,
+      says: more replicas,
+      spec: {},
+      status:
+        {
+          observedGeneration: '1',
+          phase: Progressing,
+          message: more replicas need to be updated,
+          conditions: [Available=True],
+        },
+    }
+  healthy, with its generation as a string:
+    {
+      is: ready,
+      spec: {},
+      status:
+        &healthy {
+          observedGeneration: '1',
+          phase: Healthy,
+          conditions: [Available=True, Healthy=True, Completed=True, 'Progressing=True:NewReplicaSetAvailable'],
+        },
+    }
+  edited a moment ago: { is: pending, generation: 2, spec: {}, status: *healthy }
+  paused at a step:
+    {
+      is: pending,
+      says: CanaryPauseStep,
+      spec: {},
+      status: { observedGeneration: '1', phase: Paused, message: CanaryPauseStep },
+    }
+  past its deadline:
+    {
+      is: pending,
+      says: ProgressDeadlineExceeded,
+      spec: {},
+      status:
+        {
+          observedGeneration: '1',
+          phase: Degraded,
+          message: ProgressDeadlineExceeded,
+          conditions: [Progressing=False],
+        },
+    }
+  aborted:
+    {
+      is: failed,
+      says: RolloutAborted,
+      spec: {},
+      status:
+        &aborted {
+          observedGeneration: '1',
+          abort: true,
+          phase: Degraded,
+          message: RolloutAborted,
+          conditions: ['Progressing=False:RolloutAborted'],
+        },
+    }
+  aborted, then edited: { is: pending, generation: 2, spec: {}, status: *aborted }
+  aborted, with its template elsewhere: { is: pending, spec: &ref { workloadRef: { name: web } }, status: *aborted }
+  its workload is rolled out:
+    {
+      is: ready,
+      metadata: &workload { annotations: { rollout.argoproj.io/workload-generation: '3' } },
+      spec: *ref,
+      status: { observedGeneration: '1', workloadObservedGeneration: '3', phase: Healthy },
+    }
+  its workload was edited:
+    {
+      is: pending,
+      metadata: *workload,
+      spec: *ref,
+      status: { observedGeneration: '1', workloadObservedGeneration: '2', phase: Healthy },
+    }
+
+analysisruns.argoproj.io: &run
+  new: { is: pending }
+  running: { is: pending, status: { phase: Running } }
+  successful: { is: ready, status: { phase: Successful } }
+  failed: { is: failed, says: too many errors, status: { phase: Failed, message: too many errors } }
+  inconclusive: { is: failed, status: { phase: Inconclusive } }
+experiments.argoproj.io: *run

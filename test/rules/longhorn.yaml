@@ -1,0 +1,177 @@
+volumes.longhorn.io:
+  new: { is: pending }
+  in use:
+    {
+      is: ready,
+      spec: &used { nodeID: n1 },
+      status:
+        {
+          state: attached,
+          robustness: healthy,
+          restoreRequired: false,
+          isStandby: false,
+          cloneStatus: { state: '' },
+          conditions: [Scheduled=True],
+        },
+    }
+  unused:
+    {
+      is: ready,
+      spec: &unused { nodeID: '' },
+      status:
+        &detached {
+          state: detached,
+          robustness: unknown,
+          restoreRequired: false,
+          isStandby: false,
+          cloneStatus: { state: '' },
+          conditions: [Scheduled=True],
+        },
+    }
+  about to attach: { is: pending, spec: *used, status: *detached }
+  with no room:
+    {
+      is: pending,
+      spec: *unused,
+      status:
+        {
+          state: detached,
+          robustness: unknown,
+          restoreRequired: false,
+          isStandby: false,
+          cloneStatus: { state: '' },
+          conditions: [Scheduled=False],
+        },
+    }
+  restoring:
+    {
+      is: pending,
+      spec: *used,
+      status:
+        {
+          state: attached,
+          robustness: healthy,
+          restoreRequired: true,
+          isStandby: false,
+          cloneStatus: { state: '' },
+          conditions: [Scheduled=True],
+        },
+    }
+  standby:
+    {
+      is: ready,
+      spec: *used,
+      status:
+        {
+          state: attached,
+          robustness: healthy,
+          restoreRequired: true,
+          isStandby: true,
+          cloneStatus: { state: '' },
+          conditions: [Scheduled=True],
+        },
+    }
+  cloning:
+    {
+      is: pending,
+      spec: *used,
+      status:
+        {
+          state: attached,
+          robustness: healthy,
+          restoreRequired: false,
+          isStandby: false,
+          cloneStatus: { state: 'initiated' },
+          conditions: [Scheduled=True],
+        },
+    }
+  degraded:
+    {
+      is: pending,
+      says: degraded,
+      spec: *used,
+      status:
+        {
+          state: attached,
+          robustness: degraded,
+          restoreRequired: false,
+          isStandby: false,
+          cloneStatus: { state: '' },
+          conditions: [Scheduled=True],
+        },
+    }
+  faulted:
+    {
+      is: pending,
+      says: faulted,
+      spec: *unused,
+      status:
+        {
+          state: detached,
+          robustness: faulted,
+          restoreRequired: false,
+          isStandby: false,
+          cloneStatus: { state: '' },
+          conditions: [Scheduled=True],
+        },
+    }
+nodes.longhorn.io:
+  ready:
+    {
+      is: ready,
+      spec: &disk { disks: { d1: {} } },
+      status:
+        {
+          conditions: [Ready=True, HugePagesAvailable=False],
+          diskStatus: { d1: { conditions: [{ type: Ready, status: 'True' }] } },
+        },
+    }
+  with a new disk: { is: pending, spec: *disk, status: { conditions: [Ready=True], diskStatus: {} } }
+  with a bad disk:
+    {
+      is: pending,
+      spec: *disk,
+      status: { conditions: [Ready=True], diskStatus: { d1: { conditions: [{ type: Ready, status: 'False' }] } } },
+    }
+  down: { is: pending, status: { conditions: [Ready=False] } }
+backuptargets.longhorn.io:
+  not set up: { is: ready, spec: { backupTargetURL: '' }, status: { available: false } }
+  available: { is: ready, spec: &url { backupTargetURL: 's3://b@r/' }, status: { available: true } }
+  unavailable:
+    {
+      is: pending,
+      says: denied,
+      spec: *url,
+      status: { available: false, conditions: [{ type: Unavailable, status: 'True', message: denied }] },
+    }
+backups.longhorn.io:
+  working: { is: pending, status: { state: InProgress } }
+  completed: { is: ready, status: { state: Completed } }
+  failed for good: { is: failed, says: denied, status: { state: Error, error: denied } }
+systembackups.longhorn.io:
+  working: { is: pending, status: { state: Uploading } }
+  ready: { is: ready, status: { state: Ready } }
+  failed for good: { is: failed, status: { state: Error } }
+systemrestores.longhorn.io:
+  working: { is: pending, status: { state: Restoring } }
+  completed: { is: ready, status: { state: Completed } }
+  failed for good: { is: failed, status: { state: Error } }
+snapshots.longhorn.io:
+  delayed: { is: pending, says: not running, status: { readyToUse: false, error: the engine is not running } }
+  ready: { is: ready, status: { readyToUse: true } }
+backingimages.longhorn.io:
+  on no disk yet: { is: pending, status: { diskFileStatusMap: {} } }
+  ready: { is: ready, status: { diskFileStatusMap: { d1: { state: ready } } } }
+  with a bad copy:
+    {
+      is: pending,
+      says: checksum,
+      status: { diskFileStatusMap: { d1: { state: ready }, d2: { state: failed, message: wrong checksum } } },
+    }
+engineimages.longhorn.io:
+  working: { is: pending, status: { state: deploying } }
+  deployed: { is: ready, status: { state: deployed } }
+settings.longhorn.io:
+  of an old version: { is: ready, value: '2' }
+  applied: { is: ready, status: { applied: true } }
+  not applied: { is: pending, status: { applied: false } }

@@ -1,0 +1,158 @@
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { PASS, pending } from '../../src/checks/result.js';
+import { resultOf } from '../../src/checks/set/tally.js';
+import { UnavailableError } from '../../src/util/errors.js';
+import { unknownResult } from '../../src/wait/part.js';
+import { Progress } from '../../src/wait/progress.js';
+import { toAnswer } from '../../src/wait/reply.js';
+
+const pods = (results) =>
+  resultOf(
+    'pods ready',
+    Object.entries(results).map(([name, result]) => ({ ref: { kind: 'Pod', name }, result })),
+  );
+const SLOW = pending('ContainerCreating', 'container app is waiting');
+const NO_IMAGE = pending('ErrImagePull', 'container app cannot pull image "app:1": not found');
+const BACK_OFF = pending('ImagePullBackOff', 'container app cannot pull image "app:1"');
+const exited = (code) => pending('Error', `container app exited with ${code} again`);
+const crashing = (code) => pending('CrashLoopBackOff', `container app keeps crashing; last exit ${code} (Error)`);
+const OUTAGE = unknownResult(new UnavailableError('connection refused'));
+
+function open() {
+  const clock = { arrivedAt: performance.now(), stableMs: 0 };
+  const told = [];
+  const progress = new Progress('pods', clock, { onPublicLine() {}, onCallerLine: ({ msg }) => told.push(msg) });
+  async function reply() {
+    const { result } = progress;
+    const reportOf = (result) => ({
+      check: 'pods',
+      result,
+      ...result.details?.(),
+      children: result.parts?.map((part) => reportOf(part.result)),
+    });
+    const ending = { state: result.state, report: reportOf(result), elapsedMs: performance.now() - clock.arrivedAt };
+    return (await toAnswer(ending, { clock }, progress.holdups)).reply;
+  }
+  return { progress, told, reply };
+}
+
+/** Shows each result to the waits for its number of seconds. */
+function play(waits, ...steps) {
+  for (const [result, seconds = 0] of steps) {
+    for (const { progress } of [waits].flat()) progress.update(result);
+    vi.advanceTimersByTime(seconds * 1000);
+  }
+}
+
+const heldBy = ({ held_by }) => held_by.map(({ name, reason, seconds }) => `${name} ${reason} ${seconds}`);
+
+describe('where the time went', () => {
+  beforeEach(() => void vi.useFakeTimers({ toFake: ['performance'] }));
+  afterEach(() => void vi.useRealTimers());
+
+  it('is counted without the details of a reply, which go over every object', () => {
+    const details = vi.fn();
+    play(open(), [{ ...pods({ a: SLOW, b: PASS }), details }]);
+    expect(details).not.toHaveBeenCalled();
+  });
+
+  it('is counted for each object and cause, and a slow pass tells the longest', async () => {
+    const wait = open();
+    play(
+      wait,
+      [pods({ a: SLOW, b: SLOW, c: PASS }), 3],
+      [pods({ a: NO_IMAGE, b: PASS, c: PASS }), 10],
+      [pods({ a: BACK_OFF, b: SLOW, c: PASS }), 20],
+      [pods({ a: NO_IMAGE, b: PASS, c: PASS, d: PASS }), 10],
+      [pods({ a: PASS, b: PASS, c: PASS, d: PASS })],
+    );
+    const reply = await wait.reply();
+    expect(heldBy(reply)).toEqual(['a ImagePullBackOff 40', 'b ContainerCreating 23', 'a ContainerCreating 3']);
+    expect(reply.matched.map(({ after }) => after)).toEqual([43, 33, 0, 33]);
+    expect(reply.msg).toBe(
+      `4 of 4 pods ready after 43s; held longest (40s) by a: ImagePullBackOff: ${BACK_OFF.message}`,
+    );
+  });
+
+  it('is not kept for a wait that passes at once, nor told by a quick pass', async () => {
+    const [atOnce, quick] = [open(), open()];
+    play(atOnce, [pods({ a: PASS })]);
+    expect(atOnce.progress.holdups).toBeUndefined();
+    expect(await atOnce.reply()).toMatchObject({ held_by: [], matched: [{ after: 0 }] });
+    play(quick, [pods({ a: SLOW }), 10], [pods({ a: PASS })]);
+    expect((await quick.reply()).msg).toBe('1 of 1 pods ready after 10s');
+  });
+
+  it('goes to the check itself in an outage, and while too few objects match', async () => {
+    const wait = open();
+    const slow = pods({ a: SLOW });
+    play(wait, [pods({}), 2], [slow, 3], [OUTAGE, 30], [slow, 4]);
+    expect(heldBy(await wait.reply())).toEqual(['pods Unreachable 30', 'a ContainerCreating 7', 'pods TooFew 2']);
+  });
+
+  it('stays with a blocker whose cause is looked up in steps', async () => {
+    const wait = open();
+    const messages = [
+      '0 of 1 are available.',
+      '0 of 1 are available; pod a is waiting',
+      '0 of 1 are available; pod a is waiting; no volume',
+    ];
+    for (const message of messages) {
+      const result = pods({ a: pending('Unavailable', message) });
+      result.blockers[0].cause = message.split('available; ')[1];
+      play(wait, [result, 1]);
+    }
+    expect((await wait.reply()).held_by).toMatchObject([{ message: messages[2], seconds: 3 }]);
+  });
+
+  it('counts from its own start for a wait that joins another, and shares the work', async () => {
+    const slow = pods({ a: SLOW, b: PASS });
+    const first = open();
+    play(first, [slow, 20]);
+    const second = open();
+    play([first, second], [slow, 5], [pods({ a: NO_IMAGE, b: PASS }), 1]);
+    expect(heldBy(await first.reply())).toEqual(['a ContainerCreating 25', 'a ErrImagePull 1']);
+    expect(heldBy(await second.reply())).toEqual(['a ContainerCreating 5', 'a ErrImagePull 1']);
+    expect(second.progress.holdups.scene).toBe(first.progress.holdups.scene);
+  });
+
+  it('is told for each part of all, and once for what held two of them', async () => {
+    const wait = open();
+    const all = (...results) => ({
+      ...results[0],
+      blockers: [],
+      parts: results.map((result) => ({ check: 'pods', result })),
+    });
+    play(wait, [all(pods({ a: SLOW }), pods({ a: SLOW, b: SLOW })), 2], [all(pods({ a: SLOW }), pods({ b: PASS })), 3]);
+    const reply = await wait.reply();
+    expect(heldBy(reply)).toEqual(['a ContainerCreating 5', 'b ContainerCreating 2']);
+    expect(reply.results[1]).toMatchObject({ matched: [{ after: 2 }], held_by: [{ seconds: 2 }, { seconds: 2 }] });
+  });
+
+  it('keeps a long stall through any number of quick changes, and marks the gaps', async () => {
+    const wait = open();
+    play(wait, [pods({}), 1], [pods({ stall: SLOW }), 20]);
+    for (let index = 0; index < 500; index++) play(wait, [pods({ [`p${index}`]: SLOW }), 0.5]);
+    const { timeline, holdups } = wait.progress;
+    expect(timeline).toHaveLength(21);
+    expect(timeline[1]).toMatchObject({ at: 1, msg: expect.stringContaining('stall'), left_out: { at: 21 } });
+    expect(timeline.at(-1).msg).toContain('p499');
+    expect(timeline.reduce((sum, { left_out }) => sum + 1 + (left_out?.count ?? 0), 0)).toBe(502);
+    expect(holdups.totals.length).toBeLessThan(20);
+    const longest = heldBy(await wait.reply());
+    expect([longest.length, longest[0]]).toEqual([5, 'stall ContainerCreating 20']);
+  });
+
+  it('takes the turns of a crash loop as one state, until its exit code changes', async () => {
+    const wait = open();
+    for (let turn = 0; turn < 5; turn++) play(wait, [pods({ a: crashing(1) }), 4], [pods({ a: exited(1) }), 1]);
+    expect([wait.told.length, wait.progress.timeline.length]).toEqual([1, 1]);
+    play(wait, [pods({ a: { ...crashing(1), log: ['oh no'] } })], [pods({ a: { ...exited(1), log: ['oh no!'] } })]);
+    expect(wait.told.slice(1)).toEqual([expect.stringContaining('oh no')]);
+    play(wait, [pods({ a: exited(137) }), 2]);
+    const reply = await wait.reply();
+    expect(heldBy(reply)).toEqual(['a CrashLoopBackOff 25', 'a Error 2']);
+    expect(JSON.stringify(reply.held_by)).not.toContain('oh no');
+    expect(wait.progress.timeline).toHaveLength(2);
+  });
+});
