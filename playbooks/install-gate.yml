@@ -1,4 +1,5 @@
-# Holds an install until the cluster can take its first workloads. It changes nothing.
+# Holds an OpenShift 3 install until the cluster can take its first workloads. It changes nothing.
+# It waits for the annotation of OpenShift 3's sync pods, which no other cluster has. For kubeadm, see kubeadm.yml.
 #
 #   ansible-playbook -i inventory.example.ini install-gate.yml
 #

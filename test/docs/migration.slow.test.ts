@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -8,16 +8,14 @@ import { needs } from '../lab/needs.js';
 import { crd, deployment, event, job, node, pod } from '../lab/objects.js';
 import { freePort, listen } from '../lab/ports.js';
 import { run } from '../lab/processes.js';
+import { UNTILD } from '../lab/untild.js';
 
 const read = (path) => readFileSync(join(import.meta.dirname, '../..', path), 'utf8');
 const page = read('docs/migration.md');
-const readmeTask = /# After\n([^]*?)```/
-  .exec(read('README.md'))[1]
-  .replace(/http:[^ ]*8642(.*)/, "'{{ untild_url }}$1'");
-const tasks = [...page.matchAll(/```yaml\n([^]*?)```/g)]
-  .map(([, text]) => text)
-  .filter((text) => text.includes('untild_url'))
-  .concat(readmeTask);
+const readmeTask = /# After\n([^]*?)```/.exec(read('README.md'))[1];
+const examples = [...page.matchAll(/```yaml\n([^]*?)```/g)].flatMap(([, text]) => text.split(/(?<=\n)\n/));
+const tasks = examples.filter((text) => text.includes('untild_url'));
+const ownTasks = examples.filter((text) => text.includes('untild.untild.wait')).concat(readmeTask);
 const curls = page.match(/^curl --.*/gm);
 const inShop = (apiVersion, kind, name, rest) => ({ apiVersion, kind, metadata: { name, namespace: 'shop' }, ...rest });
 const claim = (name, phase) =>
@@ -33,6 +31,11 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
   let leftovers;
   beforeAll(async () => {
     port = await freePort();
+    mkdirSync(join(lab.cluster.dir, 'ansible_collections/untild'), { recursive: true });
+    symlinkSync(
+      join(import.meta.dirname, '../../playbooks'),
+      join(lab.cluster.dir, 'ansible_collections/untild/untild'),
+    );
     await lab.cluster.namespace('shop');
     const old = [claim('old-data', 'Bound'), pod('shop', 'legacy', { labels: { app: 'legacy' } })];
     leftovers = await Promise.all(old.map((object) => lab.cluster.create(object)));
@@ -43,10 +46,19 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
   async function callAll(route) {
     const file = join(lab.cluster.dir, `${route}.yml`);
     const show = '- debug: { var: "db.json.matched | map(attribute=\'fields\') | list" }\n';
-    const body = [...tasks, show].join('').replaceAll('/v1/wait/', `/v1/${route}/`).replace(/^/gm, '    ');
+    // The task has no route for a single read, but a deadline that has passed makes it one.
+    const once = (task) =>
+      task.replace(/(check: [\w-]+)(,?)/, (_all, check, comma) => `${check}${comma || '\n   '} deadline: 1${comma}`);
+    const own = route === 'check' ? ownTasks.map(once) : ownTasks;
+    const body = [...own, ...tasks, show]
+      .join('')
+      .replaceAll('/v1/wait/', `/v1/${route}/`)
+      .replaceAll('untild_url', 'service_url')
+      .replace(/^/gm, '    ');
     writeFileSync(file, `- hosts: all\n  gather_facts: false\n  ignore_errors: true\n  tasks:\n${body}`);
     const vars = {
-      untild_url: lab.untild.url,
+      service_url: lab.untild.url,
+      untild_executable: UNTILD[1],
       shop_url: `http://127.0.0.1:${port}`,
       db_host: '127.0.0.1',
       db_port: port,
@@ -55,7 +67,12 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
         result: { results: [deployment('shop', 'web'), job('shop', 'migrate')].map((result) => ({ result })) },
       },
     };
-    const { output, recap } = await runPlaybook(file, { vars, inventory: 'node-1,' });
+    const env = {
+      ANSIBLE_COLLECTIONS_PATH: lab.cluster.dir,
+      KUBECONFIG: lab.cluster.kubeconfig,
+      PYTHONDONTWRITEBYTECODE: '1',
+    };
+    const { output, recap } = await runPlaybook(file, { vars, env, inventory: 'node-1,' });
     const statuses = [];
     for (const line of curls) {
       const command = `${line.replace('/v1/wait/', `/v1/${route}/`)} -s -o /dev/null -w '%{http_code}'`;
@@ -67,9 +84,13 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
   }
 
   it('all fail before their state is reached, and all pass after', { timeout: 240_000 }, async () => {
-    expect([tasks.length, curls.length]).toEqual([12, 7]);
+    expect([ownTasks.length, tasks.length, curls.length]).toEqual([12, 11, 7]);
     const before = await callAll('check');
-    expect(before.recap, before.output).toMatchObject({ ignored: tasks.length });
+    expect(before.recap, before.output).toMatchObject({ ignored: ownTasks.length + tasks.length });
+    expect(
+      before.output.match(/FAILED! => \{"changed": false, "msg": "\d+ [^:]* after [\d.]+s: /g),
+      before.output,
+    ).toHaveLength(ownTasks.length);
     expect(before.output.match(/Status code was 412/g).length).toBeGreaterThanOrEqual(tasks.length);
     expect(before.statuses).toEqual(curls.map(() => '412'));
 
@@ -99,7 +120,7 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
     );
 
     const after = await callAll('wait');
-    expect(after.recap, after.output).toMatchObject({ ok: tasks.length + 1, ignored: 0, changed: 0 });
+    expect(after.recap, after.output).toMatchObject({ ok: ownTasks.length + tasks.length + 1, ignored: 0, changed: 0 });
     expect(after.output).toContain('orders.shop:5432');
     expect(after.statuses).toEqual(curls.map(() => '200'));
   });

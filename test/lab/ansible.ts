@@ -28,15 +28,17 @@ async function inventorySource(inventory, dir) {
 
 /**
  * Runs the real ansible-playbook, with every host on the local connection. `inventory` is a path, a list such as
- * `'a,b,'`, an inventory's text, or `{ group: ['host'] }`. Resolves to `{ code, output, recap }`.
+ * `'a,b,'`, an inventory's text, or `{ group: ['host'] }`. With `remote`, the inventory says how to reach each host
+ * and its Python. Resolves to `{ code, output, recap }`.
  */
 export async function runPlaybook(file, options = {}) {
-  const { vars = {}, inventory = 'localhost,', version, args = [], env, ...runOptions } = options;
+  const { vars = {}, inventory = 'localhost,', version, remote, args = [], env, ...runOptions } = options;
   const program = await ansiblePlaybook(version);
   const { dir, remove } = tempDir('ansible');
   try {
     const varsFile = join(dir, 'vars.json');
-    await writeFile(varsFile, JSON.stringify({ ansible_python_interpreter: '{{ ansible_playbook_python }}', ...vars }));
+    const python = remote ? {} : { ansible_python_interpreter: '{{ ansible_playbook_python }}' };
+    await writeFile(varsFile, JSON.stringify({ ...python, ...vars }));
     const hosts = await inventorySource(inventory, dir);
     const { code, output } = await run([program, '-i', hosts, '-c', 'local', '-e', `@${varsFile}`, ...args, file], {
       ...runOptions,

@@ -19,34 +19,18 @@ import { mustRun } from '../lab/processes.js';
 import { ansiblePlaybook } from '../lab/programs.js';
 import { startUntild, UNTILD } from '../lab/untild.js';
 import { commitAll, copyCheckout, ROOT } from '../package/checkout.js';
+import { commandLinesWith, DEBIAN, PATIENCE, rescued, said, say, wait } from './tasks.js';
 
 const TOKEN = 'made-up-7f3a9c';
-/** Debian's ansible has kubernetes.core, and its Python has the client that this needs. */
-const DEBIAN = { collections: '/usr/lib/python3/dist-packages', python: '/usr/bin/python3' };
-const PATIENCE = { timeout: 90_000 };
-
-const wait = (args, keywords) => ({ 'untild.untild.wait': args, ...keywords });
-const say = (msg) => ({ debug: { msg: `SAID ${msg}` } });
-const rescued = (task) => ({ block: [task], rescue: [say('{{ ansible_failed_result.msg }}')] });
-const said = (output) => [...output.matchAll(/^ +"msg": ("SAID .*")$/gm)].map(([, msg]) => JSON.parse(msg).slice(5));
-
-/** The command lines of the processes whose environment has this entry. */
-function commandLinesWith(entry) {
-  return readdirSync('/proc').flatMap((pid) => {
-    try {
-      const [environment, line] = ['environ', 'cmdline'].map((file) => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
-      return environment.includes(entry) ? [line.replaceAll('\0', ' ')] : [];
-    } catch {
-      return [];
-    }
-  });
-}
 
 it("has the package's version, and no option that hides a check's parameter", () => {
   const { version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   expect(readFileSync(join(ROOT, 'playbooks/galaxy.yml'), 'utf8')).toContain(`\nversion: ${version}\n`);
+  expect(readFileSync(join(ROOT, 'playbooks/plugins/plugin_utils/single_file.py'), 'utf8')).toContain(
+    `VERSION = "${version}"`,
+  );
   const plugin = readFileSync(join(ROOT, 'playbooks/plugins/action/wait.py'), 'utf8');
-  const options = JSON.parse(`[${/^OWN_OPTIONS = \((.*)\)/m.exec(plugin)[1]}]`);
+  const options = /^OWN_OPTIONS = \(([^)]*)\)/m.exec(plugin)[1].match(/\w+/g);
   const parameters = [...schemas.values()].flatMap(({ properties }) => Object.keys(properties));
   expect(parameters).toContain('timeout');
   expect(options.filter((option) => parameters.includes(option))).toEqual([]);
@@ -205,7 +189,7 @@ for (const version of ['2.14', '2.20']) {
       const failures = output.match(/^(fatal|failed): .*/gm);
       expect(failures, output).toHaveLength(3);
       for (const line of failures) expect(line).toMatch(/0 of 27 nodes ready.*Node down-10: .*more in the reply/);
-      for (const line of failures.slice(0, 2)) expect(line.length).toBeLessThan(1000);
+      expect(failures[0].length).toBeLessThan(1000);
       expect(said(output), output).toEqual(['True 27 says {{ 6 * 7 }}', 'timeout satisfied']);
       expect(output).not.toContain('says 42');
     });

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tempDir } from '../lab/cleanup.js';
@@ -11,6 +11,9 @@ needs('ansible-lint')('ansible-lint', () => {
   it('finds nothing in playbooks/ but the fault that is planted there', { timeout: 300_000 }, async () => {
     const { dir } = tempDir('lint');
     for (const path of ['playbooks', '.ansible-lint']) cpSync(join(ROOT, path), join(dir, path), { recursive: true });
+    const namespace = join(dir, '.ansible/collections/ansible_collections/untild');
+    mkdirSync(namespace, { recursive: true });
+    symlinkSync(join(dir, 'playbooks'), join(namespace, 'untild'));
     writeFileSync(join(dir, 'playbooks/roles/untild_wait/tasks/planted.yml'), '---\n- ansible.builtin.ping:\n');
     const files = readdirSync(join(dir, 'playbooks'), { recursive: true }).filter((file) => /\.ya?ml$/.test(file));
     const argv = ['ansible-lint', '--nocolor', '--format=pep8', ...files.map((file) => `playbooks/${file}`)];

@@ -3,19 +3,38 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+import re
+from collections.abc import Mapping
 
+from ansible import constants
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 from ansible.utils.unsafe_proxy import wrap_var
 
-from ..plugin_utils.command import run_command
-from ..plugin_utils.protocol import Json, OnProgress, WaitError
-from ..plugin_utils.report import ProgressLines, failure_message
+from ..module_utils.command import run_command
+from ..module_utils.k8s_auth import CLUSTER_VARIABLES
+from ..module_utils.progress import ProgressLines
+from ..module_utils.protocol import Json, WaitError
+from ..plugin_utils.host import Host, ModuleFailed
+from ..plugin_utils.report import MAX_LINE, end_of_log, failure_message, one_line
 from ..plugin_utils.service import Service
+from ..plugin_utils.single_file import default_executable, default_single_file, platform_of
+from ..plugin_utils.subject import asks_about_this_host, host_of, is_loopback, reads_cluster
 
 # All other options are the check's parameters.
-OWN_OPTIONS = ("check", "server", "token", "ca_path", "kubeconfig", "executable")
+OWN_OPTIONS = (
+    "check",
+    "run_on",
+    "server",
+    "token",
+    "ca_path",
+    "kubeconfig",
+    "credentials",
+    "executable",
+    "single_file",
+)
+# How untild speaks of a file or a port that it could not open, such as a kubeconfig or its server.
+FILE_OR_PORT = re.compile(r"/\S+ (does not exist|cannot be read)|\bE(CONN|HOST|NET|NOTFOUND)")
 
 
 class ActionModule(ActionBase):
@@ -24,22 +43,19 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         super().run(tmp, task_vars)
         self._variables = task_vars or {}
-        host = self._variables.get("inventory_hostname", "localhost")
-        progress = ProgressLines(lambda msg: self._show(f"waiting: [{host}] {msg}"))
+        self._host = self._variables.get("inventory_hostname", "localhost")
         result: Json
         try:
-            reply = self._wait(host, progress.update)
+            result = self._wait()
         except WaitError as error:
             result = {"failed": True, "msg": str(error)}
-        else:
-            result = self._result(reply)
-        finally:
-            progress.stop()
+        except ModuleFailed as error:
+            result = error.result
         # Messages quote the cluster, so Ansible must never take them for templates.
         safe: Json = wrap_var({"changed": False, **result})
         return safe
 
-    def _wait(self, host: str, on_progress: OnProgress) -> Json:
+    def _wait(self) -> Json:
         check = self._option("check")
         if check is None:
             raise WaitError("check: is required, as in check=node-ready")
@@ -47,21 +63,83 @@ class ActionModule(ActionBase):
             raise WaitError("format: is set by the task itself; leave it out")
         params = {key: value for key, value in self._task.args.items() if key not in OWN_OPTIONS}
         if not self._task.no_log:
-            params.setdefault("title", f"{self._task.name or check} {host}")
+            params.setdefault("title", f"{self._task.name or check} {self._host}")
 
-        kubeconfig = self._option("kubeconfig")
-        if kubeconfig and "server" in self._task.args:
-            raise WaitError("kubeconfig: a server uses its own; give either server or kubeconfig")
-        # A task that names its kubeconfig means that cluster, even in a play that has a service.
-        server = None if kubeconfig else self._option("server", "untild_url")
+        run_on = self._option("run_on", "untild_run_on")
+        if run_on not in (None, "controller", "host"):
+            raise WaitError("run_on: must be controller or host")
+        server = self._server(run_on)
+        if run_on is None and asks_about_this_host(check, params):
+            self._refuse_if_delegated(server)
         if server:
-            ca_path = self._option("ca_path")
-            service = Service(server, self._token(), ca_path and self._path(ca_path))
-            return service.wait(check, params, on_progress)
+            return self._through_service(server, check, params)
+        request = {
+            "check": check,
+            "params": params,
+            "kubeconfig": self._option("kubeconfig"),
+            "credentials": self._credentials(),
+            "executable": self._option("executable", "untild_executable"),
+        }
+        return self._on_host(request) if run_on == "host" else self._on_controller(request)
 
-        executable = os.path.expanduser(self._option("executable", "untild_executable") or "untild")
-        environment = self._environment(kubeconfig, params.get("context"))
-        return run_command(executable, check, params, environment, self._loader.get_basedir(), on_progress)
+    def _server(self, run_on: str | None) -> str | None:
+        """A task that says what only the command can do means the command, even in a play that has a service."""
+        is_named = "server" in self._task.args
+        for option in ("kubeconfig", "credentials"):
+            if option in self._task.args and is_named:
+                raise WaitError(f"{option}: a server uses its own; give either server or {option}")
+        if run_on == "host" and is_named:
+            raise WaitError("server: is called from the controller; leave it out, or set run_on: controller")
+        if run_on == "host" or "kubeconfig" in self._task.args or "credentials" in self._task.args:
+            return None
+        return self._option("server", "untild_url")
+
+    def _refuse_if_delegated(self, server: str | None) -> None:
+        delegate = self._task.delegate_to
+        if not delegate or self._connection.transport == "local" or is_loopback(str(delegate)):
+            return
+        # The delegate's own service does answer about the delegate.
+        if server and host_of(server) == str(delegate).lower():
+            return
+        raise WaitError(
+            f"run_on: the task is delegated to {delegate} and asks about this host, which could be either machine. "
+            f"Set run_on: host for {delegate}, or run_on: controller"
+        )
+
+    def _through_service(self, server: str, check: str, params: Json) -> Json:
+        ignored = list(filter(self._environment().get, CLUSTER_VARIABLES))
+        if ignored and any(reads_cluster(check, params)):
+            Display().warning(
+                f"untild's service answers from its own cluster, which may not be that of {' and '.join(ignored)}"
+            )
+        ca_path = self._option("ca_path")
+        service = Service(server, self._token(), ca_path and self._path(ca_path))
+        with ProgressLines(self._show) as on_progress:
+            return self._result(service.wait(check, params, on_progress))
+
+    def _on_controller(self, request: Json) -> Json:
+        looks_at_machine = not all(reads_cluster(request["check"], request["params"]))
+
+        def place(message: str) -> str:
+            return " (looked on the controller)" if looks_at_machine or FILE_OR_PORT.search(message) else ""
+
+        def show(line: str) -> None:
+            self._show(line, place(line))
+
+        request = {**request, "machine": "the controller", "executable": request["executable"] or default_executable()}
+        directory = self._loader.get_basedir()
+        reply = run_command(request, self._environment(), directory, constants.DEFAULT_LOCAL_TMP, show)
+        result = self._result(reply)
+        return {**result, "msg": result["msg"] + place(reply["msg"])}
+
+    def _on_host(self, request: Json) -> Json:
+        named = self._option("single_file", "untild_single_file")
+        if named and not platform_of(self._path(named)):
+            raise WaitError(f"single_file: {self._path(named)} on the controller is missing, or no program for Linux")
+        single_file = self._path(named) if named else default_single_file()
+        host = Host(self, self._variables, self._task.delegate_to or self._host)
+        reply = host.wait({**request, "machine": "this host"}, single_file, self._show)
+        return {**self._result(reply), **host.discovered}
 
     def _option(self, name: str, variable: str | None = None) -> str | None:
         """An option of the task, or else a variable. An empty one is refused: the default may be another cluster."""
@@ -88,20 +166,23 @@ class ActionModule(ActionBase):
     def _path(self, path: str) -> str:
         return os.path.join(self._loader.get_basedir(), os.path.expanduser(path))
 
-    def _environment(self, kubeconfig: str | None, context: Any) -> dict[str, str]:
-        """The controller's environment and the task's. Flags go here too, which keeps them out of the process list."""
+    def _credentials(self) -> Json:
+        entries: Json = self._task.args.get("credentials", {})
+        if not isinstance(entries, Mapping) or not all(isinstance(entry, Mapping) for entry in entries.values()):
+            raise WaitError(
+                "credentials: must be a map from names to entries, as in {etcd: {target: ..., ca_file: ...}}"
+            )
+        return entries
+
+    def _environment(self) -> dict[str, str]:
+        """The controller's environment and the task's."""
         of_task: Json = {}
         self._compute_environment_string(of_task)
-        environment = {**os.environ, **{name: str(value) for name, value in of_task.items()}}
-        if kubeconfig:
-            environment["UNTILD_KUBECONFIG"] = self._path(kubeconfig)
-        if context:
-            environment["UNTILD_CONTEXT"] = str(context)
-        return environment
+        return {**os.environ, **{name: str(value) for name, value in of_task.items()}}
 
-    def _show(self, line: str) -> None:
+    def _show(self, line: str, place: str = "") -> None:
         if not self._task.no_log:
-            Display().display(line)
+            Display().display(f"waiting: [{self._host}] {one_line(line, MAX_LINE)}{place}")
 
     def _result(self, reply: Json) -> Json:
         if reply["ok"] is True:
@@ -109,9 +190,8 @@ class ActionModule(ActionBase):
         # Newer Ansible prints the message of a failure even under no_log.
         hidden = f"the outcome was {reply.get('outcome')}; no_log hides the cause"
         failure = {"failed": True, "msg": hidden if self._task.no_log else failure_message(reply)}
-        if not self._task.register:
-            return failure
-        # Ansible prints all of a failed result, except that of a debug task it prints only msg, while it still
-        # registers the rest. This changes only the worker's copy of the task, which has now run.
-        self._task.action = "ansible.builtin.debug"
-        return {**failure, "reply": reply}
+        log = end_of_log(reply)
+        if log:
+            failure["log"] = log
+        # Ansible prints all of a failed result, so the long reply is there only for a task that can use it.
+        return {**failure, "reply": reply} if self._task.register else failure

@@ -1,4 +1,4 @@
-"""What ansible-doc shows for the task. The code is in plugins/action/wait.py."""
+"""What ansible-doc shows for the task, and its end on a managed host. The task begins in plugins/action/wait.py."""
 
 DOCUMENTATION = r"""
 module: wait
@@ -11,7 +11,7 @@ description:
   - With I(server), or else the variable C(untild_url), it calls that service. It repeats the call after a lost
     connection, a 429 or a 503, always with the same deadline.
   - With no server, or with I(kubeconfig), it runs C(untild wait).
-  - Either way it acts on the controller, whatever the task's host. It runs in check mode and never reports a change.
+  - It acts on the controller, unless I(run_on=host). It runs in check mode and never reports a change.
 author: The untild project
 options:
   check:
@@ -27,6 +27,14 @@ options:
       - Names the wait on untild's page and in its log.
       - The default is the task's name and host. Under C(no_log) there is none.
     type: str
+  run_on:
+    description:
+      - Where the wait runs. The default is the variable C(untild_run_on), or else C(controller).
+      - With C(host) it runs on the task's host or its C(delegate_to), with C(become), C(environment) and that host's
+        paths. It then calls no service. A host with no untild of this version gets a copy of the single file.
+      - A task that is delegated to another machine and asks about this host, or about loopback, must say which.
+    type: str
+    choices: [controller, host]
   server:
     description: The URL of an untild service, or C(unix:PATH). The default is the variable C(untild_url).
     type: str
@@ -39,16 +47,29 @@ options:
   kubeconfig:
     description:
       - The kubeconfig for C(untild wait), which need not exist yet. It can't be combined with I(server).
-      - The default is C(KUBECONFIG), then C(~/.kube/config), then the pod's ServiceAccount.
+      - The default is what the C(K8S_AUTH_*) variables say, as for C(kubernetes.core). Then comes C(KUBECONFIG), then
+        C(~/.kube/config), then the pod's ServiceAccount.
     type: path
   context:
     description: The kubeconfig's context. A service offers only the contexts that it was started with.
     type: str
   executable:
-    description: The untild program. The default is the variable C(untild_executable), or else C(untild) on the PATH.
+    description:
+      - The untild program, on the machine where the wait runs. The default is the variable C(untild_executable).
+      - Without either, the controller runs the collection's single file, or else C(untild) on the PATH.
     type: path
+  single_file:
+    description:
+      - The single file on the controller that I(run_on=host) copies, as for a host of another architecture.
+      - The default is the variable C(untild_single_file), then the collection's own, then C(untild) on the PATH.
+    type: path
+  credentials:
+    description:
+      - The entries of a credentials file, by name. The parameter C(credential) of the check C(http) chooses one.
+      - Their files are read where the wait runs. It can't be combined with a service.
+    type: dict
 notes:
-  - A relative path starts at the playbook's directory.
+  - On the controller, a relative path starts at the playbook's directory.
   - The task's C(environment) reaches C(untild wait), so any flag can be given as its variable, such as
     C(UNTILD_ALLOW_TARGET).
 """
@@ -72,6 +93,20 @@ EXAMPLES = r"""
     name: "{{ inventory_hostname }}"
     kubeconfig: install/auth/kubeconfig
 
+- name: Wait for this node's etcd
+  untild.untild.wait:
+    run_on: host
+    check: http
+    url: https://127.0.0.1:2379/health
+    credential: etcd
+    credentials:
+      etcd:
+        target: https://127.0.0.1:2379
+        ca_file: /etc/kubernetes/pki/etcd/ca.crt
+        cert_file: /etc/kubernetes/pki/etcd/healthcheck-client.crt
+        key_file: /etc/kubernetes/pki/etcd/healthcheck-client.key
+  become: true
+
 - name: Wait through a service
   untild.untild.wait:
     check: cluster-operators
@@ -87,8 +122,50 @@ msg:
   returned: always
   type: str
   sample: 3 of 3 nodes ready after 41s
+log:
+  description: The last lines of the first container that crashed or failed.
+  returned: after a failure that has such a container
+  type: list
+  elements: str
 reply:
   description: The whole reply of untild, with C(outcome), C(reason), C(blockers), C(matched) and C(mark).
   returned: when untild answered; after a failure, only if the task has C(register)
   type: dict
 """
+
+import json
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ..module_utils.background import follow, start
+from ..module_utils.program import find_program, keep_copy
+from ..module_utils.protocol import Json, WaitError
+
+
+def take_step(step: str, given: Json) -> Json:
+    """plugin_utils/host.py asks for these steps, each in a call of its own."""
+    if step == "follow":
+        return follow(given["directory"], given["shown"])
+    if step == "keep":
+        keep_copy(given["source"], given["checksum"])
+        return {}
+    executable = given["request"]["executable"] or find_program(given["version"], given["single_file"])
+    if not executable:
+        return {"needs_copy": True}
+    if step == "find":
+        return {}
+    return follow(start({**given["request"], "executable": executable}), None)
+
+
+def main() -> None:
+    # As one text, the parameters stay out of the host's log, and Ansible does not blank their words in the reply.
+    options = {"step": {"type": "str", "required": True}, "given": {"type": "str", "required": True, "no_log": True}}
+    module = AnsibleModule(options, supports_check_mode=True)
+    try:
+        module.exit_json(**take_step(module.params["step"], json.loads(module.params["given"])))
+    except (WaitError, OSError) as error:
+        module.exit_json(error=str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -6,7 +6,7 @@ import datetime
 import re
 import time
 
-from .protocol import Json
+from ..module_utils.protocol import Json
 
 DEFAULT_TIMEOUT = 300
 NUMBER = r"\d+\.?\d*|\.\d+"

@@ -9,8 +9,8 @@ import ssl
 import time
 from urllib.parse import quote, urlsplit
 
+from ..module_utils.protocol import Json, OnProgress, WaitError, encode, read_reply
 from .deadline import fix_deadline
-from .protocol import Json, OnProgress, WaitError, encode, read_reply
 
 REPEAT_STATUSES = (429, 503)
 PAUSE_SECONDS = 1

@@ -50,6 +50,8 @@
         dir={{ untild_service_dir.path | quote }} log={{ untild_service_log_file | quote }}
         trap 'touch "$dir/ended"' EXIT
         : >"$log"
+        # On the controller, a collection that came as a tarball has untild.
+        [ "$(uname -n)" = {{ lookup('pipe', 'uname -n') | quote }} ] && PATH=$PATH:{{ role_path | quote }}/../../bin
         {{ (untild_service_command + untild_service_args) | map('quote') | join(' ') }} \
           --listen={{ untild_service_listen | quote }} --log-level=info 2>>"$log" &
         touch "$dir/started"

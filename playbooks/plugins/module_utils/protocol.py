@@ -1,13 +1,10 @@
 """What the command and the service have in common: parameters as JSON, and an answer in format=ndjson."""
 
-from __future__ import annotations
-
 import datetime
 import json
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, Callable, Dict, Iterable, Mapping, Optional
 
-Json = dict[str, Any]
+Json = Dict[str, Any]
 OnProgress = Callable[[str], None]
 
 
@@ -30,7 +27,7 @@ def encode(params: Json) -> bytes:
     return json.dumps(params, default=_to_plain).encode()
 
 
-def read_reply(lines: Iterable[bytes], on_progress: OnProgress) -> Json | None:
+def read_reply(lines: Iterable[bytes], on_progress: OnProgress) -> Optional[Json]:
     """Passes on each change, and returns the reply. Returns None if the stream ends first, or is not untild's."""
     for line in lines:
         try:

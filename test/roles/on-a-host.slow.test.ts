@@ -1,0 +1,209 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import http from 'node:http';
+import https from 'node:https';
+import { dirname, join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { runPlaybook } from '../lab/ansible.js';
+import { createAuthority } from '../lab/certificates.js';
+import { tempDir } from '../lab/cleanup.js';
+import { startCluster } from '../lab/cluster.js';
+import { cleanEnvironment } from '../lab/environment.js';
+import { eventually } from '../lab/eventually.js';
+import { needs } from '../lab/needs.js';
+import { listen } from '../lab/ports.js';
+import { mustRun } from '../lab/processes.js';
+import { ansiblePlaybook } from '../lab/programs.js';
+import { startSshHost } from '../lab/sshd.js';
+import { ROOT } from '../package/checkout.js';
+import { commandLinesWith, PATIENCE, said, say, wait } from './tasks.js';
+
+const SECRET = 'made-up-7f3a9c';
+const ADMIN = { check: 'api-ready', kubeconfig: '/etc/kubernetes/admin.conf' };
+const SSH_PORT = { check: 'tcp', host: '127.0.0.1', port: 22, contains: 'SSH' };
+
+/** The task, and then a line with its outcome. */
+const told = (args, keywords) => [
+  wait(args, { register: 'done', ignore_errors: true, ...keywords }),
+  say('{{ "failed" if done is failed else "ok" }}: {{ done.msg }}'),
+];
+
+needs(
+  'kubernetes-1.34',
+  'namespaces',
+  'ansible-2.14',
+  'ansible-2.20',
+  'sshd',
+  'ssh',
+  'sudo',
+  'setfacl',
+  'busybox',
+)("the collection's tarball, and a host behind SSH", { timeout: 300_000 }, () => {
+  const { dir } = tempDir('tarball');
+  let cluster, tarball;
+
+  beforeAll(async () => {
+    cluster = await startCluster();
+    await mustRun(['npm', 'run', 'build:collection', '--', dir], { cwd: ROOT });
+    tarball = join(dir, readdirSync(dir)[0]);
+    // A real program that asks for a newer glibc than any, and one that says it is for IBM Z.
+    const program = readFileSync('/bin/true');
+    writeFileSync(join(dir, 'new'), program.toString('latin1').replace('GLIBC_2.34', 'GLIBC_9.99'), 'latin1');
+    program.writeUInt16LE(22, 18);
+    writeFileSync(join(dir, 'foreign'), program);
+  }, 600_000);
+  afterAll(() => cluster?.stop());
+
+  describe.each(['2.14', '2.20'])('on ansible-core %s', (version) => {
+    const collections = join(dir, version);
+    const installed = join(collections, 'ansible_collections/untild/untild');
+    let host;
+    const sh = (script) => mustRun(['sh', '-ec', script], { prefix: host.prefix });
+
+    beforeAll(async () => {
+      const galaxy = join(dirname(await ansiblePlaybook(version)), 'ansible-galaxy');
+      const env = cleanEnvironment({ HOME: dir, LC_ALL: 'C.UTF-8' });
+      await mustRun(['unshare', '--net', galaxy, 'collection', 'install', '-p', collections, tarball], { env });
+      host = await startSshHost();
+      await host.admit(cluster.port);
+      cluster.writeKubeconfig({ path: host.outsidePath(ADMIN.kubeconfig) });
+    }, 240_000);
+    afterAll(() => host?.stop());
+
+    function play(tasks, { names = ['node-1'], hosts = 'all', env, ...options } = {}) {
+      const file = join(tempDir('play').dir, 'play.yml');
+      writeFileSync(file, JSON.stringify([{ hosts, gather_facts: false, tasks: tasks.flat() }]));
+      const inventory = { all: { hosts: Object.fromEntries(names.map((name) => [name, host.variables])) } };
+      const variables = { ANSIBLE_COLLECTIONS_PATH: collections, ...env };
+      return runPlaybook(file, { version, remote: true, inventory, env: variables, ...options });
+    }
+    async function serve(server) {
+      const { port, close } = await listen(server);
+      onTestFinished(close);
+      return port;
+    }
+    /** Each case is a task's options, its keywords, and what it must say. */
+    async function expectOutcomes(cases, options) {
+      const { output } = await play(
+        cases.map(([args, keywords]) => told(args, keywords)),
+        options,
+      );
+      expect(said(output), output).toEqual(cases.map(([, , pattern]) => expect.stringMatching(pattern)));
+      return output;
+    }
+
+    it('copies the single file once for forks that share a host, in check mode and with no change', async () => {
+      const { output, recap } = await play([wait(SSH_PORT, { become: true })], {
+        names: ['a', 'b', 'c'],
+        vars: { untild_run_on: 'host', untild_url: 'not used, since the task runs on the host' },
+        args: ['--check', '-vvv'],
+      });
+      expect(Object.values(recap), output).toEqual(Array(3).fill(expect.objectContaining({ ok: 1, changed: 0 })));
+      expect(output.match(/ PUT \S+bin\/untild TO /g)).toHaveLength(1);
+      expect(output).not.toContain('waiting:');
+      expect(await sh('stat -c "%U %a" /home/root/.cache/untild /home/root/.cache/untild/*/*')).toBe(
+        'root 700\nroot 700\n',
+      );
+      for (const role of readdirSync(join(installed, 'roles'))) {
+        expect(existsSync(join(installed, 'roles', role, 'README.md'))).toBe(true);
+      }
+    });
+
+    it('starts a service on the controller from the same file', async () => {
+      const role = { name: 'untild.untild.untild_service', apply: { delegate_to: 'localhost' } };
+      const { code, output } = await play([
+        { include_role: role, vars: { untild_service_listen: '127.0.0.1:0', untild_service_lifetime: 120 } },
+        { include_role: role, vars: { untild_service_state: 'stopped' } },
+      ]);
+      expect(code, output).toBe(0);
+    });
+
+    it("asks the machine that run_on names, with that machine's files and ports", async () => {
+      const answering = (status) => http.createServer((_request, response) => response.writeHead(status).end());
+      const port = await serve(answering(200));
+      await host.admit(await serve(answering(503)), port);
+      const health = { check: 'http', url: `http://127.0.0.1:${port}/healthz`, timeout: 0 };
+
+      mkdirSync(host.outsidePath('/etc/etcd'));
+      const { ca, issue } = createAuthority(host.outsidePath('/etc/etcd'));
+      const [client, tls] = [issue(), { ...issue(), ca, requestCert: true }];
+      for (const [name, pem] of Object.entries({ ca, ...client })) {
+        writeFileSync(host.outsidePath(`/etc/etcd/${name}`), pem);
+      }
+      await host.admit(await serve(https.createServer(tls, (_request, response) => response.end())), 2379);
+      const files = { ca_file: '/etc/etcd/ca', cert_file: '/etc/etcd/cert', key_file: '/etc/etcd/key' };
+      const credentials = { etcd: { target: 'https://127.0.0.1:2379', ...files } };
+      const etcd = { check: 'http', url: 'https://127.0.0.1:2379/health', credential: 'etcd', credentials };
+
+      const there = { delegate_to: 'node-1', become: true };
+      const refused = /^failed: run_on: the task is delegated to node-1/;
+      await expectOutcomes(
+        [
+          [health, there, refused],
+          [{ check: 'any', checks: [{ ...SSH_PORT, host: 'db,localhost' }] }, there, refused],
+          [{ check: 'systemd-unit', unit: 'kubelet' }, there, refused],
+          [{ ...health, run_on: 'host' }, there, /^failed: .*it answers 503, not 200$/],
+          [{ ...health, run_on: 'controller' }, there, /^ok: .*\(looked on the controller\)$/],
+          // The collection's own file needs no Node.
+          [health, { environment: { PATH: '/nowhere' } }, /^ok: /],
+          [{ ...ADMIN, timeout: 0 }, there, /admin.conf does not exist \(looked on the controller\)$/],
+          [{ ...ADMIN, run_on: 'host' }, there, /^ok: /],
+          [
+            { check: 'api-ready', run_on: 'host' },
+            { ...there, environment: { K8S_AUTH_KUBECONFIG: ADMIN.kubeconfig } },
+            /^ok: /,
+          ],
+          [{ ...ADMIN, run_on: 'host', timeout: 0 }, { ...there, become_user: 'app' }, /cannot be read \(EACCES\)$/],
+          [{ ...etcd, run_on: 'host' }, there, /^ok: /],
+        ],
+        { hosts: 'localhost' },
+      );
+      expect(await sh('stat -c %U /home/app/.cache/untild/*/untild')).toBe('app\n');
+    });
+
+    it("says why the single file can't run, mends a damaged copy, and prefers the host's own untild", async () => {
+      await sh(`
+          mkdir /run/noexec /run/own /run/old && mount -t tmpfs -o noexec,mode=755 tmpfs /run/noexec
+          mkdir -m 777 /run/open
+          cp /home/root/.cache/untild/*/untild /run/own
+          printf '#!/bin/sh\\necho 0.0.1\\n' >/run/old/untild && chmod +x /run/old/untild
+          truncate -s 1000 /home/root/.cache/untild/*/untild`);
+      const path = (folder) => ({ environment: { PATH: `${folder}:/usr/bin:/bin` } });
+      const cache = (folder) => ({ environment: { XDG_CACHE_HOME: folder } });
+      const foreign = { ...SSH_PORT, single_file: join(dir, 'foreign') };
+      await expectOutcomes(
+        [
+          [foreign, {}, /^failed: on node-1: the single file is for the architecture Linux s390x/],
+          [{ ...SSH_PORT, single_file: join(dir, 'new') }, {}, /glibc or libstdc\+\+ is too old.*GLIBC_9.99/],
+          [SSH_PORT, cache('/run/noexec'), /mounted noexec/],
+          [SSH_PORT, cache('/run/open'), /another user can write to \/run\/open/],
+          [foreign, path('/run/own'), /^ok: /],
+          [SSH_PORT, path('/run/old'), /^ok: /],
+        ],
+        // Without pipelining, Ansible sends each call of the module as a file.
+        { vars: { untild_run_on: 'host', ansible_become: true }, env: { ANSIBLE_PIPELINING: '0' } },
+      );
+    });
+
+    it('shows progress, keeps secrets out of the process list, and ends with a lost connection', async () => {
+      const mark = `MARK=${host.dir}`;
+      const credentials = { web: { target: '127.0.0.1', token: SECRET } };
+      const args = { check: 'http', url: 'http://127.0.0.1:1/', contains: SECRET, credential: 'web', credentials };
+      const keywords = { become: true, environment: { MARK: host.dir, TMPDIR: '/run/scratch' } };
+      await sh('mkdir /run/scratch');
+      let output = '';
+      const played = play([wait({ ...args, run_on: 'host', timeout: '1h' }, keywords)], {
+        args: ['-vvv'],
+        onOutput: (text) => (output += text),
+      });
+      await eventually(() => /^waiting: \[node-1\] 0 of 1 URLs answer.*ConnectionRefused/m.test(output), PATIENCE);
+      expect(commandLinesWith(mark)).toContainEqual(expect.stringContaining('untild wait --stdin'));
+      expect(await sh('ps -efww')).not.toContain(SECRET);
+
+      await host.disconnect();
+      expect((await played).recap['node-1'], output).toMatchObject({ ok: 0, unreachable: 1 });
+      await eventually(() => commandLinesWith(mark).length === 0, PATIENCE);
+      expect(await sh('ls /run/scratch')).not.toContain('untild-');
+      expect(output).not.toContain(SECRET);
+    });
+  });
+});
