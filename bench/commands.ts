@@ -4,6 +4,8 @@ import yaml from 'js-yaml';
 import { condaInstall } from '../test/lab/conda.js';
 import { cleanEnvironment } from '../test/lab/environment.js';
 import { condition, deployment, installOpenShiftKinds, node, statefulSet } from '../test/lab/objects.js';
+import { mustRun } from '../test/lab/processes.js';
+import { NODE_TS } from '../test/lab/typescript.js';
 import { UNTILD } from '../test/lab/untild.js';
 import { apiRequests, exitOf, inParallel, inTurns, ms } from './measure.js';
 import { onCluster, passed } from './rig.js';
@@ -14,19 +16,28 @@ const STABLE_SECONDS = 5;
 const OBJECTS_OF_A_KIND = 60;
 
 function timer(cluster) {
-  const env = cleanEnvironment({ HOME: cluster.dir, KUBECONFIG: cluster.kubeconfig });
+  const env = cleanEnvironment({ HOME: cluster.dir, KUBECONFIG: cluster.kubeconfig, NODE_EXTRA_CA_CERTS: undefined });
   return async (argv) => -performance.now() + (await exitOf(argv, { env }));
 }
 
 async function fromNothing(report, cluster) {
   await cluster.create(node('ready'));
+  const file = join(cluster.dir, 'untild');
+  await mustRun([...NODE_TS, join(import.meta.dirname, '../scripts/build-binary.ts'), file]);
+  const words = ['wait', 'node-ready', 'name=ready'];
+  const bareGet = join(import.meta.dirname, 'bare-get.mjs');
   const argv = {
-    untild: [...UNTILD, 'wait', 'node-ready', 'name=ready'],
     kubectl: [cluster.bin.kubectl, 'wait', '--for=condition=Ready', 'node/ready'],
+    file: [file, ...words],
+    node: [...UNTILD, ...words],
+    bare: [UNTILD[0], bareGet, `${cluster.server}/api/v1/nodes/ready`, cluster.caFile, cluster.token],
   };
-  const { untild, kubectl } = await inTurns(21, Object.keys(argv), (id) => timer(cluster)(argv[id]));
-  const measured = `${ms(untild)}, ${ms(kubectl)}: ${(untild / kubectl).toFixed(2)} times`;
-  report('a Ready node, from nothing: `untild wait`, `kubectl wait`', '1.5 times', measured, untild <= 1.5 * kubectl);
+  const took = await inTurns(41, Object.keys(argv), (id) => timer(cluster)(argv[id]));
+  const beside = (id) => `${ms(took[id])}: ${(took[id] / took.kubectl).toFixed(2)} times`;
+  report('a Ready node, from nothing: `kubectl wait`', '', ms(took.kubectl));
+  report('the same: the single file', '0.75 times', beside('file'), took.file <= 0.75 * took.kubectl);
+  report('the same: `node dist/main.js`', '1.5 times', beside('node'), took.node <= 1.5 * took.kubectl);
+  report('the same: a bare Node script', '', beside('bare'));
 }
 
 async function stableOperators(report, cluster, untild) {
@@ -93,18 +104,23 @@ async function everythingApplied(report, cluster, start) {
 
   const waiting = await install('--wait');
   const plain = await install();
-  const untild = await start();
-  const began = performance.now();
-  const { total } = await passed(untild.wait('ready', { objects: plain.objects }));
-  const took = performance.now() - began;
-  const { get, list, watch } = await apiRequests(untild);
-  const measured = `${ms(waiting.took)}; ${ms(plain.took)} and ${ms(took)}`;
+  async function askNewService() {
+    const untild = await start();
+    const began = performance.now();
+    const { total } = await passed(untild.wait('ready', { objects: plain.objects }));
+    return { total, took: performance.now() - began, ...(await apiRequests(untild)) };
+  }
+  // The first call may have to wait for the controllers. The second shows untild's own cost.
+  const first = await askNewService();
+  const { total, took, get, list, watch } = await askNewService();
+  const measured = `${ms(waiting.took)}; ${ms(plain.took)} and ${ms(first.took)}`;
   report(`${total} objects of ten kinds: \`helm install --wait\`; \`helm install\`, then \`ready\``, '', measured);
+  report('the same objects, once they are ready: `ready`', '0.3 s', ms(took), took <= 300);
   report(
-    'the same: requests of `ready`',
-    'about ten lists and watches',
+    'the same: its requests',
+    '12 lists',
     `${list} lists, ${watch} watches, ${get} GETs`,
-    list <= 20 && watch <= 10,
+    list <= 12 && watch <= 10,
   );
 }
 

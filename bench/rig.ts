@@ -1,23 +1,33 @@
+import { join } from 'node:path';
 import { stoppable } from '../test/lab/cleanup.js';
 import { startCluster } from '../test/lab/cluster.js';
 import { eventually } from '../test/lab/eventually.js';
 import { startUntild, UNTILD } from '../test/lab/untild.js';
 
+const HEAP_PROBE = join(import.meta.dirname, 'heap-probe.mjs');
+
 /** `BENCH_NODE_FLAGS` gives flags to the service's Node, as for a profile. */
-function startService(kubeconfig, node) {
+function startService(kubeconfig, node, main) {
   const flags = (process.env.BENCH_NODE_FLAGS ?? '').split(' ').filter(Boolean);
-  return startUntild({ kubeconfig, command: [node, ...flags, ...UNTILD.slice(1)] });
+  return startUntild({ kubeconfig, command: [node, '--import', HEAP_PROBE, ...flags, main] });
+}
+
+/** The bytes of the service's heap that a full collection leaves. */
+export async function liveHeap(untild) {
+  const from = untild.logs.length;
+  process.kill(untild.pid, 'SIGUSR2');
+  return eventually(() => untild.logs.slice(from).find((line) => line.liveHeap)?.liveHeap);
 }
 
 /** Runs `work(cluster, start, defer)` on a new control plane. `start(kubeconfig?)` gives a new untild. */
-export async function onCluster(work, { node = UNTILD[0], ...options } = {}) {
+export async function onCluster(work, { node = UNTILD[0], main = UNTILD[1], ...options } = {}) {
   let result;
   const { stop } = await stoppable(async (defer) => {
     // The control plane shares the machine with untild, so it is made to spend memory instead of CPU.
     const cluster = await startCluster({ env: { GOGC: '400' }, ...options });
     defer(cluster.stop);
     const start = async (kubeconfig = cluster.kubeconfig) => {
-      const untild = await startService(kubeconfig, node);
+      const untild = await startService(kubeconfig, node, main);
       defer(untild.stop);
       return untild;
     };

@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
+import { bodies } from './bodies.js';
 import { causes } from './causes.js';
 import { chart } from './chart.js';
 import { commands } from './commands.js';
@@ -10,7 +11,8 @@ import { hosts } from './hosts.js';
 import { crowdedNodes, rollouts, secrets } from './neighbours.js';
 import { peers } from './peers.js';
 import { pods } from './pods.js';
-import { scale, scaleOnNodeLts } from './scale.js';
+import { ready } from './ready.js';
+import { scale, scaleOfFirstRelease, scaleOnNodeLts } from './scale.js';
 
 const PARTS = {
   peers,
@@ -19,10 +21,13 @@ const PARTS = {
   rollouts,
   secrets,
   'crowded-nodes': crowdedNodes,
+  ready,
+  bodies,
   crowds,
   causes,
   scale,
   'scale-node-24': scaleOnNodeLts,
+  'scale-first-release': scaleOfFirstRelease,
   pods,
 };
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });

@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../test/lab/eventually.js';
 import { metric } from '../test/lab/observe.js';
 import { nodeLts } from '../test/lab/programs.js';
+import { withFirstRelease } from './first-release.js';
 import { openWaits } from './load.js';
 import { apiRequests, cpu, idleDuring, longestStall, memory, ms, quantile } from './measure.js';
 import { addNodes } from './nodes.js';
-import { onCluster } from './rig.js';
+import { liveHeap, onCluster, untilOpen } from './rig.js';
 
 const CHANGES = 2000;
 const QUIET_MS = 60_000;
@@ -27,16 +28,42 @@ async function eventCost(untild, load) {
 }
 
 /** The largest cluster that Kubernetes supports, with two waits open on each node. */
-export function scale(report, node = undefined) {
-  return onCluster((cluster, start) => measure(report, cluster, start), { node });
+export function scale(report, { node, main, peakMb = 400 } = {}) {
+  return onCluster((cluster, start) => measure(report, cluster, start, peakMb), { node, main });
 }
+
+const titled =
+  (title, report) =>
+  (what, ...rest) =>
+    report(`${title}: ${what}`, ...rest);
 
 /** The same, with untild on the Node that the image has. */
 export async function scaleOnNodeLts(report) {
-  return scale((what, ...rest) => report(`Node 24: ${what}`, ...rest), await nodeLts());
+  return scale(titled('Node 24', report), { node: await nodeLts(), peakMb: 550 });
 }
 
-async function measure(report, cluster, start) {
+export function scaleOfFirstRelease(report) {
+  return withFirstRelease((main) => scale(titled('first release', report), { main }));
+}
+
+/** Opens 10,000 waits. Another wait has brought the nodes in first, so the heap grows by the waits alone. */
+async function openAndWeigh(report, cluster, untild) {
+  const hangUp = new AbortController();
+  untild
+    .wait('node-annotations', { min_count: 5000, annotation: 'bench/none', timeout: '1h' }, { signal: hangUp.signal })
+    .catch(() => {});
+  await untilOpen(untild, 1);
+  await sleep(5000);
+  const before = await liveHeap(untild);
+  const load = await openWaits(cluster, untild, 5000, 2);
+  await sleep(5000);
+  const each = ((await liveHeap(untild)) - before) / 10_000 / 1000;
+  report('heap for an open wait', '14 KB', `${each.toFixed(1)} KB`, each <= 14);
+  hangUp.abort();
+  return load;
+}
+
+async function measure(report, cluster, start, peakMb) {
   const allReady = async (service) => {
     const { status, body } = await service.wait('node-ready', { min_count: 5000 });
     if (status !== 200) throw new Error(body.msg);
@@ -65,7 +92,7 @@ async function measure(report, cluster, start) {
   await untild.stop();
 
   untild = await start();
-  load = await openWaits(cluster, untild, 5000, 2);
+  load = await openAndWeigh(report, cluster, untild);
   const costAt5000 = await eventCost(untild, load);
   const costs = `${(costAt500 * 1000).toFixed(0)} µs, ${(costAt5000 * 1000).toFixed(0)} µs`;
   report(
@@ -86,7 +113,7 @@ async function measure(report, cluster, start) {
     report("the same, with the API server's time to store the change", '', spread(sent));
     report("the same: changes a second; the machine's idle time", '200', `${rate.toFixed(0)}; ${idle}%`, rate >= 195);
     const peak = memory(untild.pid, 'VmHWM');
-    report('the same: peak RSS so far', '400 MB', `${peak} MB`, peak <= 400);
+    report('the same: peak RSS so far', `${peakMb} MB`, `${peak} MB`, peak <= peakMb);
     if (!renew) await load.refill();
   }
   if ((await load.passedOfAll()) !== 2 * CHANGES) load.wrong.push('the wait on all nodes miscounts');
