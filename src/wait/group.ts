@@ -69,8 +69,8 @@ class GroupPart implements Part {
   }
 
   report(): Report {
-    const statuses = this.children.map((child) => child.status());
     const children = this.children.map((child) => child.report());
+    const statuses = this.children.map((child) => child.status());
     const contexts = new Set(children.flatMap(({ context }) => context ?? []));
     const [context] = contexts.size === 1 ? contexts : [];
     return { check: this.plan.check, context, result: this.resultOf(statuses, this.leaderOf(statuses)), children };

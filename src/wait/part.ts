@@ -136,9 +136,7 @@ export class CheckPart implements Part {
   }
 
   watch(): void {
-    if (this.current.readAt === -Infinity) return;
-    this.shared.evaluator.watch();
-    this.shared.causes?.start();
+    if (this.current.readAt > -Infinity) this.shared.watch();
   }
 
   giveUp(): void {
@@ -154,6 +152,7 @@ export class CheckPart implements Part {
   }
 
   report(): Report {
+    if (this.shared.hasUntoldNews && this.current.result.state === 'pending') this.update(false);
     const { check, hostname, cluster } = this.plan;
     const { result } = this.current;
     const explain =
@@ -189,6 +188,8 @@ export class CheckPart implements Part {
     } catch (error) {
       failure = asError(error);
     }
+    // Waits that see the same results share the work of showing them.
+    this.shared.flush();
     this.isReadUnderWay = false;
     if (this.owner.isClosed) return;
 

@@ -7,6 +7,11 @@ import { LiveCauses } from '../explain/live-causes.js';
 import type { LogAccess } from '../explain/lookup/logs.js';
 import type { Cluster } from '../kube/cluster.js';
 import { StuckClock } from '../stuck/clock.js';
+import { now } from '../util/async.js';
+
+/** Causes and progress cost time for each object. So news of a large set that stays pending comes only this often. */
+const PACE_MS = 100;
+const LARGE_SET = 50;
 
 /** What waits with the same parameters share. Only checks on objects have causes, and can be stuck. */
 interface Evaluation {
@@ -19,6 +24,12 @@ interface Evaluation {
 export type Create = (listener: Listener) => Evaluation;
 
 export interface Shared extends Evaluation {
+  /** The result has changed since the listeners were told, and has been pending throughout. */
+  readonly hasUntoldNews: boolean;
+  /** Keeps the result and its causes current. A read must have succeeded. */
+  watch(): void;
+  /** Tells the listeners now of any news that is being held back. */
+  flush(): void;
   /** The last one to leave closes it. */
   leave(listener: Listener): void;
 }
@@ -53,25 +64,69 @@ class Entry implements Shared {
   readonly causes?: LiveCauses;
   readonly stuck?: StuckClock;
   readonly listeners = new Set<Listener>();
+  private isWatching = false;
+  private quietUntil = 0;
+  private heldBack?: NodeJS.Timeout;
 
   constructor(
     private readonly entries: Map<string, Entry>,
     private readonly key: string,
     create: Create,
   ) {
-    const { evaluator, causes, stuck } = create((missed) => this.listeners.forEach((listener) => listener(missed)));
+    const { evaluator, causes, stuck } = create((missed) => this.onChange(missed));
     this.evaluator = evaluator;
     this.causes = causes;
     this.stuck = stuck;
     entries.set(key, this);
   }
 
+  get hasUntoldNews(): boolean {
+    return this.heldBack !== undefined;
+  }
+
+  watch(): void {
+    this.isWatching = true;
+    this.evaluator.watch();
+    this.causes?.start();
+  }
+
+  flush(): void {
+    if (this.hasUntoldNews) this.tell(false, this.isLargeAndPending());
+  }
+
   leave(listener: Listener): void {
     this.listeners.delete(listener);
     if (this.listeners.size > 0) return;
     if (this.entries.get(this.key) === this) this.entries.delete(this.key);
+    clearTimeout(this.heldBack);
     this.causes?.close();
     this.evaluator.close();
+  }
+
+  /** A change from pending to pending decides nothing, and no other is ever held back. */
+  private onChange(missed: boolean): void {
+    const isPaced = this.isLargeAndPending();
+    const leftMs = this.quietUntil - now();
+    if (isPaced && leftMs > 0) this.heldBack ??= setTimeout(() => this.flush(), leftMs);
+    else this.tell(missed, isPaced);
+  }
+
+  private tell(missed: boolean, isPaced: boolean): void {
+    clearTimeout(this.heldBack);
+    this.heldBack = undefined;
+    this.quietUntil = isPaced ? now() + PACE_MS : 0;
+    for (const listener of this.listeners) listener(missed);
+  }
+
+  private isLargeAndPending(): boolean {
+    if (!this.isWatching) return false;
+    try {
+      const result = this.evaluator.result();
+      return 'state' in result && result.state === 'pending' && result.total > LARGE_SET;
+    } catch {
+      // Each listener meets the error for itself.
+      return false;
+    }
   }
 }
 
