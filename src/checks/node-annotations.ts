@@ -8,7 +8,7 @@ import { extend } from '../util/objects.js';
 import type { ObjectCheck } from './check.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { binding, expectedNodes } from './set/choice.js';
-import { Marks } from './set/marks.js';
+import { ifInUse, Marks, type Restarts } from './set/marks.js';
 
 export interface AnnotationResult extends ObjectResult {
   /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
@@ -31,12 +31,28 @@ function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
   return wanted;
 }
 
+function unannotated(reason: string, message: string, agent: string | undefined): AnnotationResult {
+  return extend(pending(reason, message), { agent });
+}
+
+/** For `changed_since`, a node counts as restarted when the value of a wanted key changes. */
+function changesOf(params: NodeAnnotationsParams, wanted: [string, string?][]): Restarts<Node> | undefined {
+  const keys = [...new Set(wanted.map(([key]) => key))].sort();
+  const unchanged = `its ${keys.join(', ')} has not changed since the mark`;
+  return ifInUse({
+    marks: new Marks([...binding('node-annotations', expectedNodes(params)), keys], {
+      take: params.mark,
+      restarted: ['changed_since', params.changed_since],
+      waiting: unannotated('AnnotationUnchanged', unchanged, params.daemonset),
+    }),
+    instance: ({ metadata }) => [JSON.stringify(keys.map((key) => own(metadata.annotations, key) ?? ''))],
+  });
+}
+
 export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node> {
+  const { daemonset } = params;
   const choose = expectedNodes(params);
   const wanted = wantedBy(params);
-  const unannotated = (reason: string, message: string): AnnotationResult =>
-    extend(pending(reason, message), { agent: params.daemonset });
-  const keys = [...new Set(wanted.map(([key]) => key))].sort();
   return {
     kind: KINDS.node,
     choose,
@@ -44,20 +60,13 @@ export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node
     evaluate({ metadata }) {
       for (const [key, value] of wanted) {
         const found = own(metadata.annotations, key);
-        if (!found) return unannotated('AnnotationMissing', `it has no ${key}`);
+        if (!found) return unannotated('AnnotationMissing', `it has no ${key}`, daemonset);
         if (value !== undefined && found !== value) {
-          return unannotated('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`);
+          return unannotated('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`, daemonset);
         }
       }
       return PASS;
     },
-    restarts: {
-      marks: new Marks([...binding('node-annotations', choose), keys], {
-        take: params.mark,
-        restarted: ['changed_since', params.changed_since],
-        waiting: unannotated('AnnotationUnchanged', `its ${keys.join(', ')} has not changed since the mark`),
-      }),
-      instance: ({ metadata }) => [JSON.stringify(keys.map((key) => own(metadata.annotations, key) ?? ''))],
-    },
+    restarts: changesOf(params, wanted),
   };
 }

@@ -9,7 +9,7 @@ import { conditionOf, needCondition, unlessStale } from './objects/status.js';
 import type { Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { binding, expectedNodes } from './set/choice.js';
-import { Marks } from './set/marks.js';
+import { ifInUse, Marks } from './set/marks.js';
 
 /** A kubelet renews its Lease before it has posted a changed status, so a renewal counts only after this. */
 const LEASE_MARGIN_MS = 20_000;
@@ -52,7 +52,7 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node> {
       }
       return time === undefined ? PASS : reportedAfter(node, time, related);
     }),
-    restarts: {
+    restarts: ifInUse({
       marks: new Marks(binding('node-ready', choose), {
         take: params.mark,
         restarted: ['rebooted_since', params.rebooted_since],
@@ -61,6 +61,6 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node> {
       }),
       instance: ({ status }) => (status?.nodeInfo?.bootID ? [status.nodeInfo.bootID] : []),
       startedAt: ({ status }) => `its boot ID is now ${status?.nodeInfo?.bootID}`,
-    },
+    }),
   };
 }

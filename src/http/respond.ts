@@ -69,7 +69,7 @@ export function sendReply(response: ServerResponse, status: number, reply: Reply
 /** Calls `listener` once the response is over, or its caller has hung up. Returns the way to call that off. */
 export function onClose(response: ServerResponse, listener: () => void): () => void {
   const { socket } = response.req;
-  response.once('close', listener);
+  response.on('close', listener);
   if (!response.socket) {
     // This request is pipelined behind another. Until its turn comes, only the connection reports a hang-up.
     socket.setMaxListeners(0).once('close', listener);

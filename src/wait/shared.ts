@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { ObjectCheck, CombinedCheck } from '../checks/check.js';
 import { readChoice } from '../checks/set/choice.js';
 import { CombinedEvaluator } from '../evaluate/combined-evaluator.js';
@@ -134,8 +135,10 @@ class Entry implements Shared {
 export class SharedEvaluators {
   private readonly entries = new Map<string, Entry>();
 
-  /** `key` tells requests apart, and `create` is called if there is nothing to share. */
-  opener(key: string, create: Create): OpenShared {
+  /** `question` tells requests apart, and `create` is called if there is nothing to share. */
+  opener(question: string, create: Create): OpenShared {
+    // A question may list thousands of objects, and is kept for as long as the wait.
+    const key = hash('sha256', question, 'base64');
     return (listener) => {
       const existing = this.entries.get(key);
       const entry = existing?.evaluator.isShareable ? existing : new Entry(this.entries, key, create);

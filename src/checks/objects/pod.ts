@@ -1,6 +1,6 @@
 import type { Container, ContainerStatus, Exit, Pod } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
-import type { Instance, Marks, Restarts } from '../set/marks.js';
+import { ifInUse, type Instance, type Marks, type Restarts } from '../set/marks.js';
 import { conditionOf } from './status.js';
 
 export const containersOf = ({ status }: Pod): ContainerStatus[] => [
@@ -45,8 +45,13 @@ function startOf({ state, lastState }: ContainerStatus): string | undefined {
 }
 
 /** How a mark tells the runs of a pod apart. */
-export function podRestarts(marks: Marks): Restarts<Pod> {
-  return { marks, instance: podInstance, startedAt: describeStart, isFirstRun: (pod) => restartsOf(pod) === 0 };
+export function podRestarts(marks: Marks): Restarts<Pod> | undefined {
+  return ifInUse({
+    marks,
+    instance: podInstance,
+    startedAt: describeStart,
+    isFirstRun: (pod) => restartsOf(pod) === 0,
+  });
 }
 
 export function describeStart(pod: Pod): string {

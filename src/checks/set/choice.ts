@@ -85,6 +85,10 @@ export function readChoice(check: ObjectCheck): Choice {
     refuseDropped(resource, 'where', where?.reads ?? []);
     refuseDropped(resource, 'fields', fieldPaths);
   };
+  const admit = (resource: Resource): Promise<void> | undefined => {
+    refuseUnfit(resource);
+    return check.prepare?.(resource);
+  };
   if ('plural' in kind) refuseUnfit(kind);
   const need = needOf(check, names);
   const query = {
@@ -92,10 +96,8 @@ export function readChoice(check: ObjectCheck): Choice {
     names,
     nodes: check.slots && [...check.slots.wanted.keys()],
     everyGroup: need.count === 0,
-    admit(resource: Resource) {
-      refuseUnfit(resource);
-      return check.prepare?.(resource);
-    },
+    // A kind that is known beforehand has been admitted above.
+    admit: 'plural' in kind && !check.prepare ? undefined : admit,
     namespace: choose.namespace,
     selector: selectorOf(choose),
     fieldSelector: fieldSelectorOf(choose),

@@ -114,6 +114,11 @@ export class Marks {
     this.recorded = new Map(entries.map(([name, ...digests]) => [name!, digests]));
   }
 
+  /** Whether the request takes a mark or gives one. */
+  get isInUse(): boolean {
+    return this.binding !== undefined;
+  }
+
   /** Compares an instance with the one in the caller's mark. Undefined means that the mark has no objection. */
   evaluate(key: string, instance: Instance, startedAt?: string, isFirstRun = false): ObjectResult | undefined {
     const before = this.recorded.get(key);
@@ -142,6 +147,11 @@ export class Marks {
     if (!this.take || present.length === 0) return undefined;
     return PREFIX + deflateSync(JSON.stringify([this.binding, present])).toString('base64url');
   }
+}
+
+/** Most requests have nothing to do with marks, and their waits need not keep any of this. */
+export function ifInUse<O>(restarts: Restarts<O>): Restarts<O> | undefined {
+  return restarts.marks.isInUse ? restarts : undefined;
 }
 
 export function restartParams(params: {

@@ -104,7 +104,11 @@ export class ObjectSet {
     }
     if (!result) return undefined;
     const ref = refOf(object);
-    const fills = [`name ${ref.name}`, `mark ${markKey(ref)}`, `slot ${check.slots?.of(object)}`];
+    const fills = this.tally.expectedOf([
+      `name ${ref.name}`,
+      `mark ${markKey(ref)}`,
+      `slot ${check.slots?.of(object)}`,
+    ]);
     const { restarts } = check;
     const markEntry = restarts?.marks.take
       ? restarts.marks.entryOf(markKey(ref), restarts.instance(object))

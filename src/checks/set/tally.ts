@@ -1,6 +1,6 @@
 import sorted from 'sorted-btree';
 import type { Blocker, Matched } from '../../params/types.js';
-import { extend } from '../../util/objects.js';
+import { extend, fitted } from '../../util/objects.js';
 import { join, oneLine } from '../../util/text.js';
 import { nameOf, type Absence, type CheckResult, type ObjectResult, type State } from '../result.js';
 import { hintFor } from './hints.js';
@@ -99,6 +99,11 @@ export class Tally<T extends Item = Item> {
 
   get size(): number {
     return this.byKey.size;
+  }
+
+  /** Those of `slots` that are expected, which are all that an item needs to keep. */
+  expectedOf(slots: string[]): string[] | undefined {
+    return this.slots.size > 0 ? fitted(slots.filter((slot) => this.slots.has(slot))) : undefined;
   }
 
   items(): T[] {
