@@ -116,6 +116,8 @@ async function measure(report, cluster, start, peakMb) {
     report('the same: peak RSS so far', `${peakMb} MB`, `${peak} MB`, peak <= peakMb);
     if (!renew) await load.refill();
   }
+  // The progress of a large set may be 100 ms behind.
+  await sleep(200);
   if ((await load.passedOfAll()) !== 2 * CHANGES) load.wrong.push('the wait on all nodes miscounts');
   const watches = await metric(untild, 'untild_watches');
   report('under load: watches', '10', String(watches), watches <= 10);
