@@ -7,7 +7,7 @@ import { condition, deployment, installOpenShiftKinds, node, statefulSet } from 
 import { mustRun } from '../test/lab/processes.js';
 import { NODE_TS } from '../test/lab/typescript.js';
 import { UNTILD } from '../test/lab/untild.js';
-import { apiRequests, exitOf, inParallel, inTurns, ms } from './measure.js';
+import { apiRequests, exitOf, inParallel, inTurns, median, ms } from './measure.js';
 import { onCluster, passed } from './rig.js';
 
 const OC = { name: 'openshift-cli-4.20.2', packages: ['openshift-cli=4.20.2'] };
@@ -108,11 +108,16 @@ async function everythingApplied(report, cluster, start) {
     const untild = await start();
     const began = performance.now();
     const { total } = await passed(untild.wait('ready', { objects: plain.objects }));
-    return { total, took: performance.now() - began, ...(await apiRequests(untild)) };
+    const measured = { total, took: performance.now() - began, ...(await apiRequests(untild)) };
+    await untild.stop();
+    return measured;
   }
-  // The first call may have to wait for the controllers. The second shows untild's own cost.
+  // The first call may have to wait for the controllers. The median of the later ones shows untild's own cost.
   const first = await askNewService();
-  const { total, took, get, list, watch } = await askNewService();
+  const later = [];
+  while (later.length < 9) later.push(await askNewService());
+  const took = median(later.map((each) => each.took));
+  const { total, get, list, watch } = later.at(-1);
   const measured = `${ms(waiting.took)}; ${ms(plain.took)} and ${ms(first.took)}`;
   report(`${total} objects of ten kinds: \`helm install --wait\`; \`helm install\`, then \`ready\``, '', measured);
   report('the same objects, once they are ready: `ready`', '0.3 s', ms(took), took <= 300);
