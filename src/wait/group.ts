@@ -69,6 +69,7 @@ class GroupPart implements Part {
   }
 
   report(): Report {
+    // A child catches up as it reports, so its status is read after that.
     const children = this.children.map((child) => child.report());
     const statuses = this.children.map((child) => child.status());
     const contexts = new Set(children.flatMap(({ context }) => context ?? []));
