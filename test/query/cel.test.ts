@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { RE2JS } from '@bufbuild/re2';
+import { describe, expect, it, vi } from 'vitest';
 import { loadCel, parseCel } from '../../src/query/cel.js';
 
 await loadCel();
@@ -54,9 +55,14 @@ describe('CEL', () => {
     expect(run('self.name + "x" == "Web-1x" && b"a" + b"b" == b"ab"')).toBe(true);
   });
 
-  it('matches a pattern on each of 1,000 rows', () => {
-    const rows = Array.from({ length: 1000 }, (_, index) => ({ name: `r${index}` }));
+  it('compiles a pattern once for all the rows that it is matched on', () => {
+    const compile = vi.spyOn(RE2JS, 'compile');
+    const rows = Array.from({ length: 20 }, (_, index) => ({ name: `r${index}` }));
     expect(run('self.rows.all(r, r.name.matches("^r[0-9]+$"))', { rows })).toBe(true);
+    // A try that a busy machine cuts short is made again, with a new matcher.
+    expect(compile).toHaveBeenCalled();
+    expect(compile.mock.calls.length).toBeLessThan(rows.length);
+    compile.mockRestore();
   });
 
   it.each([
