@@ -1,7 +1,8 @@
-import type { Pod, Workload } from '../kube/objects.js';
+import type { Workload } from '../kube/objects.js';
 import type { RolloutParams } from '../params/types.js';
 import { findKind, KINDS } from '../query/kinds.js';
 import { RequestError } from '../util/errors.js';
+import { groupBy } from '../util/objects.js';
 import { quote, join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
 import { evaluateCrashLoops } from './objects/crash-loop.js';
@@ -46,12 +47,8 @@ export function evaluateRollout(
 }
 
 function evaluateNodes(workload: Workload, nodes: string[], related: Related): RolloutResult {
-  const byNode = new Map<string | undefined, Pod[]>();
-  for (const pod of podsOf(workload, related, { nodes })) {
-    if (pod.metadata.deletionTimestamp || hasEnded(pod)) continue;
-    const node = pod.spec?.nodeName;
-    byNode.set(node, [...(byNode.get(node) ?? []), pod]);
-  }
+  const live = podsOf(workload, related, { nodes }).filter((pod) => !pod.metadata.deletionTimestamp && !hasEnded(pod));
+  const byNode = groupBy(live, (pod) => pod.spec?.nodeName ?? '');
   const bare = nodes.filter((node) => !byNode.has(node));
   if (bare.length > 0) return { ...pending('NoPodOnNode', `it has no pod on ${bare.join(', ')}`), node: bare[0] };
   for (const node of nodes) {
