@@ -1,8 +1,7 @@
 // The Kubernetes of OpenShift 3.9, with its controllers. No kubelet runs, so the test reports for the nodes and pods.
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { INFRA, MD5SUM } from '../incidents/reports.js';
+import { kubeletRequest } from '../lab/certificate-request.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { deployment, node, pod } from '../lab/objects.js';
@@ -69,22 +68,11 @@ needs('kubernetes-1.9')('Kubernetes 1.9', () => {
   });
 
   it('names the pending certificate request of a node that has not registered', async () => {
-    const key = [
-      '-newkey',
-      'ec',
-      '-pkeyopt',
-      'ec_paramgen_curve:P-256',
-      '-nodes',
-      '-keyout',
-      join(lab.cluster.dir, 'k'),
-    ];
-    const subject = '/O=system:nodes/CN=system:node:joining';
-    const pem = execFileSync('openssl', ['req', '-new', ...key, '-subj', subject], { stdio: 'pipe' });
     await lab.cluster.create({
       apiVersion: 'certificates.k8s.io/v1beta1',
       kind: 'CertificateSigningRequest',
       metadata: { name: 'node-csr-1' },
-      spec: { request: pem.toString('base64'), usages: ['client auth'] },
+      spec: { request: kubeletRequest(lab.cluster.dir, 'joining'), usages: ['client auth'] },
     });
     const { body } = await lab.untild.check('node-ready', { name: 'joining' });
     expect(body.msg).toContain('its certificate request node-csr-1 is Pending');

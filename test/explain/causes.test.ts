@@ -1,7 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { useLab } from '../checks/support.js';
+import { kubeletRequest } from '../lab/certificate-request.js';
 import {
   condition,
   daemonSet,
@@ -307,20 +306,8 @@ describe('a blocker says why', () => {
 
   it('leads from a node that has not registered to its own certificate request', async () => {
     for (const host of ['joining', 'joining-2']) {
-      const key = [
-        '-newkey',
-        'ec',
-        '-pkeyopt',
-        'ec_paramgen_curve:P-256',
-        '-nodes',
-        '-keyout',
-        join(lab.cluster.dir, host),
-      ];
-      const pem = execFileSync('openssl', ['req', '-new', ...key, '-subj', `/O=system:nodes/CN=system:node:${host}`], {
-        stdio: 'pipe',
-      });
       const signerName = 'kubernetes.io/kube-apiserver-client-kubelet';
-      const spec = { request: pem.toString('base64'), signerName, usages: ['client auth'] };
+      const spec = { request: kubeletRequest(lab.cluster.dir, host), signerName, usages: ['client auth'] };
       await create({
         apiVersion: 'certificates.k8s.io/v1',
         kind: 'CertificateSigningRequest',
