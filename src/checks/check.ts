@@ -1,4 +1,4 @@
-import type { readJournal, readLastRunMs } from '../host/journal.js';
+import type { readJournal, readLastRunMs, readRunBefore } from '../host/journal.js';
 import type { Kubelet, readContainerLog } from '../host/kubelet.js';
 import type { Network } from '../host/net.js';
 import type { readMounts } from '../host/proc.js';
@@ -69,6 +69,7 @@ export interface Sources {
   readLastRunMs: typeof readLastRunMs;
   /** Only for `excerpt` to call. */
   readJournal: typeof readJournal;
+  readRunBefore: typeof readRunBefore;
   readContainerLog: typeof readContainerLog;
   /** The end of a log or a journal, if this wait may show one. It never rejects. */
   excerpt(read: () => Promise<string>): Promise<Pick<ObjectResult, 'log' | 'hint'>>;

@@ -64,18 +64,20 @@ function briefRun({ properties, run, lastRunMs = NaN }: KnownUnit): ObjectResult
   return pending('CrashLooping', message);
 }
 
-function hasCrashed(unit: KnownUnit): boolean {
+/** Which of its runs ended in a crash that is in the way, if any. */
+function crashedRun(unit: KnownUnit): 'last' | 'before' | undefined {
   const { ActiveState: state, SubState: subState = '', NRestarts: restarts } = unit.properties;
-  const isRestarting = subState.startsWith('auto-restart') || (state === 'activating' && Number(restarts) > 0);
-  return state === 'failed' || isRestarting || briefRun(unit) !== undefined;
+  if (state === 'failed' || subState.startsWith('auto-restart')) return 'last';
+  return (state === 'activating' && Number(restarts) > 0) || briefRun(unit) ? 'before' : undefined;
 }
 
 /** Adds what the journal knows of a unit that has failed or may be in a loop. */
 export async function withHistory(unit: Unit, sources: Sources, signal: AbortSignal): Promise<KnownUnit> {
   const known = briefRun(unit) ? { ...unit, lastRunMs: await sources.readLastRunMs(unit, signal) } : unit;
-  if (!hasCrashed(known)) return known;
-  const excerpt = await sources.excerpt(() => sources.readJournal(unit, JOURNAL_LINES, signal, unit.run?.since));
-  return { ...known, excerpt };
+  const crashed = crashedRun(known);
+  if (!crashed) return known;
+  const read = crashed === 'last' ? sources.readJournal : sources.readRunBefore;
+  return { ...known, excerpt: await sources.excerpt(() => read(unit, JOURNAL_LINES, signal)) };
 }
 
 export function evaluateActive(unit: KnownUnit): ObjectResult {

@@ -9,7 +9,7 @@ const AS_TABLE = ['--full', '--plain', '--no-legend'];
 const PROPERTIES = [
   'Id,LoadState,ActiveState,SubState,Result,ExecMainStatus,ControlGroup,Slice,InvocationID,Job',
   'ExecMainStartTimestamp,ExecMainStartTimestampMonotonic,ActiveEnterTimestamp,ActiveEnterTimestampMonotonic',
-  'NRestarts,ActiveExitTimestampMonotonic',
+  'NRestarts,ActiveExitTimestampMonotonic,ExecMainExitTimestampMonotonic',
 ];
 
 export interface Unit {
@@ -21,6 +21,8 @@ export interface Unit {
   job?: string;
   /** While it is active: for how long at least, and since when by this host's clock. */
   run?: { ms: number; since: number };
+  /** While its main process runs: since when by this host's clock. */
+  mainSince?: number;
 }
 
 export interface Units {
@@ -91,10 +93,18 @@ async function show(names: string[], signal: AbortSignal): Promise<Unit['propert
 }
 
 /** systemd's monotonic clock is Node's too. */
-function runOf(properties: Unit['properties'], askedAt: { monotonicMs: number; time: number }): Unit['run'] {
-  if (properties.ActiveState !== 'active' && properties.ActiveState !== 'reloading') return undefined;
-  const ms = askedAt.monotonicMs - Number(properties.ActiveEnterTimestampMonotonic) / 1000;
-  return { ms, since: askedAt.time - ms };
+function timesOf(
+  properties: Unit['properties'],
+  askedAt: { monotonicMs: number; time: number },
+): Pick<Unit, 'run' | 'mainSince'> {
+  const msSince = (microseconds?: string): number => askedAt.monotonicMs - Number(microseconds) / 1000;
+  const { ActiveState: state, ExecMainStartTimestampMonotonic: mainStart } = properties;
+  const ms = msSince(properties.ActiveEnterTimestampMonotonic);
+  const mainRuns = Number(mainStart) > Number(properties.ExecMainExitTimestampMonotonic);
+  return {
+    run: state === 'active' || state === 'reloading' ? { ms, since: askedAt.time - ms } : undefined,
+    mainSince: mainRuns ? askedAt.time - msSince(mainStart) : undefined,
+  };
 }
 
 /** Asks systemd through `systemctl`, with no shell. */
@@ -117,7 +127,7 @@ export async function readUnits(patterns: string[], countLeftovers: boolean, sig
       const stopped = properties.ActiveState === 'inactive' || properties.ActiveState === 'failed';
       const cgroup = countLeftovers && stopped ? cgroupOf(properties, root) : undefined;
       const processes = cgroup === undefined ? 0 : await countProcesses(cgroup, root);
-      return { properties, job, processes, run: runOf(properties, askedAt) };
+      return { properties, job, processes, ...timesOf(properties, askedAt) };
     });
     matches.push({ pattern, glob, units: await Promise.all(units) });
   }

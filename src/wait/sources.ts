@@ -1,6 +1,6 @@
 import type { Sources } from '../checks/check.js';
 import { lastLines, UNTRUSTED_HINT, type LogAccess } from '../explain/lookup/logs.js';
-import { readJournal, readLastRunMs } from '../host/journal.js';
+import { readJournal, readLastRunMs, readRunBefore } from '../host/journal.js';
 import { readContainerLog } from '../host/kubelet.js';
 import { readMounts } from '../host/proc.js';
 import { readUnits } from '../host/systemd.js';
@@ -14,6 +14,7 @@ export function sourcesFor(cluster: Cluster, host: Host, logs: LogAccess): Sourc
   return {
     ...host,
     readJournal,
+    readRunBefore,
     readLastRunMs,
     readContainerLog,
     async excerpt(read) {

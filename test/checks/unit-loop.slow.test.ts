@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
@@ -7,11 +8,29 @@ import { startSystemd } from '../lab/node/systemd.js';
 const THIRD_TIME =
   'echo >>/run/runs; n=$$(wc -l </run/runs); echo run $$n; [ $$n -gt 2 ] && exec sleep 600; [ $$n = 2 ] && sleep 5; echo no disk; exit 1';
 
+/** Its first two runs fail. The third says a great deal, and then starts for as long as /run/go is missing. */
+const SLOW_STARTER = `[Service]
+Type=notify
+NotifyAccess=all
+ExecStartPre=/bin/sh -c 'echo >>/run/starts'
+ExecStart=/bin/sh /run/slow-starter
+Restart=always
+RestartSec=1
+`;
+const SLOW_STARTER_SCRIPT = `
+n=$(wc -l </run/starts)
+if [ $n -le 2 ]; then echo run $n; sleep 1; echo no peers; exit 1; fi
+seq 300
+until [ -e /run/go ]; do sleep 0.1; done
+systemd-notify --ready
+exec sleep 600`;
+
 needs('systemd')('systemd-unit with a journal', () => {
   let host, untild, untrusting;
   beforeAll(async () => {
     const units = {
-      'loops.service': `[Service]\nExecStart=/bin/sh -c '${THIRD_TIME}'\nRestart=always\n`,
+      'loops.service': `[Service]\nExecStart=/bin/sh -c '${THIRD_TIME}'\nRestart=always\nRestartSec=1\n`,
+      'starts.service': SLOW_STARTER,
       'broken.service': `[Service]\nExecStart=/bin/sh -c 'printf "\\\\033[31mbad key\\\\n"; exit 3'\n`,
     };
     host = await startSystemd(units, { journal: true });
@@ -29,6 +48,18 @@ needs('systemd')('systemd-unit with a journal', () => {
       .poll(blocker, { timeout: 15_000 })
       .toMatchObject({ reason: 'CrashLooping', log: ['run 2', 'no disk'] });
     expect((await reply).status).toBe(200);
+  });
+
+  it('shows the run that crashed, whatever the next one has said while it starts', async () => {
+    writeFileSync(host.outsidePath('/run/slow-starter'), SLOW_STARTER_SCRIPT);
+    await host.systemctl(['start', '--no-block', 'starts']);
+    await eventually(async () => /^300$/m.test((await host.run(['journalctl', '-o', 'cat', '-u', 'starts'])).stdout));
+    const blocker = async () => (await untild.check('systemd-unit', { unit: 'starts' })).body.blockers[0];
+    expect(await blocker()).toMatchObject({ reason: 'UnitNotActive', log: ['run 2', 'no peers'] });
+
+    writeFileSync(host.outsidePath('/run/go'), '');
+    await eventually(async () => (await host.systemctl(['is-active', 'starts'])).code === 0);
+    expect(await blocker()).toMatchObject({ reason: 'CrashLooping', log: ['run 2', 'no peers'] });
   });
 
   it('shows the journal of a unit that failed, but only as it would a log', async () => {
