@@ -144,6 +144,16 @@ async function readSandbox(ask: Ask, sandbox: Message): Promise<Sandbox> {
   };
 }
 
+async function hasImage(ask: Ask, image: string): Promise<boolean> {
+  try {
+    return (await askForImage(ask, image)).all(1).length > 0;
+  } catch (error) {
+    // So CRI-O refuses a name that it can't parse. It can't have such an image.
+    if (hasCode(error, status.UNKNOWN)) return false;
+    throw error;
+  }
+}
+
 export interface RuntimeState {
   sandboxes: Sandbox[];
   missingImages: string[];
@@ -155,8 +165,7 @@ export function criStaticPods(socket: string, images: string[], timeoutMs: numbe
     const all = (await ask('RuntimeService/ListPodSandbox')).messages(1);
     const fromFiles = all.filter((sandbox) => sandbox.entry(6, 'kubernetes.io/config.source') === 'file');
     const sandboxes = await Promise.all(fromFiles.map((sandbox) => readSandbox(ask, sandbox)));
-    // A runtime refuses a name that it can't parse, and can't have such an image.
-    const found = await Promise.all(images.map((image) => askForImage(ask, image).catch(() => new Message())));
-    return { sandboxes, missingImages: images.filter((_, index) => found[index]!.all(1).length === 0) };
+    const found = await Promise.all(images.map((image) => hasImage(ask, image)));
+    return { sandboxes, missingImages: images.filter((_, index) => !found[index]) };
   });
 }

@@ -21,6 +21,7 @@ function sockets() {
   const runtimes = new Runtimes(overrides);
   return {
     path,
+    runtimes,
     ask: (runtime, image = IMAGE, ms = 30_000) => runtimes.imageNames(runtime, parseImage(image), ms),
     async startUntild() {
       const untild = await startUntild({ args: overrides.flatMap((each) => ['--runtime-socket', each]) });
@@ -42,12 +43,15 @@ const IMAGE_FIELDS = [field(1, 'id'), field(2, IMAGE), field(3, BY_DIGEST), [32,
 const FOUND = Buffer.concat([field(1, ...IMAGE_FIELDS, field(7, field(1, 'spec'))), field(2, field(2, 'info'))]);
 const has = ({ request }, reply) => reply(null, request.equals(field(1, field(1, IMAGE))) ? FOUND : Buffer.alloc(0));
 
-/** Serves ImageStatus in each of `{ version: handler }`. */
+/** Serves ImageStatus in each of `{ version: handler }`, and has no pods. */
 async function serveCri(path, versions) {
   const server = new Server();
   const raw = (bytes) => bytes;
-  for (const [version, handler] of Object.entries(versions))
+  const noPods = (_, reply) => reply(null, Buffer.alloc(0));
+  for (const [version, handler] of Object.entries(versions)) {
     server.register(`/runtime.${version}.ImageService/ImageStatus`, handler, raw, raw, 'unary');
+    server.register(`/runtime.${version}.RuntimeService/ListPodSandbox`, noPods, raw, raw, 'unary');
+  }
   await new Promise((resolve, reject) =>
     server.bindAsync(`unix:${path}`, ServerCredentials.createInsecure(), (error) =>
       error ? reject(error) : resolve(),
@@ -85,6 +89,15 @@ describe('a CRI runtime', () => {
       reason: 'Unreachable',
       message: expect.stringMatching(message),
     });
+  });
+
+  it("lacks a static pod's image whose name it refuses, but not one that it could not look for", async () => {
+    const { path, runtimes } = sockets();
+    let code = status.UNKNOWN;
+    await serveCri(path('containerd'), { v1: (_, reply) => reply({ code, details: 'no' }) });
+    expect(await runtimes.staticPods([IMAGE])).toMatchObject({ missingImages: [IMAGE] });
+    for (code of [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.INTERNAL])
+      await expect(runtimes.staticPods([IMAGE])).rejects.toMatchObject({ reason: 'Unreachable' });
   });
 
   it('is waited for until its socket appears', async () => {
