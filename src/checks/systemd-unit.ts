@@ -1,5 +1,6 @@
 import type { SystemdUnitParams } from '../params/types.js';
 import type { Unit, Units } from '../host/systemd.js';
+import { ACTIVE_STATES } from '../query/unit-states.js';
 import { RequestError } from '../util/errors.js';
 import { join, oneLine, quote, span } from '../util/text.js';
 import type { PollCheck, Sources } from './check.js';
@@ -11,8 +12,6 @@ import { resultOf, type Item } from './set/tally.js';
 /** systemctl takes a number for a job, and shows nothing of a template or of a glob's leftover `!` or `]`. */
 const NOT_A_UNIT = /^\d+$|^[^*?[]*(@(\.[a-z]+)?$|[!\]])/;
 
-/** The states that `systemctl is-active` accepts. */
-const ACTIVE = ['active', 'reloading', 'refreshing'];
 /** The types of job that leave a unit in each state. */
 const HARMLESS_JOBS = {
   active: ['start', 'reload', 'verify-active', 'nop'],
@@ -83,7 +82,7 @@ export async function withHistory(unit: Unit, sources: Sources, signal: AbortSig
 export function evaluateActive(unit: KnownUnit): ObjectResult {
   const state = unit.properties.ActiveState ?? '';
   const reason = state === 'failed' ? 'UnitFailed' : 'UnitNotActive';
-  const trouble = ACTIVE.includes(state) ? briefRun(unit) : pending(reason, describeState(unit));
+  const trouble = ACTIVE_STATES.includes(state) ? briefRun(unit) : pending(reason, describeState(unit));
   return trouble ? { ...trouble, ...unit.excerpt } : evaluateJob(unit, 'active');
 }
 

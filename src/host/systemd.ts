@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { ACTIVE_STATES } from '../query/unit-states.js';
 import { UnavailableError, codeOf } from '../util/errors.js';
 import { oneLine } from '../util/text.js';
 import { countProcesses, readBootId } from './proc.js';
@@ -98,11 +99,11 @@ function timesOf(
   askedAt: { monotonicMs: number; time: number },
 ): Pick<Unit, 'run' | 'mainSince'> {
   const msSince = (microseconds?: string): number => askedAt.monotonicMs - Number(microseconds) / 1000;
-  const { ActiveState: state, ExecMainStartTimestampMonotonic: mainStart } = properties;
+  const { ActiveState: state = '', ExecMainStartTimestampMonotonic: mainStart } = properties;
   const ms = msSince(properties.ActiveEnterTimestampMonotonic);
   const mainRuns = Number(mainStart) > Number(properties.ExecMainExitTimestampMonotonic);
   return {
-    run: state === 'active' || state === 'reloading' ? { ms, since: askedAt.time - ms } : undefined,
+    run: ACTIVE_STATES.includes(state) ? { ms, since: askedAt.time - ms } : undefined,
     mainSince: mainRuns ? askedAt.time - msSince(mainStart) : undefined,
   };
 }

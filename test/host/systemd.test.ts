@@ -40,7 +40,8 @@ const running = (main, entered) =>
 
 async function look(params, bootId) {
   const check = systemdUnit(readParams('systemd-unit', params), 'host');
-  const observed = await check.observe({ readUnits, excerpt: async () => ({}) }, new AbortController().signal);
+  const sources = { readUnits, readLastRunMs: async () => NaN, excerpt: async () => ({}) };
+  const observed = await check.observe(sources, new AbortController().signal);
   const verdict = check.evaluate({ ...observed, bootId: bootId ?? observed.bootId });
   return { ...verdict, ...verdict.details() };
 }
@@ -83,6 +84,12 @@ describe('systemctl', () => {
   it('that no longer lists the job that it showed has shown an old state', async () => {
     systemd219({ '*': `${running(5, 6)} Job=7` });
     expect(await look({ unit: 'a.service' })).toMatchObject({ state: 'pending', reason: 'JobQueued' });
+  });
+
+  it.each(['active', 'reloading', 'refreshing'])('that shows a brief run as %s does not end a loop', async (state) => {
+    const entered = process.hrtime.bigint() / 1000n;
+    systemd219({ '*': `LoadState=loaded ActiveState=${state} NRestarts=5 ActiveEnterTimestampMonotonic=${entered}` });
+    expect(await look({ unit: 'a.service' })).toMatchObject({ state: 'pending', reason: 'CrashLooping' });
   });
 
   it('gets a name as one argument, after --', async () => {
