@@ -64,9 +64,9 @@ function briefRun({ properties, run, lastRunMs = NaN }: KnownUnit): ObjectResult
 }
 
 /** Which of its runs ended in a crash that is in the way, if any. */
-function crashedRun(unit: KnownUnit): 'last' | 'before' | undefined {
+function crashedRun(unit: KnownUnit): 'newest' | 'before' | undefined {
   const { ActiveState: state, SubState: subState = '', NRestarts: restarts } = unit.properties;
-  if (state === 'failed' || subState.startsWith('auto-restart')) return 'last';
+  if (state === 'failed' || subState.startsWith('auto-restart')) return 'newest';
   return (state === 'activating' && Number(restarts) > 0) || briefRun(unit) ? 'before' : undefined;
 }
 
@@ -75,7 +75,7 @@ export async function withHistory(unit: Unit, sources: Sources, signal: AbortSig
   const known = briefRun(unit) ? { ...unit, lastRunMs: await sources.readLastRunMs(unit, signal) } : unit;
   const crashed = crashedRun(known);
   if (!crashed) return known;
-  const read = crashed === 'last' ? sources.readJournal : sources.readRunBefore;
+  const read = crashed === 'newest' ? sources.readJournal : sources.readRunBefore;
   return { ...known, excerpt: await sources.excerpt(() => read(unit, JOURNAL_LINES, signal)) };
 }
 

@@ -148,7 +148,7 @@ async function hasImage(ask: Ask, image: string): Promise<boolean> {
   try {
     return (await askForImage(ask, image)).all(1).length > 0;
   } catch (error) {
-    // So CRI-O refuses a name that it can't parse. It can't have such an image.
+    // CRI-O answers UNKNOWN to a name that it can't parse, and it can't have such an image.
     if (hasCode(error, status.UNKNOWN)) return false;
     throw error;
   }

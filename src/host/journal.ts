@@ -29,24 +29,24 @@ async function journalctl(signal: AbortSignal, ...args: string[]): Promise<Entry
 }
 
 /** The lines of the newest run among the entries. */
-function lastRunOf(entries: Entry[]): string {
-  const lastRun = entries.filter((entry) => entry._SYSTEMD_INVOCATION_ID === entries[0]!._SYSTEMD_INVOCATION_ID);
-  const lines = lastRun.map(({ MESSAGE }) => String(Buffer.from(MESSAGE ?? '')).replace(KLOG_HEADER, ''));
+function newestRunOf(entries: Entry[]): string {
+  const run = entries.filter((entry) => entry._SYSTEMD_INVOCATION_ID === entries[0]!._SYSTEMD_INVOCATION_ID);
+  const lines = run.map(({ MESSAGE }) => String(Buffer.from(MESSAGE ?? '')).replace(KLOG_HEADER, ''));
   return lines.reverse().join('\n');
 }
 
-/** The last lines of a unit's last run. Only its own count: systemd's would just say that it ended. */
+/** The last lines of a unit's newest run. Only its own count: systemd's would just say that it ended. */
 export async function readJournal({ properties }: Unit, count: number, signal: AbortSignal): Promise<string> {
-  return lastRunOf(await journalctl(signal, `--lines=${count}`, `_SYSTEMD_UNIT=${properties.Id}`));
+  return newestRunOf(await journalctl(signal, `--lines=${count}`, `_SYSTEMD_UNIT=${properties.Id}`));
 }
 
-/** The same of the run before the present one. */
+/** The last lines of the run before the present one, for a unit that has been started again. */
 export async function readRunBefore(unit: Unit, count: number, signal: AbortSignal): Promise<string> {
   const { Id: id, InvocationID: present } = unit.properties;
-  // The time keeps out most lines of the present run. It is not enough: a process can write before systemd notes it.
+  // --until leaves out most of the present run, but not what it wrote before systemd noted its start.
   const until = unit.mainSince ? [`--until=@${(unit.mainSince / 1000).toFixed(3)}`] : [];
   const entries = await journalctl(signal, `--lines=${count}`, ...until, `_SYSTEMD_UNIT=${id}`);
-  return lastRunOf(entries.filter((entry) => entry._SYSTEMD_INVOCATION_ID !== present));
+  return newestRunOf(entries.filter((entry) => entry._SYSTEMD_INVOCATION_ID !== present));
 }
 
 /** How long a unit's run before the present one lasted, or NaN. systemd itself keeps only when it ended. */
