@@ -10,7 +10,6 @@ import { BUNDLE_OPTIONS, ROOT } from './bundle.js';
 
 /** The text in Node's executable that is changed to say that a program is inside. */
 const FUSE = 'NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2';
-const EXIT_UNKNOWN = 4;
 
 if (process.platform !== 'linux' || !readFileSync(process.execPath).includes(FUSE)) {
   console.error(
@@ -34,7 +33,8 @@ try {
   // With no kubeconfig, this loads all that a wait needs and then ends as unknown, without a connection.
   const words = ['wait', 'node-ready', 'name=any', 'timeout=0', '--kubeconfig=none'];
   const warmUp = spawnSync(process.execPath, [join(ROOT, 'scripts/binary/warm-up.cjs'), ...words], { cwd: work });
-  if (warmUp.status !== EXIT_UNKNOWN) throw new Error(`The warm-up did not run a wait: ${warmUp.output.join('')}`);
+  if (!warmUp.stdout.includes('NoKubeconfig'))
+    throw new Error(`The warm-up did not run a wait: ${warmUp.output.join('')}`);
 
   copyFileSync(join(ROOT, 'scripts/binary/start.cjs'), join(work, 'start.cjs'));
   const assets = { bundle: 'bundle', cache: 'cache' };
