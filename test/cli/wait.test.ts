@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { cleanEnvironment } from '../lab/environment.js';
 import { needs } from '../lab/needs.js';
-import { job, node } from '../lab/objects.js';
+import { crd, job, node } from '../lab/objects.js';
 import { run, startProcess } from '../lab/processes.js';
 import { UNTILD } from '../lab/untild.js';
 
@@ -43,6 +43,17 @@ needs('kubernetes-1.34')('untild wait', () => {
     [4, 'node-ready name=up timeout=0 --kubeconfig not-there', 'stdout', /^unknown: .*not-there/],
   ])('exits %i on %s', async (code, words, stream, text) => {
     expect(await run(command(words), { env })).toMatchObject({ code, [stream]: expect.stringMatching(text) });
+  });
+
+  it('prints no warning of Node for many custom objects that have no status', async () => {
+    await cluster.create(crd('example.com', 'Monitor'));
+    expect((await run(command('crd/monitors.example.com'), { env })).code).toBe(0);
+    const monitor = { apiVersion: 'example.com/v1', kind: 'Monitor' };
+    for (let index = 0; index < 13; index++)
+      await cluster.create({ ...monitor, metadata: { name: `m-${index}`, namespace: 'default' } });
+    const { output } = await run(command('monitors --all --timeout=1s'), { env });
+    expect(output).toContain('of 13');
+    expect(output).not.toContain('Warning');
   });
 
   it('prints only the reply on stdout with format=json, refusals too', async () => {
