@@ -2,7 +2,7 @@ import { Agent } from 'node:https';
 import { eventually } from './eventually.js';
 import { request } from './http.js';
 
-/** An admin client of one API server: `{ api, create, read, patch, setStatus, remove, disconnect }`. */
+/** An admin client of one API server: `{ api, create, pathOf, read, patch, setStatus, remove, disconnect }`. */
 export function createClient({ server, ca, token }) {
   const connect = () => new Agent({ ca, keepAlive: true, maxSockets: 32 });
   let agent = connect();
@@ -73,6 +73,7 @@ export function createClient({ server, ca, token }) {
     api,
     create,
     setStatus,
+    pathOf: async (object) => (await locate(object)).path,
     read: async (object) => api('GET', (await locate(object)).path),
     patch: async (object, changes) => api('PATCH', (await locate(object)).path, changes),
     async remove(object, { gracePeriodSeconds = 0, propagationPolicy = 'Background' } = {}) {

@@ -81,11 +81,12 @@ export function startCluster({ version, controllers = false, flags = [], env, sa
     }
 
     const defaultAccount = (namespace) => api('GET', `/api/v1/namespaces/${namespace}/serviceaccounts/default`);
+    let manager;
     if (controllers) {
       const program = bin['kube-controller-manager'];
       if (!program) throw new Error(`There is no kube-controller-manager beside ${bin['kube-apiserver']}.`);
       const argv = [program, ...controllerManagerFlags({ version, kubeconfig, caFile, secrets, dir })];
-      const manager = startProcess(argv, { prefix });
+      manager = startProcess(argv, { prefix });
       defer(() => manager.stop());
       await manager.until(() => defaultAccount('default'), 'kube-controller-manager to work');
     }
@@ -104,6 +105,8 @@ export function startCluster({ version, controllers = false, flags = [], env, sa
       startApiServer,
       addApiServer,
       stopApiServer,
+      freezeControllers: () => manager.freeze(),
+      thawControllers: () => manager.thaw(),
       kubectl: (args, options) =>
         run([bin.kubectl, `--kubeconfig=${kubeconfig}`, `--cache-dir=${join(dir, 'kubectl')}`, ...args], options),
       async namespace(name = `test-${randomBytes(4).toString('hex')}`) {

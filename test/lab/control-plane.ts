@@ -54,6 +54,7 @@ export function controllerManagerFlags({ version, kubeconfig, caFile, secrets, d
     `--root-ca-file=${caFile}`,
     `--service-account-private-key-file=${secrets.signingKeyFile}`,
     `--flex-volume-plugin-dir=${join(dir, 'volume-plugins')}`,
+    '--horizontal-pod-autoscaler-sync-period=1s',
     '--kube-api-qps=200',
     '--kube-api-burst=400',
   ];

@@ -89,6 +89,9 @@ export function startProcess(argv, { prefix = [], ...options } = {}) {
     signal(signal) {
       send(this.pid, signal);
     },
+    /** These go to the whole group, since nsenter stops itself when its program is stopped. */
+    freeze: () => send(-child.pid, 'SIGSTOP'),
+    thaw: () => send(-child.pid, 'SIGCONT'),
     /** Like `eventually`, but gives up when the program ends, and quotes its output. */
     async until(attempt, what, timeout = 90_000) {
       try {

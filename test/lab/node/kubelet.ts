@@ -54,12 +54,12 @@ const configuration = (staticPodPath) => ({
   fileCheckFrequency: '1s',
 });
 
-/** Prepares the real kubelet for the node `name`: `{ startKubelet, stopKubelet, writeStaticPod, removeStaticPod }`. */
-export function prepareKubelet(sandbox, cluster, name) {
+/** Prepares the real kubelet for the node `name`. Gives the functions that control it and its static pods. */
+export function prepareKubelet(sandbox, cluster, name, settings) {
   const manifests = join(sandbox.dir, 'manifests');
   const config = join(sandbox.dir, 'kubelet.json');
   mkdirSync(manifests);
-  writeFileSync(config, JSON.stringify(configuration(manifests)));
+  writeFileSync(config, JSON.stringify({ ...configuration(manifests), ...settings }));
   const argv = [
     cluster.bin.kubelet,
     `--config=${config}`,
@@ -74,6 +74,7 @@ export function prepareKubelet(sandbox, cluster, name) {
   let kubelet;
 
   return {
+    staticPodDir: manifests,
     /** Resolves once the node reads Ready, which after a restart may still be its old status. */
     async startKubelet() {
       kubelet ??= sandbox.start(argv);
@@ -83,6 +84,8 @@ export function prepareKubelet(sandbox, cluster, name) {
       await kubelet?.stop();
       kubelet = undefined;
     },
+    freezeKubelet: () => kubelet.freeze(),
+    thawKubelet: () => kubelet.thaw(),
     /** The end of the kubelet's log. */
     kubeletLog: () => kubelet?.output(),
     /** Adds or replaces a static pod, in one step. Its mirror pod is `<name>-<node>`. */

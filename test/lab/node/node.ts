@@ -11,7 +11,7 @@ import { startSandbox } from './sandbox.js';
  * Starts a one-node cluster that really runs pods, all in a sandbox; takes root. Resolves, once the node is Ready, to
  * one object that is the cluster, the sandbox, and the node's registry, image tools and kubelet.
  */
-export function startNode({ name = 'node-1' } = {}) {
+export function startNode({ name = 'node-1', kubeletSettings } = {}) {
   return stoppable(async (defer) => {
     const setup = `${KUBELET_SETUP}\nip address add ${SERVICE_IP}/32 dev lo`;
     const sandbox = await startSandbox({ hostname: name, setup });
@@ -27,7 +27,7 @@ export function startNode({ name = 'node-1' } = {}) {
     sandbox.start([bin['kube-scheduler'], `--kubeconfig=${kubeconfig}`, '--secure-port=0', '--leader-elect=false']);
     // There is no kube-proxy, so this is what makes the `kubernetes` Service, and with it in-cluster credentials, work.
     await sandbox.forwardInside({ host: SERVICE_IP, port: 443 }, { host: '127.0.0.1', port });
-    const kubelet = prepareKubelet(sandbox, cluster, name);
+    const kubelet = prepareKubelet(sandbox, cluster, name, kubeletSettings);
     await kubelet.startKubelet();
 
     return {
