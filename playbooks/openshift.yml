@@ -17,13 +17,10 @@
   vars:
     patience: "{{ wait_timeout | default('2h') }}"
   tasks:
-    # cluster-version knows which release is meant, and ready does not pass while it is failing.
     - name: Wait until the release is complete and not failing
       untild.untild.wait:
-        check: all
-        checks:
-          - { check: cluster-version, version: '{{ release }}' }
-          - { check: ready, objects: clusterversions.config.openshift.io/version }
+        check: cluster-version
+        version: '{{ release }}'
         timeout: '{{ patience }}'
 
     - name: Wait until the pools are at the release

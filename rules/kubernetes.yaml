@@ -1,15 +1,17 @@
 # Kubernetes: kubernetes/api v0.34
 # The kinds whose status can say that they don't work, and that need no other object to tell. From the types.go of
-# core/v1, autoscaling/v2, policy/v1, certificates/v1, storage/v1, flowcontrol/v1 and networking/v1.
+# core/v1, autoscaling/v2, policy/v1, certificates/v1, storage/v1, flowcontrol/v1, networking/v1 and
+# admissionregistration/v1.
 
-# Released is a volume that no claim can use until someone frees it.
+# Pending is one that the controller has not seen. Released is one that no claim can use until someone frees it.
 persistentvolumes:
-  unless: ['jsonpath={.status.phase}=Failed', 'jsonpath={.status.phase}=Released']
+  unless: ['jsonpath={.status.phase}=Pending', 'jsonpath={.status.phase}=Failed', 'jsonpath={.status.phase}=Released']
   message: ['{.status.message}']
 # Its target is missing. A lack of metrics does not block, since a new pod has none for a minute.
 horizontalpodautoscalers.autoscaling:
   unless: [condition=AbleToScale=False]
 poddisruptionbudgets.policy:
+  observed_generation: '{.status.observedGeneration}'
   unless: ['jsonpath={.status.conditions[?(@.type=="DisruptionAllowed")].reason}=SyncFailed']
   message: ['{.status.conditions[?(@.reason=="SyncFailed")].message}']
 certificatesigningrequests.certificates.k8s.io:
@@ -20,6 +22,8 @@ volumeattachments.storage.k8s.io:
   for: 'jsonpath={.status.attached}=true'
   message: ['{.status.attachError.message}']
 flowschemas.flowcontrol.apiserver.k8s.io:
-  unless: [condition=Dangling]
+  for: [condition=Dangling=False]
 servicecidrs.networking.k8s.io:
-  unless: [condition=Ready=False]
+  for: [condition=Ready]
+validatingadmissionpolicies.admissionregistration.k8s.io:
+  observed_generation: '{.status.observedGeneration}'

@@ -34,7 +34,6 @@ kubeletconfigs.machineconfiguration.openshift.io: &last-attempt
   until: self.status.conditions[size(self.status.conditions) - 1].type == "Success"
   message: ['{.status.conditions[-1].message}']
 containerruntimeconfigs.machineconfiguration.openshift.io: *last-attempt
-machineconfigs.machineconfiguration.openshift.io: exists
 
 ingresscontrollers.operator.openshift.io:
   observed_generation: '{.status.observedGeneration}'

@@ -2,7 +2,9 @@
 # From pkg/apis/monitoring/v1/types.go, pkg/operator/statefulset_reporter.go and pkg/prometheus/operator.go.
 
 # Available counts ready pods of any revision. While paused, the operator reports on a spec that it has not applied.
+# After an edit, the conditions have the new generation a moment before the StatefulSet does.
 prometheuses.monitoring.coreos.com: &workload
+  owned_workloads: true
   unless: ['jsonpath={.spec.paused}=true']
   for: [condition=Reconciled, condition=Available]
   until: self.status.updatedReplicas == self.status.replicas

@@ -12,6 +12,7 @@ import type { Related } from './reader.js';
 import type { CheckResult, ObjectResult, Absence } from './result.js';
 import type { Restarts } from './set/marks.js';
 import type { Need } from './set/tally.js';
+import type { Basis } from './stale/basis.js';
 
 /** A check on a set of Kubernetes objects. ObjectSet does the choosing and counting, and deals with deletion. */
 export interface ObjectCheck<O extends KubeObject = KubeObject> {
@@ -20,8 +21,12 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   choose: ObjectParams;
   /** The words after the count, as in "nodes ready". `%` stands for the kind's plural. */
   noun: string;
-  /** Undefined leaves the object out of the set. A check that reads a status wraps this in `unlessStale`. */
+  /** Undefined leaves the object out of the set. */
   evaluate(object: O, related: Related): ObjectResult | undefined;
+  /** What `evaluate` rests on. Its result counts only if that is about the object's present spec. */
+  basisOf(object: O): Basis;
+  /** The objects are nodes, and their Leases are read with them. */
+  readsLeases?: boolean;
   /** Narrows the choice in a way that no selector can. */
   filter?(this: void, object: O): boolean;
   /** The result of an object that `where` rules out. By default it is left out of the set. */
@@ -44,8 +49,8 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   absence?: { forDelete: boolean; missingKindOk: boolean };
   /** A pass says that some related objects are gone, which proves nothing on what may be another cluster. */
   restsOnAbsence?: boolean;
-  /** A Job or a run-once pod that was seen to finish keeps its result when it is cleaned up. */
-  keepsFinished?: boolean;
+  /** Whether this Job or run-once pod, which was seen to finish, keeps its result when it is cleaned up. */
+  keepsFinished?(object: O): boolean;
   /** Present in a set of a CombinedCheck. With `sharesCount`, the count applies to the whole, and this set may be empty. */
   combined?: { sharesCount: boolean };
 }

@@ -3,10 +3,14 @@ import { KINDS } from '../query/kinds.js';
 import type { ClusterOperator, ClusterVersion } from '../kube/objects.js';
 import { desiredRelease, isRelease } from './cluster-version.js';
 import type { ObjectCheck } from './check.js';
+import type { Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
-import { conditionOf, fromCondition, needCondition, unlessStale } from './objects/status.js';
+import { conditionOf, fromCondition, needCondition } from './objects/status.js';
+import { statusWith } from './stale/basis.js';
 
 const THE_VERSION = { kind: KINDS.clusterVersion, names: ['version'] };
+
+export const OPERATOR_CONDITIONS = statusWith('Available', 'Degraded', 'Progressing');
 
 /** The `order` of operators among the blockers. */
 const TROUBLED = 0;
@@ -53,21 +57,25 @@ function mayBeEarlierRelease(running: string | undefined, wanted: string, cluste
 }
 
 /** Whether an operator is healthy and at the release: that of `version`, or else ClusterVersion's. */
-export const operatorSettled = (version?: string, allowProgressing = false): ObjectCheck<ClusterOperator>['evaluate'] =>
-  unlessStale(['Available', 'Degraded', 'Progressing'], (operator, related) => {
-    const health = evaluateOperator(operator, allowProgressing);
-    if (health !== PASS) return health;
-    const cluster = version ? undefined : related.objects<ClusterVersion>(THE_VERSION)[0];
-    const wanted = version ?? releaseOf(cluster);
-    const order = isAtWork(operator) ? AT_WORK : NOT_ITS_TURN;
-    if (typeof wanted !== 'string') return { ...wanted, order };
-    const running = operatorVersion(operator);
-    if (running === wanted) return PASS;
-    const mismatch = { ...pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`), order };
-    if (mayBeEarlierRelease(running, wanted, cluster)) return mismatch;
-    const hint = `If this operator has versions of its own, and not the release's, add ignore=${operator.metadata.name}.`;
-    return { ...mismatch, hint };
-  });
+export function evaluateSettled(
+  operator: ClusterOperator,
+  related: Related,
+  version?: string,
+  allowProgressing = false,
+): ObjectResult {
+  const health = evaluateOperator(operator, allowProgressing);
+  if (health !== PASS) return health;
+  const cluster = version ? undefined : related.objects<ClusterVersion>(THE_VERSION)[0];
+  const wanted = version ?? releaseOf(cluster);
+  const order = isAtWork(operator) ? AT_WORK : NOT_ITS_TURN;
+  if (typeof wanted !== 'string') return { ...wanted, order };
+  const running = operatorVersion(operator);
+  if (running === wanted) return PASS;
+  const mismatch = { ...pending('VersionMismatch', `it is at ${running ?? 'no version'}, not ${wanted}`), order };
+  if (mayBeEarlierRelease(running, wanted, cluster)) return mismatch;
+  const hint = `If this operator has versions of its own, and not the release's, add ignore=${operator.metadata.name}.`;
+  return { ...mismatch, hint };
+}
 
 export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<ClusterOperator> {
   const ignored = new Set(params.ignore);
@@ -76,6 +84,8 @@ export function clusterOperators(params: ClusterOperatorsParams): ObjectCheck<Cl
     choose: params,
     noun: 'operators settled',
     filter: ({ metadata }) => !ignored.has(metadata.name),
-    evaluate: operatorSettled(params.version?.replace(/^v/, ''), params.allow_progressing),
+    basisOf: () => OPERATOR_CONDITIONS,
+    evaluate: (operator, related) =>
+      evaluateSettled(operator, related, params.version?.replace(/^v/, ''), params.allow_progressing),
   };
 }

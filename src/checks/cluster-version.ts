@@ -3,8 +3,9 @@ import type { ClusterVersionParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import { join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
-import { conditionOf, describeCondition, fromCondition, unlessStale } from './objects/status.js';
+import { conditionOf, describeCondition, fromCondition } from './objects/status.js';
 import { PASS, pending, type ObjectResult } from './result.js';
+import { STATUS } from './stale/basis.js';
 
 export interface VersionResult extends ObjectResult {
   /** The cluster has not begun to install the wanted release. */
@@ -50,24 +51,33 @@ function evaluateRelease(object: ClusterVersion, version?: string): VersionResul
   const begun = isRelease(newest, wanted) && !needsMove;
   if (begun && newest?.state === 'Completed') return PASS;
 
+  // Nothing else that the status says bears on a release that the operator has turned down.
+  const accepted = conditionOf(object, 'ReleaseAccepted');
+  const refusal = !begun && accepted?.status === 'False' ? accepted : undefined;
   const name = join(' ', wanted.version || wanted.image || 'the desired release', needsMove && 'for multi-arch');
   const standing = begun
     ? `${name} is ${newest?.state}`
     : `${name} has not begun; the newest release is ${newest?.version ?? 'none'}`;
-  const conditions = tellingConditions(object);
+  const conditions = tellingConditions(object).filter((each) => each !== refusal);
   const messages = conditions.map(({ type, message }) => message && `${type}: ${message}`);
-  const failing = conditions.find(({ type }) => type !== 'Progressing');
+  const failing = refusal ?? conditions.find(({ type }) => type !== 'Progressing');
   let reason = begun ? 'Progressing' : 'VersionMismatch';
   if (failing) reason = failing.reason || 'Failing';
-  const blocker = pending(reason, join('; ', standing, ...messages), newest?.startedTime);
+  const blocker = pending(
+    reason,
+    join('; ', refusal && describeCondition(refusal), standing, ...messages),
+    newest?.startedTime,
+  );
   return { ...blocker, degraded: failing !== undefined, notBegun: !begun };
 }
 
 /** What the installer waits for: the release is complete, and not failing. */
-export function evaluateInstall(object: ClusterVersion): VersionResult {
-  const release = evaluateRelease(object);
+export function evaluateInstall(object: ClusterVersion, params: Partial<ClusterVersionParams> = {}): VersionResult {
+  const release = evaluateRelease(object, params.version?.replace(/^v/, ''));
   const failing = conditionOf(object, 'Failing');
-  return release === PASS && failing?.status === 'True' ? fromCondition(failing, 'Failing') : release;
+  if (release !== PASS || failing?.status !== 'True') return release;
+  if (params.allow_failing) return { ...PASS, note: `but it says ${describeCondition(failing)}` };
+  return fromCondition(failing, 'Failing');
 }
 
 export function clusterVersion(params: ClusterVersionParams): ObjectCheck<ClusterVersion> {
@@ -75,11 +85,7 @@ export function clusterVersion(params: ClusterVersionParams): ObjectCheck<Cluste
     kind: KINDS.clusterVersion,
     choose: params,
     noun: 'cluster versions complete',
-    evaluate: unlessStale([], (object) => {
-      const release = evaluateRelease(object, params.version?.replace(/^v/, ''));
-      const failing = conditionOf(object, 'Failing');
-      if (release !== PASS || failing?.status !== 'True') return release;
-      return { ...PASS, note: `but it says ${describeCondition(failing)}` };
-    }),
+    basisOf: () => STATUS,
+    evaluate: (object) => evaluateInstall(object, params),
   };
 }

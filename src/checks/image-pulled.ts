@@ -9,6 +9,7 @@ import { containersOf } from './objects/pod.js';
 import type { Related } from './reader.js';
 import { failed, PASS, pending, unknown, type ObjectResult } from './result.js';
 import { expectedNodes } from './set/choice.js';
+import { NO_STATUS } from './stale/basis.js';
 
 /** By default a node's status lists only its 50 largest images, and it never gives one more than five names. */
 const MAX_LISTED_IMAGES = 50;
@@ -79,6 +80,7 @@ export function imagePulled(params: ImagePulledParams): ObjectCheck<Node> {
     kind: KINDS.node,
     choose,
     noun: `nodes have the ${images.length > 1 ? 'images' : 'image'}`,
+    basisOf: () => NO_STATUS,
     evaluate(node, related) {
       const reported = node.status?.nodeInfo?.containerRuntimeVersion ?? '';
       const runtime = runtimeName(reported.split('://')[0]!);

@@ -2,10 +2,11 @@ import type { Workload } from '../kube/objects.js';
 import type { JobParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import type { ObjectCheck } from './check.js';
-import { PASS, pending } from './result.js';
-import { conditionOf, fromCondition, unlessStale } from './objects/status.js';
+import { PASS, pending, type ObjectResult } from './result.js';
+import { conditionOf, fromCondition } from './objects/status.js';
+import { STATUS } from './stale/basis.js';
 
-export const evaluateJob = unlessStale(['Complete', 'Failed'], (job: Workload) => {
+export function evaluateJob(job: Workload): ObjectResult {
   const failure = conditionOf(job, 'Failed');
   if (failure?.status === 'True') return { ...fromCondition(failure, 'Failed'), state: 'failed' };
   if (conditionOf(job, 'Complete')?.status === 'True') return PASS;
@@ -13,8 +14,15 @@ export const evaluateJob = unlessStale(['Complete', 'Failed'], (job: Workload) =
   const { active = 0, succeeded = 0, failed = 0 } = job.status ?? {};
   const completions = job.spec?.completions ?? 1;
   return pending('NotComplete', `${active} pods active, ${succeeded} of ${completions} succeeded, ${failed} failed`);
-});
+}
 
 export function job(params: JobParams): ObjectCheck<Workload> {
-  return { kind: KINDS.job, choose: params, noun: 'jobs complete', keepsFinished: true, evaluate: evaluateJob };
+  return {
+    kind: KINDS.job,
+    choose: params,
+    noun: 'jobs complete',
+    keepsFinished: () => true,
+    basisOf: () => STATUS,
+    evaluate: evaluateJob,
+  };
 }

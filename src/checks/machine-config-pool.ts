@@ -6,7 +6,8 @@ import { join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
 import type { Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
-import { conditionOf, fromCondition, unlessStale } from './objects/status.js';
+import { conditionOf, fromCondition } from './objects/status.js';
+import { STATUS } from './stale/basis.js';
 
 type Wanted = Pick<MachineConfigPoolParams, 'config' | 'changed_from' | 'version'>;
 
@@ -52,21 +53,20 @@ function evaluateMachines({ spec, status }: MachineConfigPool): ObjectResult {
 }
 
 /** Whether a pool's machines all have the configuration that is meant, which by default is whatever is rendered. */
-export const poolUpdated = (wanted: Wanted = {}): ObjectCheck<MachineConfigPool>['evaluate'] =>
-  unlessStale([], (pool, related) => {
-    const rendering = evaluateRendering(pool, wanted, related);
-    const progress = rendering === PASS ? evaluateMachines(pool) : rendering;
-    if (progress === PASS) return PASS;
-    const paused = pool.spec?.paused && 'the pool is paused';
-    const trouble = ['NodeDegraded', 'RenderDegraded', 'Degraded']
-      .map((type) => conditionOf(pool, type))
-      .find((found) => found?.status === 'True');
-    if (!trouble) return { ...progress, message: join('; ', paused, progress.message) };
-    const { reason, message, since } = fromCondition(trouble, trouble.type);
-    // The operator writes whole sentences as reasons.
-    const words = join('; ', paused, reason !== trouble.type && reason, message, progress.message);
-    return { ...pending(trouble.type, words, since), degraded: true };
-  });
+export function evaluatePool(pool: MachineConfigPool, related: Related, wanted: Wanted = {}): ObjectResult {
+  const rendering = evaluateRendering(pool, wanted, related);
+  const progress = rendering === PASS ? evaluateMachines(pool) : rendering;
+  if (progress === PASS) return PASS;
+  const paused = pool.spec?.paused && 'the pool is paused';
+  const trouble = ['NodeDegraded', 'RenderDegraded', 'Degraded']
+    .map((type) => conditionOf(pool, type))
+    .find((found) => found?.status === 'True');
+  if (!trouble) return { ...progress, message: join('; ', paused, progress.message) };
+  const { reason, message, since } = fromCondition(trouble, trouble.type);
+  // The operator writes whole sentences as reasons.
+  const words = join('; ', paused, reason !== trouble.type && reason, message, progress.message);
+  return { ...pending(trouble.type, words, since), degraded: true };
+}
 
 export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<MachineConfigPool> {
   if ([params.config, params.changed_from, params.version, params.current].filter(Boolean).length !== 1) {
@@ -74,5 +74,11 @@ export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<
       'config: give exactly one of config, changed_from, version and current=true; just after a change, a pool still looks updated',
     );
   }
-  return { kind: KINDS.machineConfigPool, choose: params, noun: 'pools updated', evaluate: poolUpdated(params) };
+  return {
+    kind: KINDS.machineConfigPool,
+    choose: params,
+    noun: 'pools updated',
+    basisOf: () => STATUS,
+    evaluate: (pool, related) => evaluatePool(pool, related, params),
+  };
 }

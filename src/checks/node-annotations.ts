@@ -9,11 +9,18 @@ import type { ObjectCheck } from './check.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { binding, expectedNodes } from './set/choice.js';
 import { ifInUse, Marks, type Restarts } from './set/marks.js';
+import { NO_STATUS } from './stale/basis.js';
 
 export interface AnnotationResult extends ObjectResult {
   /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
   agent?: string;
 }
+
+const SYNC = { daemonSet: 'openshift-node/sync', writes: 'node.openshift.io/md5sum' };
+
+/** The DaemonSet that writes an annotation. The default, OpenShift's sync, has nothing to do with any but its own. */
+const agentFor = (key: string, { daemonset }: NodeAnnotationsParams): string | undefined =>
+  daemonset === SYNC.daemonSet && key !== SYNC.writes ? undefined : daemonset;
 
 /** Each wanted key, with its value if one is wanted. */
 function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
@@ -43,26 +50,27 @@ function changesOf(params: NodeAnnotationsParams, wanted: [string, string?][]): 
     marks: new Marks([...binding('node-annotations', expectedNodes(params)), keys], {
       take: params.mark,
       restarted: ['changed_since', params.changed_since],
-      waiting: unannotated('AnnotationUnchanged', unchanged, params.daemonset),
+      waiting: unannotated('AnnotationUnchanged', unchanged, keys.map((key) => agentFor(key, params)).find(Boolean)),
     }),
     instance: ({ metadata }) => [JSON.stringify(keys.map((key) => own(metadata.annotations, key) ?? ''))],
   });
 }
 
 export function nodeAnnotations(params: NodeAnnotationsParams): ObjectCheck<Node> {
-  const { daemonset } = params;
   const choose = expectedNodes(params);
   const wanted = wantedBy(params);
   return {
     kind: KINDS.node,
     choose,
     noun: 'nodes annotated',
+    basisOf: () => NO_STATUS,
     evaluate({ metadata }) {
       for (const [key, value] of wanted) {
         const found = own(metadata.annotations, key);
-        if (!found) return unannotated('AnnotationMissing', `it has no ${key}`, daemonset);
+        const agent = agentFor(key, params);
+        if (!found) return unannotated('AnnotationMissing', `it has no ${key}`, agent);
         if (value !== undefined && found !== value) {
-          return unannotated('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`, daemonset);
+          return unannotated('AnnotationMismatch', `its ${key} is ${quote(found)}, not ${quote(value)}`, agent);
         }
       }
       return PASS;

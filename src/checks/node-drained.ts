@@ -7,6 +7,7 @@ import { controllerOf, workloadByName } from './objects/pod-owner.js';
 import { hasEnded, isMirror } from './objects/pod.js';
 import { nameOf, PASS, pending } from './result.js';
 import { expectedNodes } from './set/choice.js';
+import { NO_STATUS } from './stale/basis.js';
 
 const PODS_NAMED = 5;
 const NOT_ENDED = 'status.phase!=Succeeded,status.phase!=Failed';
@@ -45,6 +46,7 @@ export function nodeDrained(params: NodeDrainedParams): ObjectCheck<Node> {
     choose: expectedNodes(params),
     noun: 'nodes drained',
     restsOnAbsence: true,
+    basisOf: () => NO_STATUS,
     evaluate({ metadata, spec }, related) {
       const query = { kind: KINDS.pod, namespace: '*', nodes: [metadata.name], fieldSelector: NOT_ENDED };
       const left = related.objects<Pod>(query).filter(mustLeave);

@@ -4,12 +4,14 @@ import type { NodeReadyParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import { inKey } from '../util/errors.js';
 import type { ObjectCheck } from './check.js';
+import { evaluateNodeReady, leaseQuery } from './objects/node.js';
 import { evaluateSchedulable, meansUnfit } from './objects/schedulable.js';
-import { conditionOf, needCondition, unlessStale } from './objects/status.js';
+import { conditionOf } from './objects/status.js';
 import type { Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { binding, expectedNodes } from './set/choice.js';
 import { ifInUse, Marks } from './set/marks.js';
+import { READY_CONDITION } from './stale/basis.js';
 
 /** A kubelet renews its Lease before it has posted a changed status, so a renewal counts only after this. */
 const LEASE_MARGIN_MS = 20_000;
@@ -24,7 +26,7 @@ function matchesVersion(running: string, wanted: string): boolean {
 function reportedAfter(node: Node, time: number, related: Related): ObjectResult {
   const heartbeat = conditionOf(node, 'Ready')?.lastHeartbeatTime;
   if (Date.parse(heartbeat ?? '') > time) return PASS;
-  const lease = { kind: KINDS.lease, namespace: 'kube-node-lease', names: [node.metadata.name], optional: true };
+  const lease = { ...leaseQuery(node.metadata.name), optional: true };
   const renewed = related.objects<Lease>(lease)[0]?.spec?.renewTime;
   if (Date.parse(renewed ?? '') >= time + LEASE_MARGIN_MS) return PASS;
   return pending(
@@ -41,8 +43,10 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node> {
     kind: KINDS.node,
     choose,
     noun: 'nodes ready',
-    evaluate: unlessStale(['Ready'], (node, related) => {
-      const ready = needCondition(node, 'Ready');
+    readsLeases: true,
+    basisOf: () => READY_CONDITION,
+    evaluate(node, related) {
+      const ready = evaluateNodeReady(node, related);
       if (ready !== PASS) return ready;
       const fit = schedulable ? evaluateSchedulable(node, params.tolerate, meansUnfit) : PASS;
       if (fit !== PASS) return fit;
@@ -51,7 +55,7 @@ export function nodeReady(params: NodeReadyParams): ObjectCheck<Node> {
         return pending('VersionMismatch', `its kubelet is ${running || 'of no known version'}, not ${version}`);
       }
       return time === undefined ? PASS : reportedAfter(node, time, related);
-    }),
+    },
     restarts: ifInUse({
       marks: new Marks(binding('node-ready', choose), {
         take: params.mark,

@@ -5,7 +5,8 @@ import type { ObjectCheck } from './check.js';
 import { hasCount } from './set/choice.js';
 import { PASS } from './result.js';
 import { evaluateSchedulable, meansUnfit } from './objects/schedulable.js';
-import { needCondition, unlessStale } from './objects/status.js';
+import { evaluateNodeReady } from './objects/node.js';
+import { READY_CONDITION } from './stale/basis.js';
 
 /** A taint that keeps a node for some pods, as the control plane's does, will not go by itself. */
 function suggestTolerate({ spec }: Node): string | undefined {
@@ -19,11 +20,13 @@ export function nodeSelector(params: NodeSelectorParams): ObjectCheck<Node> {
     kind: KINDS.node,
     choose: hasCount(params) ? params : { ...params, min_passing: 1 },
     noun: 'matching nodes schedulable',
-    evaluate: unlessStale(['Ready'], (node) => {
-      const ready = needCondition(node, 'Ready');
+    readsLeases: true,
+    basisOf: () => READY_CONDITION,
+    evaluate(node, related) {
+      const ready = evaluateNodeReady(node, related);
       if (ready !== PASS) return ready;
       const result = evaluateSchedulable(node, params.tolerate);
       return result.reason === 'Tainted' ? { ...result, hint: suggestTolerate(node) } : result;
-    }),
+    },
   };
 }

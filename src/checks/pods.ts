@@ -6,11 +6,11 @@ import { evaluateReadiness } from './objects/crash-loop.js';
 import { controllerOf } from './objects/pod-owner.js';
 import { podTrouble } from './objects/pod-trouble.js';
 import { hasEnded, isMirror, isReady, describeStart, podRestarts, restartsOf } from './objects/pod.js';
-import { unlessStale } from './objects/status.js';
 import type { Related } from './reader.js';
 import { failed, PASS, pending, type Absence, type ObjectResult } from './result.js';
 import { binding, lowerCased } from './set/choice.js';
 import { Marks, restartParams } from './set/marks.js';
+import { READY_CONDITION, STATUS } from './stale/basis.js';
 
 /** Such a pod comes back under the same name. */
 const keepsItsName = (pod: Pod): boolean => isMirror(pod) || controllerOf(pod)?.kind === 'StatefulSet';
@@ -63,10 +63,9 @@ export function pods(params: PodsParams): ObjectCheck<Pod> {
     choose: params,
     noun: `pods ${state}`,
     slots,
-    keepsFinished: state === 'succeeded',
-    evaluate: unlessStale(state === 'ready' ? ['Ready'] : [], (pod, related) =>
-      evaluatePod(pod, related, params, Boolean(params.name)),
-    ),
+    keepsFinished: () => state === 'succeeded',
+    basisOf: () => (state === 'ready' ? READY_CONDITION : STATUS),
+    evaluate: (pod, related) => evaluatePod(pod, related, params, Boolean(params.name)),
     restarts: podRestarts(new Marks([...binding('pods', params), nodes], restartParams(params))),
   };
 }

@@ -1,4 +1,4 @@
-import type { KubeObject } from '../kube/objects.js';
+import type { KubeObject, Lease } from '../kube/objects.js';
 import type { Query } from '../kube/query.js';
 import type { Resource } from '../query/kinds.js';
 import { UnavailableError } from '../util/errors.js';
@@ -18,6 +18,10 @@ export interface Related extends Reader {
   objects<T extends KubeObject>(query: Query): T[];
   /** Whether reads this far apart have both found the state that `id` names. If not, the wait reads again then. */
   hasLasted(id: string, ms: number): boolean;
+  /** Whether a read has found the API server's clock at this time or later. If not, the wait reads again then. */
+  isServerPast(time: number): boolean;
+  /** A node's Lease as of the last read, for a check that has `readsLeases`. */
+  leaseOf(node: string): Lease | undefined;
   /** Whether the object has changed while it was being waited for. */
   isNews(object: KubeObject): boolean;
 }
@@ -36,7 +40,18 @@ export function ifPermitted(reader: Reader, query: Query): KubeObject[] | typeof
   }
 }
 
-/** The same for a part of a rule that reads several things. Where RBAC hides one, that part passes with this note. */
+/** Starts reads that `ifPermitted` will need. It throws at the first that is unread, so they would go one by one. */
+export function startReading(related: Related, queries: Query[]): void {
+  for (const query of queries) {
+    try {
+      ifPermitted(related, query);
+    } catch (error) {
+      if (!(error instanceof UnavailableError)) throw error;
+    }
+  }
+}
+
+/** As `ifPermitted`, for a part of a rule that reads several things. Where RBAC hides one, that part passes with this note. */
 export function passIfForbidden(
   related: Related,
   note: string,

@@ -23,7 +23,7 @@ export function resource(params: ResourceParams): ObjectCheck {
     choose: params,
     noun: criteria.onlyExistence ? '% exist' : '% as wanted',
     absence: { forDelete, missingKindOk: params.missing_kind_ok },
-    keepsFinished: !criteria.onlyExistence,
+    keepsFinished: (object) => !criteria.onlyExistence && criteria.keepsFinished(object),
     admit(resource) {
       criteria.admit(resource);
       if (forDelete && resource.namespaced && !params.namespace) {
@@ -32,6 +32,7 @@ export function resource(params: ResourceParams): ObjectCheck {
         );
       }
     },
+    basisOf: () => criteria.basis,
     evaluate: (object) => criteria.evaluate(object),
   };
 }

@@ -10,11 +10,12 @@ import { evaluateConfig } from './objects/deployment-config.js';
 import { podsOf, isCurrent } from './objects/pod-owner.js';
 import { podTrouble } from './objects/pod-trouble.js';
 import { hasEnded, isReady } from './objects/pod.js';
-import { unlessStale, staleness } from './objects/status.js';
 import { evaluateCounts, countsOf, onDelete } from './objects/workload.js';
 import type { Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { lowerCased } from './set/choice.js';
+import { STATUS } from './stale/basis.js';
+import { olderStatus } from './stale/generation.js';
 
 const WORKLOADS = [KINDS.deployment, KINDS.daemonSet, KINDS.statefulSet, KINDS.deploymentConfig];
 
@@ -40,7 +41,7 @@ export function evaluateRollout(
   const outdated = updated < wanted && `${updated} of ${wanted} pods are updated; ${why}`;
   if (outdated && params.all_updated) return pending('Updating', outdated);
   // A stale status blocks whatever the pods say, so they are not read for it.
-  const result = staleness(workload, () => false) ?? evaluateCrashLoops(workload, related);
+  const result = olderStatus(workload) ?? evaluateCrashLoops(workload, related);
   if (result.state !== 'satisfied') return result;
   if (!outdated) return result === PASS ? counted : result;
   return { ...PASS, note: join('; ', `${workload.kind} ${workload.metadata.name}: ${outdated}`, result.note) };
@@ -78,13 +79,14 @@ export function rollout(params: RolloutParams): ObjectCheck<Workload> {
     kind,
     choose: params,
     noun: '% rolled out',
-    evaluate: unlessStale([], (workload, related) => {
+    basisOf: () => STATUS,
+    evaluate(workload, related) {
       const rolledOut = evaluateRollout(workload, related, params);
       if (rolledOut.state !== 'satisfied') return rolledOut;
       const placed = nodes.length > 0 ? evaluateNodes(workload, nodes, related) : PASS;
       const rest = placed === PASS && params.old_pods_gone ? evaluateOldPods(workload, related) : placed;
       return rest === PASS ? rolledOut : rest;
-    }),
+    },
     restsOnAbsence: params.old_pods_gone,
   };
 }

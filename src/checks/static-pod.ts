@@ -8,10 +8,10 @@ import { join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
 import { evaluateReadiness } from './objects/crash-loop.js';
 import { podRestarts } from './objects/pod.js';
-import { unlessStale } from './objects/status.js';
 import { pending, type ObjectResult } from './result.js';
 import { binding, lowerCased } from './set/choice.js';
 import { Marks, restartParams } from './set/marks.js';
+import { READY_CONDITION } from './stale/basis.js';
 
 const FALLBACK = 'startup-monitor.static-pods.openshift.io/fallback-';
 const NOT_MATCHED = pending('NotMatched', 'it exists, but "where" is false for it');
@@ -75,10 +75,11 @@ export function staticPod(params: StaticPodParams): ObjectCheck<Pod> {
     kind: KINDS.pod,
     choose,
     noun: 'static pods ready',
-    evaluate: unlessStale(['Ready'], (pod, related) => {
+    basisOf: () => READY_CONDITION,
+    evaluate(pod, related) {
       const behind = revision === undefined ? undefined : evaluateRevision(pod, revision);
       return behind ?? evaluateImages(pod, images) ?? evaluateReadiness(pod, related);
-    }),
+    },
     restarts: podRestarts(marks),
   };
   if (nodes) return marks.forbidsRestart ? check : { ...check, unmatched: NOT_MATCHED };

@@ -2,9 +2,9 @@ import type { SystemdUnitParams } from '../params/types.js';
 import type { Unit, Units } from '../host/systemd.js';
 import { ACTIVE_STATES } from '../query/unit-states.js';
 import { RequestError } from '../util/errors.js';
-import { join, oneLine, quote, span } from '../util/text.js';
+import { join, oneLine, quote } from '../util/text.js';
 import type { PollCheck, Sources } from './check.js';
-import { provingMs } from './objects/crash-loop.js';
+import { describeRestarts, provingMs } from './objects/crash-loop.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { GONE_SINCE_MARK, Marks, restartParams, type Instance } from './set/marks.js';
 import { resultOf, type Item } from './set/tally.js';
@@ -57,10 +57,10 @@ function evaluateJob(unit: Unit, wanted: SystemdUnitParams['state']): ObjectResu
 
 /** A unit in a restart loop is active whenever it runs. The rule is that for containers. */
 function briefRun({ properties, run, lastRunMs = NaN }: KnownUnit): ObjectResult | undefined {
-  const [restarts, neededMs] = [Number(properties.NRestarts ?? 0), provingMs(lastRunMs)];
-  if (restarts < 2 || !run || run.ms >= neededMs) return undefined;
-  const message = `it has been restarted ${restarts} times, and counts once this run has lasted ${span(neededMs)}`;
-  return pending('CrashLooping', message);
+  const restarts = Number(properties.NRestarts ?? 0);
+  const neededMs = provingMs(restarts, lastRunMs);
+  if (neededMs === 0 || !run || run.ms >= neededMs) return undefined;
+  return pending('CrashLooping', `it ${describeRestarts(restarts, neededMs)}`);
 }
 
 /** Which of its runs ended in a crash that is in the way, if any. */

@@ -91,7 +91,10 @@ function withoutUndefined(params: Params): Params {
 function readyCall(chosen: Chosen, choosers: Params, forms?: string[]): Call {
   const kinds = 'kinds' in chosen ? chosen.kinds : chosen.objects.map(({ kind }) => kind);
   const rules = forms && Object.fromEntries(kinds.map((kind) => [kind, { for: forms }]));
-  return { check: 'ready', given: { ...('kinds' in chosen ? { kind: kinds } : chosen), ...choosers, rules } };
+  if ('kinds' in chosen) return { check: 'ready', given: { kind: kinds, ...choosers, rules } };
+  // With `--for`, a file only names the objects, as it does for kubectl.
+  const objects = forms ? chosen.objects.map((identity) => ({ ...identity, images: undefined })) : chosen.objects;
+  return { check: 'ready', given: { objects, ...choosers, rules } };
 }
 
 /** One `resource` check for each kind and namespace. */

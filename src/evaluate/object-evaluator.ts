@@ -15,8 +15,9 @@ import { asError, UnavailableError } from '../util/errors.js';
 import { hasTime, schedule } from '../util/slices.js';
 import { join } from '../util/text.js';
 import type { Evaluator, Listener, OnEvaluated } from './evaluator.js';
+import { NodeLeases } from './node-leases.js';
 import { RelatedSelections } from './related.js';
-import { Sightings } from './sightings.js';
+import { NO_READ, Sightings } from './sightings.js';
 
 /** Without a new read, a result stands only if the server has shown within this time that it is current. */
 const RECENT_MS = 5000;
@@ -61,7 +62,9 @@ function placeOf({ resources, otherGroups, category }: Served, namespace?: strin
 export class ObjectEvaluator implements Evaluator {
   private readonly selection: Selection;
   private related?: RelatedSelections;
+  private readonly leases?: NodeLeases;
   private sightings?: Sightings;
+  private lastRead = NO_READ;
   private isWatching = false;
   /** The version of the objects when the watch began. */
   private watchedFrom?: bigint;
@@ -86,6 +89,7 @@ export class ObjectEvaluator implements Evaluator {
     private readonly onEvaluated: OnEvaluated,
   ) {
     this.selection = new Selection(cluster, choice.query, (update) => this.onUpdate(update));
+    if (check.readsLeases) this.leases = new NodeLeases(cluster, choice.query.names);
   }
 
   get isShareable(): boolean {
@@ -103,13 +107,9 @@ export class ObjectEvaluator implements Evaluator {
   async refresh(only?: Set<Selection>): Promise<void> {
     const began = now();
     const own = !only || only.has(this.selection) ? this.selection.refresh() : undefined;
-    await Promise.all([own, this.related?.refresh(only)]);
+    await Promise.all([own, this.related?.refresh(only), !only && this.leases?.refresh()]);
     await this.evaluated();
-    const due = only ? undefined : this.sightings?.onRead(began);
-    if (due?.length) {
-      this.evaluateAgain(due, false);
-      await this.evaluated();
-    }
+    if (!only) await this.afterRead(began);
     // Evaluating may have asked for related objects for the first time, and those may lead to others.
     while (this.related?.isLoading) {
       await this.related.loaded();
@@ -129,6 +129,7 @@ export class ObjectEvaluator implements Evaluator {
   close(): void {
     this.selection.close();
     this.related?.close();
+    this.leases?.close();
   }
 
   result(): CheckResult | UnavailableError {
@@ -146,6 +147,18 @@ export class ObjectEvaluator implements Evaluator {
   whyStale(): UnavailableError | undefined {
     if (this.selections().some(({ heardAt }) => now() - heardAt > RECENT_MS)) return NOTHING_RECENT;
     return this.isBusy ? OVERLOADED : undefined;
+  }
+
+  /** Evaluates again the objects that were waiting for a time, or whose Lease has only now been read. */
+  private async afterRead(began: number): Promise<void> {
+    // A long read shows things as they were when it began.
+    const serverTime = this.selection.serverTime - Math.floor((now() - began) / 1000) * 1000;
+    if (began > this.lastRead.began) this.lastRead = { began, serverTime };
+    const withLease = this.leases?.takeFound().map((node) => `/${node}`) ?? [];
+    const due = new Set(this.sightings?.takeDue(this.lastRead));
+    for (const key of withLease) if (this.selection.objects.has(key)) due.add(key);
+    if (due.size > 0) this.evaluateAgain(due, false);
+    await this.evaluated();
   }
 
   private onUpdate({ changes, missed }: Update): void {
@@ -181,11 +194,12 @@ export class ObjectEvaluator implements Evaluator {
   private staysFinished({ key, before, after }: Change): boolean {
     const { need } = this.choice;
     const seen = this.finished?.get(key) ?? before;
-    if (!this.check.keepsFinished || !seen || seen.metadata.deletionTimestamp || !hasFinished(seen)) return false;
+    if (!seen || seen.metadata.deletionTimestamp || !hasFinished(seen)) return false;
     const isCleanedUp = !after || (after.metadata.uid === seen.metadata.uid && after.metadata.deletionTimestamp);
     // Where there are too many, the wait is for that very clean-up.
     const isTooMany = need.mode === 'exact_count' && (need.count === 0 || (this.set?.size ?? 0) > need.count);
     if (!isCleanedUp || isTooMany || this.selection.origin.mayHaveChanged) return false;
+    if (!this.check.keepsFinished?.(seen)) return false;
     (this.finished ??= new Map()).set(key, seen);
     return true;
   }
@@ -233,7 +247,9 @@ export class ObjectEvaluator implements Evaluator {
     this.sightings?.forget(key);
     const related: Related = {
       objects: (query) => this.relatedSelections().get(key, query),
-      hasLasted: (id, ms) => (this.sightings ??= new Sightings()).hasLasted(key, id, ms),
+      hasLasted: (id, ms) => (this.sightings ??= new Sightings()).hasLasted(key, id, ms, this.lastRead),
+      isServerPast: (time) => (this.sightings ??= new Sightings()).isServerPast(key, time, this.lastRead),
+      leaseOf: (node) => this.leases?.get(node),
       isNews: ({ metadata }) => (parseVersion(metadata.resourceVersion) ?? 0) > (this.watchedFrom ?? Infinity),
     };
     const member = object ? this.set!.evaluate(object, related) : this.set!.evaluateGone(key.split('/')[1]!, related);

@@ -9,6 +9,8 @@ const CONTAINER_STATES = ['created', 'running', 'exited', 'unknown'] as const;
 export interface Run {
   container: string;
   restarts: number;
+  /** What the runtime calls its image: a name, if the image still has one, and then a digest or an ID. */
+  image: string[];
   state: (typeof CONTAINER_STATES)[number];
   startedAt: number;
   finishedAt: number;
@@ -97,11 +99,12 @@ async function withCri<T>(socket: string, timeoutMs: number, work: (ask: Ask) =>
 const askForImage = (ask: Ask, image: string): Promise<Message> =>
   ask('ImageService/ImageStatus', encode(1, encode(1, image)));
 
+/** An image's tags and digests. */
+const namesOf = (image: Message): string[] => [...image.all(2), ...image.all(3)].map(String);
+
 /** The names under which a CRI runtime has an image: none if it lacks it. ImageStatus never pulls. */
 export async function criImageNames(socket: string, image: string, timeoutMs: number): Promise<string[]> {
-  const found = (await withCri(socket, timeoutMs, (ask) => askForImage(ask, image))).message(1);
-  const [tags, digests] = [found.all(2), found.all(3)];
-  return [...tags, ...digests].map(String);
+  return namesOf((await withCri(socket, timeoutMs, (ask) => askForImage(ask, image))).message(1));
 }
 
 async function readRun(ask: Ask, id: string): Promise<Run[]> {
@@ -117,6 +120,7 @@ async function readRun(ask: Ask, id: string): Promise<Run[]> {
     {
       container: run.message(2).text(1),
       restarts: run.message(2).number(2),
+      image: [run.message(8).text(1), run.text(9)],
       state: CONTAINER_STATES[run.number(3)] ?? 'unknown',
       startedAt: run.time(5),
       finishedAt: run.time(6),
@@ -144,28 +148,29 @@ async function readSandbox(ask: Ask, sandbox: Message): Promise<Sandbox> {
   };
 }
 
-async function hasImage(ask: Ask, image: string): Promise<boolean> {
+async function idAndNamesOf(ask: Ask, image: string): Promise<string[]> {
   try {
-    return (await askForImage(ask, image)).all(1).length > 0;
+    return (await askForImage(ask, image)).messages(1).flatMap((found) => [found.text(1), ...namesOf(found)]);
   } catch (error) {
     // CRI-O answers UNKNOWN to a name that it can't parse, and it can't have such an image.
-    if (hasCode(error, status.UNKNOWN)) return false;
+    if (hasCode(error, status.UNKNOWN)) return [];
     throw error;
   }
 }
 
 export interface RuntimeState {
   sandboxes: Sandbox[];
-  missingImages: string[];
+  /** The ID and all the names of each image that was asked for. One that the runtime lacks has none. */
+  images: Map<string, string[]>;
 }
 
-/** The sandboxes of the static pods, and which of these images the runtime lacks. */
+/** The sandboxes of the static pods, and what the runtime has of these images. */
 export function criStaticPods(socket: string, images: string[], timeoutMs: number): Promise<RuntimeState> {
   return withCri(socket, timeoutMs, async (ask) => {
     const all = (await ask('RuntimeService/ListPodSandbox')).messages(1);
     const fromFiles = all.filter((sandbox) => sandbox.entry(6, 'kubernetes.io/config.source') === 'file');
     const sandboxes = await Promise.all(fromFiles.map((sandbox) => readSandbox(ask, sandbox)));
-    const found = await Promise.all(images.map((image) => hasImage(ask, image)));
-    return { sandboxes, missingImages: images.filter((_, index) => !found[index]) };
+    const found = await Promise.all(images.map((image) => idAndNamesOf(ask, image)));
+    return { sandboxes, images: new Map(images.map((image, index) => [image, found[index]!])) };
   });
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { lstat, open, readdir, stat } from 'node:fs/promises';
+import { lstat, open, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, UnavailableError } from '../util/errors.js';
 import { parseYamlMap, readText } from '../util/files.js';
@@ -23,7 +23,7 @@ export interface ManifestContainer {
 
 export interface Manifest {
   file: string;
-  /** By this host's clock. Moving a file into the folder counts. */
+  /** By this host's clock. Moving a file into the folder counts, and so does moving the folder into place. */
   changedAt: number;
   name: string;
   namespace: string;
@@ -40,6 +40,16 @@ const areContainers = (list: unknown): list is ManifestContainer[] =>
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
+/**
+ * When this path, or a folder above it, was last moved or linked into place. Moving a folder changes its ctime alone,
+ * while adding a file to it changes its mtime too.
+ */
+async function movedAt(path: string): Promise<number> {
+  const entry = await lstat(path);
+  const own = entry.isDirectory() && entry.ctimeMs === entry.mtimeMs ? 0 : entry.ctimeMs;
+  return path === dirname(path) ? 0 : Math.max(own, await movedAt(dirname(path)));
+}
+
 /** Undefined for what the kubelet skips too, such as a folder. */
 async function readManifest(file: string): Promise<Manifest | InvalidManifest | undefined> {
   const before = await stat(file).catch(() => undefined);
@@ -47,7 +57,7 @@ async function readManifest(file: string): Promise<Manifest | InvalidManifest | 
   if (before.size > MAX_MANIFEST_BYTES) return { file, problem: 'it is larger than 1 MiB' };
   try {
     const { kind, metadata, spec } = parseYamlMap(readText(file), 'it', { lastKeyWins: true });
-    const changedAt = Math.max((await stat(file)).ctimeMs, (await lstat(file)).ctimeMs);
+    const changedAt = Math.max(await movedAt(file), await movedAt(await realpath(file)));
     if (kind !== 'Pod' || !isRecord(metadata) || !isText(metadata.name)) throw new Error('it is no Pod with a name');
     const { containers, initContainers } = isRecord(spec) ? spec : {};
     if (!areContainers(containers) || containers.length === 0 || !areContainers(initContainers ?? [])) {

@@ -77,7 +77,7 @@ export class Runtimes {
     });
   }
 
-  /** The static pods in the kubelet's runtime, and which of these images it lacks. */
+  /** The static pods in the kubelet's runtime, and what it has of these images. */
   staticPods(images: string[]): Promise<RuntimeState> {
     const named = KUBELET_RUNTIMES.filter((name) => this.sockets[name] !== USUAL_SOCKETS[name]);
     const candidates = named.length > 0 ? named : KUBELET_RUNTIMES;

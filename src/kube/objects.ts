@@ -35,8 +35,10 @@ export interface KubeObject<Spec = unknown, Status = unknown> {
     annotations?: Record<string, string>;
     finalizers?: string[];
     ownerReferences?: Owner[];
-    managedFields?: unknown;
+    managedFields?: { time?: string; subresource?: string; fieldsV1?: Record<string, unknown> }[];
   };
+  /** When the spec was last written, by the API server's clock. It is all that untild keeps of `managedFields`. */
+  specWrittenAt?: number;
   spec?: Spec;
   status?: Status & { observedGeneration?: number | string; conditions?: Condition[] };
 }
@@ -49,7 +51,7 @@ export type Node = KubeObject<
   }
 >;
 
-export type Lease = KubeObject<{ renewTime?: string }>;
+export type Lease = KubeObject<{ renewTime?: string; leaseDurationSeconds?: number }>;
 
 export interface Exit {
   exitCode: number;
@@ -83,6 +85,7 @@ export interface Container {
   image?: string;
   restartPolicy?: string;
   terminationMessagePolicy?: string;
+  ports?: { name?: string; containerPort: number; protocol?: string }[];
   resources?: { requests?: Record<string, string>; limits?: Record<string, string> };
 }
 
@@ -105,6 +108,8 @@ export type Pod = KubeObject<
   },
   {
     nominatedNodeName?: string;
+    podIP?: string;
+    resize?: string;
     phase?: string;
     reason?: string;
     message?: string;
@@ -148,7 +153,7 @@ export type Workload = KubeObject<
 >;
 
 export interface Event extends KubeObject {
-  involvedObject?: { name?: string; uid?: string; fieldPath?: string };
+  involvedObject?: { apiVersion?: string; name?: string; uid?: string; fieldPath?: string };
   type?: string;
   reason?: string;
   message?: string;
@@ -164,7 +169,17 @@ export interface LoadBalanced {
   loadBalancer?: { ingress?: unknown[] };
 }
 
-export type Service = KubeObject<{ type?: string; selector?: Record<string, string> }, LoadBalanced>;
+export interface ServicePort {
+  name?: string;
+  port: number;
+  protocol?: string;
+  targetPort?: string | number;
+}
+
+export type Service = KubeObject<
+  { type?: string; selector?: Record<string, string>; ports?: ServicePort[] },
+  LoadBalanced
+>;
 
 export type DisruptionBudget = KubeObject<
   { selector?: LabelSelector; unhealthyPodEvictionPolicy?: string },
@@ -180,8 +195,15 @@ export interface Release {
 }
 
 export type ClusterVersion = KubeObject<
-  { desiredUpdate?: Release },
-  { desired?: Release; history?: (Release & { state?: string; startedTime?: string })[] }
+  {
+    desiredUpdate?: Release;
+    capabilities?: { baselineCapabilitySet?: string; additionalEnabledCapabilities?: string[] };
+  },
+  {
+    desired?: Release;
+    history?: (Release & { state?: string; startedTime?: string })[];
+    capabilities?: { enabledCapabilities?: string[]; knownCapabilities?: string[] };
+  }
 >;
 
 export type ClusterOperator = KubeObject<unknown, { versions?: { name: string; version: string }[] }>;
@@ -192,6 +214,6 @@ interface Rendered {
 }
 
 export type MachineConfigPool = KubeObject<
-  { paused?: boolean; configuration?: Rendered },
+  { paused?: boolean; configuration?: Rendered; machineConfigSelector?: LabelSelector },
   { configuration?: Rendered; machineCount?: number; updatedMachineCount?: number; readyMachineCount?: number }
 >;

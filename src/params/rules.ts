@@ -58,7 +58,7 @@ export const needsCel = (rule: RuleParams): boolean => Boolean(rule.until ?? rul
 
 /** The part of a rule, if any, with which it could read out any field of an object. */
 export function revealingPart(rule: RuleParams): string | undefined {
-  const part = Object.keys(rule).find((each) => each !== 'for' && each !== 'unless');
+  const [part] = Object.entries(rule).find(([each, value]) => value && each !== 'for' && each !== 'unless') ?? [];
   const byPath = (['for', 'unless'] as const).find((each) => rule[each]?.some((form) => form.startsWith('jsonpath=')));
   return part ?? (byPath && `${byPath}=jsonpath`);
 }

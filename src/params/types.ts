@@ -147,6 +147,7 @@ export interface ClusterOperatorsParams extends WaitParams, ObjectParams {
 
 export interface ClusterVersionParams extends WaitParams, ObjectParams {
   version?: string;
+  allow_failing: boolean;
 }
 
 export interface HostImageParams extends WaitParams, HostParams {
@@ -225,6 +226,7 @@ export interface ReadyParams extends WaitParams, ObjectParams {
         [k: string]: unknown;
       };
   kind?: string[];
+  match_images: boolean;
   rules?: {
     [k: string]:
       | string

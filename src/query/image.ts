@@ -50,6 +50,9 @@ const parseListed = (listed: string): ImageRef | undefined => tryParse(listed.re
 
 const lastName = ({ path }: ImageRef): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** A name with a digest and no tag of its own is not `:latest`. */
+const hasTag = ({ digest, tag, text }: ImageRef): boolean => !digest || text.includes(`:${tag}@`);
+
 /** CRI-O and Podman look for a short name in the registries of their own configuration, which untild can't read. */
 const searchesRegistries = (wanted: ImageRef, runtime: string): boolean =>
   !wanted.registry && (runtime === 'cri-o' || runtime === 'podman');
@@ -69,12 +72,28 @@ export function isImage(wanted: ImageRef, listed: string, runtime: string): bool
   const inOtherRegistry = searchesRegistries(wanted, runtime) && have.path === wanted.path;
   if (repository(have) !== repository(wanted) && !inOtherRegistry) return false;
   if (wanted.digest) return have.digest === wanted.digest;
-  // A name with a digest and no tag of its own is not `:latest`.
-  return have.tag === wanted.tag && (!have.digest || have.text.includes(`:${have.tag}@`));
+  return hasTag(have) && have.tag === wanted.tag;
 }
 
 /** Names the image that a short name matched, where the runtime itself might not have resolved it to that one. */
 export function describeGuess(wanted: ImageRef, names: string[], runtime: string): string | undefined {
   const matched = searchesRegistries(wanted, runtime) && names.find((name) => isImage(wanted, name, runtime));
   return matched ? `${wanted.text} matched ${matched}` : undefined;
+}
+
+/** Whether the image of a container's spec is among the names that any runtime reports for an image. */
+export function isAmongNames(image: string, names: string[]): boolean {
+  const wanted = tryParse(image);
+  return names.some((name) => name === image || (wanted && isImage(wanted, name, 'cri-o')));
+}
+
+/**
+ * Whether `present` is another version of the image `wanted`. Admission policies and triggers rewrite images, so
+ * another registry does not count, nor does a digest that was added. Images of different names are not compared.
+ */
+export function isOtherVersion(wanted: string, present: string): boolean {
+  const [want, have] = [tryParse(wanted), tryParse(present)];
+  if (!want || !have || lastName(want) !== lastName(have)) return false;
+  if (want.digest) return have.digest !== want.digest;
+  return hasTag(have) && have.tag !== want.tag;
 }

@@ -53,6 +53,7 @@ export const KINDS = {
   service: known('', 'Service', true, 'svc'),
   endpointSlice: known('discovery.k8s.io', 'EndpointSlice', true),
   storageClass: { ...known('storage.k8s.io', 'StorageClass', false, 'sc'), plural: 'storageclasses' },
+  clusterRole: known('rbac.authorization.k8s.io', 'ClusterRole', false),
   lease: known('coordination.k8s.io', 'Lease', true),
   job: known('batch', 'Job', true),
   deployment: known('apps', 'Deployment', true, 'deploy'),
@@ -64,6 +65,9 @@ export const KINDS = {
   machineConfig: known('machineconfiguration.openshift.io', 'MachineConfig', false, 'mc'),
   machineConfigPool: known('machineconfiguration.openshift.io', 'MachineConfigPool', false, 'mcp'),
 };
+
+/** The namespace in which each node has a Lease under its own name. */
+export const NODE_LEASES = 'kube-node-lease';
 
 /** A group that ends like a whole domain is taken as written, since its own CRD may be yet to come. */
 const WHOLE_DOMAIN = /\.(com|dev|io|net|org|sh)$/;

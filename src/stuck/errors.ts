@@ -30,7 +30,7 @@ export interface PodError {
 /** With these reasons the wait is for a pod to go or be replaced, or for something other than the pods it has. */
 const NOT_FOR_PODS = [
   ...['StillExists', 'PodsRemain', 'Terminating', 'StaleStatus', 'OldRevision', 'RolledBack', 'NotRestarted'],
-  ...['TooFew', 'NoPodOnNode', 'NoAddress', 'NotStarted'],
+  ...['TooFew', 'NoPodOnNode', 'NoAddress', 'NotStarted', 'OldImage', 'OldEndpoints', 'NotApplied', 'OtherObject'],
 ];
 /** No pull is tried for such an image. */
 const NEVER_PULLED = ['InvalidImageName', 'ErrImageNeverPull'];

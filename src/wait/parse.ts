@@ -58,7 +58,8 @@ function revealingKeyOf(params: Pick<ResourceParams, 'for'>): string | undefined
   return [...CEL, 'fields'].find((key) => key in params) ?? (byPath ? 'for=jsonpath' : undefined);
 }
 
-const rulesIn = (params: Params): RuleParams[] => readRules((params as ReadyParams).rules).map(([, rule]) => rule);
+const rulesIn = (params: Params): RuleParams[] =>
+  readRules((params as Partial<ReadyParams>).rules).map(([, rule]) => rule);
 
 function usesCel({ params }: Parsed): boolean {
   return CEL.some((key) => key in params) || rulesIn(params).some(needsCel);

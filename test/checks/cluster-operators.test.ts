@@ -51,14 +51,6 @@ describe('cluster-operators', () => {
     expect([hint('4.9.21'), hint('4.9.21', { version: '4.10.3' })]).toEqual([undefined, undefined]);
   });
 
-  it('gives the cause of an update that ClusterVersion has not accepted, beside its stale status', () => {
-    const refused = clusterVersion(AT, { desiredUpdate: { version: '4.11.0' } });
-    refused.metadata.generation = 2;
-    refused.status.observedGeneration = 1;
-    refused.status.conditions = [{ type: 'ReleaseAccepted', status: 'False', message: 'the signature is not valid' }];
-    expect(evaluate('cluster-version', {}, [refused]).line).toMatch(/StaleStatus: .*the signature is not valid/);
-  });
-
   it('lists the degraded ones first', () => {
     const operators = [dns({ progressing: true }), clusterOperator('storage', '4.10.3', { degraded: true })];
     const { blockers } = evaluate('cluster-operators', { version: '4.10.3' }, operators);

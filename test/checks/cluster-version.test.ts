@@ -11,6 +11,10 @@ const NEW = release('4.10.3');
 const wanting = (desiredUpdate, history) => clusterVersion(history, { desiredUpdate });
 const failing = (message) => condition('Failing', true, { reason: 'ClusterOperatorDegraded', message });
 const refused = condition('ReleaseAccepted', false, { reason: 'RetrievePayload', message: 'the signature is bad' });
+const completedAndFailing = clusterVersion(DONE, { conditions: [failing('x')] });
+const CONSOLE = { additionalEnabledCapabilities: ['Console'] };
+/** The operator has not written the new generation. */
+const edited = (object, spec) => meta({ ...object, spec: { ...object.spec, ...spec } }, { generation: 2 });
 
 describe('cluster-version', () => {
   it.each([
@@ -27,7 +31,17 @@ describe('cluster-version', () => {
     ['a preflight is no update', {}, wanting({ version: '4.11.0', mode: 'Preflight' }, DONE), 'Satisfied'],
     ['no history blocks', {}, clusterVersion({}), 'VersionMismatch'],
     ['no status blocks', {}, { ...clusterVersion({}), status: undefined }, 'VersionMismatch'],
-    ['a status behind the spec blocks', {}, meta(clusterVersion(DONE), { generation: 2 }), 'StaleStatus'],
+    ['an edit of the channel does not block', {}, edited(clusterVersion(DONE), { channel: 'fast' }), 'Satisfied'],
+    ['an update blocks the old release', { version: '4.9.21' }, edited(wanting(NEW, OLD)), 'StaleStatus'],
+    ['a new capability blocks', {}, edited(clusterVersion(DONE), { capabilities: CONSOLE }), 'StaleStatus'],
+    ['Failing blocks a completed release', {}, completedAndFailing, 'ClusterOperatorDegraded'],
+    ['unless that is allowed', { allow_failing: true }, completedAndFailing, 'Satisfied'],
+    [
+      'a refusal leads, whatever the generation and Failing say',
+      {},
+      edited(clusterVersion(OLD, { desiredUpdate: NEW, conditions: [failing('x'), refused] })),
+      'RetrievePayload',
+    ],
     ['Failing is not failed', {}, clusterVersion(UNDER_WAY, { conditions: [failing('x')] }), 'ClusterOperatorDegraded'],
     [
       'a refused release is told',
@@ -86,7 +100,7 @@ needs('kubernetes-1.34')('cluster-version on a cluster', () => {
     it('by the refusal of its release, ahead of operators that have nothing to do with it', async () => {
       const { names, shown } = await blockers(OLD, [refused]);
       expect(names).toBe('version insights kube-apiserver');
-      expect(shown).toContain('ReleaseAccepted: the signature is bad');
+      expect(shown).toContain('RetrievePayload: ReleaseAccepted=False: the signature is bad');
     });
   });
 });

@@ -8,11 +8,11 @@ import { deleting, evaluate, meta, useLab } from './support.js';
 const ago = (seconds) => timestamp(Date.now() - seconds * 1000);
 const HOUR = 3600;
 
-/** A ready pod whose present run began `age` seconds ago, after one of `lastRun` seconds. */
+/** A ready pod whose present run began `age` seconds ago, after one of `lastRun` seconds, which may be unknown. */
 function restarted({ age, lastRun = 3, restarts = 2, reason = 'Error', namespace = 'x' }) {
   const made = pod(namespace, 'web-n1', { node: 'n1', labels: { app: 'web' }, restarts, startedAt: ago(age) });
   const terminated = { exitCode: 1, reason, startedAt: ago(age + 10 + lastRun), finishedAt: ago(age + 10) };
-  made.status.containerStatuses[0].lastState = { terminated };
+  if (lastRun !== null) made.status.containerStatuses[0].lastState = { terminated };
   return made;
 }
 
@@ -26,7 +26,17 @@ const lease = (age) => ({
 describe('a pod that is ready between two crashes', () => {
   const web = meta(deployment('x', 'web'), { generation: 1 });
   it.each([
-    ['passes after its first crash', { age: 1, restarts: 1 }, [lease(0)], {}, true],
+    ['blocks after its first crash', { age: 1, restarts: 1, lastRun: 4 }, [lease(0)], {}, false],
+    ['passes after one restart that ended a long run', { age: 1, restarts: 1, lastRun: 60 }, [lease(0)], {}, true],
+    ['passes after one restart, with no run before it', { age: 1, restarts: 1, lastRun: null }, [lease(0)], {}, true],
+    [
+      'needs a minute after more, with no run before it',
+      { age: 58, restarts: 7, lastRun: null },
+      [lease(0)],
+      {},
+      false,
+    ],
+    ['and no longer', { age: 62, restarts: 7, lastRun: null }, [lease(0)], {}, true],
     ['blocks after its second', { age: 1 }, [lease(0)], {}, false],
     ['blocks until the margin is over', { age: 10 }, [lease(0)], {}, false],
     ['passes after that', { age: 15 }, [lease(0)], {}, true],

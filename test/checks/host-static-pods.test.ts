@@ -1,5 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { hostStaticPods } from '../../src/checks/host-static-pods.js';
 import { evaluateManifest } from '../../src/checks/objects/manifest.js';
@@ -12,9 +13,11 @@ const NOW = Date.now() + 3600_000;
 const ago = (seconds) => NOW - seconds * 1000;
 
 const spec = (name) => ({ containers: [{ name: 'main', image: `${name}:1` }] });
+const lacking = (image) => new Map([[image, []]]);
 const running = (seconds, more) => ({
   container: 'main',
   restarts: 0,
+  image: [],
   state: 'running',
   startedAt: ago(seconds),
   graceMs: 30_000,
@@ -45,6 +48,10 @@ describe('a manifest', () => {
   const events = { ...etcd, file: 'events.yaml', name: 'etcd-events' };
   const having = (...runs) => ({ sandboxes: [sandbox('etcd', runs)] });
   const second = { restarts: 2 };
+  const ID = `sha256:${'a'.repeat(64)}`;
+  const on = (name) => running(400, { image: [name, ID] });
+  const pinned = { spec: { containers: [{ name: 'main', image: `etcd@sha256:${'b'.repeat(64)}` }] } };
+  const ownPolicy = { spec: { containers: [{ name: 'main', image: 'etcd:1', restartPolicy: 'Never' }] } };
   const init = { spec: { ...etcd.spec, initContainers: [{ name: 'setup', image: 'etcd:1' }] } };
 
   it.each([
@@ -52,8 +59,8 @@ describe('a manifest', () => {
     ['has only just started', having(running(1)), 'Starting'],
     ['has no sandbox', {}, 'NotStarted'],
     ['has a sandbox that is down', { sandboxes: [sandbox('etcd', [running(5)], { isUp: false })] }, 'NotStarted'],
-    ['lacks its image', { ...having(), missingImages: ['etcd:1'] }, 'ImageMissing'],
-    ['runs on an image that has lost its name', { ...having(running(5)), missingImages: ['etcd:1'] }, 'Satisfied'],
+    ['lacks its image', { ...having(), images: lacking('etcd:1') }, 'ImageMissing'],
+    ['runs on an image that has lost its name', { ...having(running(5)), images: lacking('etcd:1') }, 'Satisfied'],
     ['has crashed', having(exited(1)), 'CrashLooping'],
     ['has exited with 0', having(exited(1, { exitCode: 0 })), 'CrashLooping'],
     [
@@ -62,7 +69,18 @@ describe('a manifest', () => {
       'Satisfied',
       { spec: { ...etcd.spec, restartPolicy: 'OnFailure' } },
     ],
-    ['has crashed once, and runs again', having(exited(20), running(5, { restarts: 1 })), 'Satisfied'],
+    ['has crashed once, and runs again', having(exited(20), running(5, { restarts: 1 })), 'CrashLooping'],
+    ['was restarted once after a long run', having(exited(90), running(5, { restarts: 1 })), 'Satisfied'],
+    ['was put back once', having(running(5, { restarts: 1 })), 'Satisfied'],
+    ['has lost the run before', having(running(59, { restarts: 7 })), 'CrashLooping'],
+    ['and has run for a minute', having(running(61, { restarts: 7 })), 'Satisfied'],
+    ['runs its image', having(on('docker.io/library/etcd:1')), 'Satisfied'],
+    ['runs an older image', having(on('docker.io/library/etcd:0')), 'ManifestChanged'],
+    ['runs another image', having(on('example.com/db:1')), 'ManifestChanged'],
+    ['runs its image under another name', { ...having(on('db:0')), images: new Map([['etcd:1', [ID]]]) }, 'Satisfied'],
+    ['runs an image that has lost its tag', having(on(ID)), 'Satisfied'],
+    ['names a digest that it does not run', having(on(ID)), 'ManifestChanged', pinned],
+    ['has a container that may end', having(exited(1, { exitCode: 0 })), 'Satisfied', ownPolicy],
     ['is between two crashes', having(exited(20), running(29, second)), 'CrashLooping'],
     ['has outlasted its last run', having(exited(20), running(31, second)), 'Satisfied'],
     ['was lost in a reboot', having(exited(99, { reason: 'Unknown' }), running(5, second)), 'Satisfied'],
@@ -104,7 +122,7 @@ describe('a manifest', () => {
       'InvalidManifest',
     ],
   ])('that %s', (_title, state, reason, changes = {}) => {
-    const node = { at: NOW, kubeletSince: ago(900), manifests: [etcd], sandboxes: [], missingImages: [], ...state };
+    const node = { at: NOW, kubeletSince: ago(900), manifests: [etcd], sandboxes: [], images: new Map(), ...state };
     expect(evaluateManifest({ ...etcd, ...changes }, node).reason).toBe(reason);
   });
 });
@@ -129,7 +147,7 @@ describe('host-static-pods', () => {
 
   async function look(files, { name, logs = 'read', unit = ACTIVE, journal = '', runtime, ...state } = {}) {
     const kubelet = Object.assign(kubeletWith(files), { unit: async () => unit });
-    const runtimes = { staticPods: runtime ?? (async () => ({ sandboxes: [], missingImages: [], ...state })) };
+    const runtimes = { staticPods: runtime ?? (async () => ({ sandboxes: [], images: new Map(), ...state })) };
     const reads = { readJournal: async () => journal, readContainerLog: async () => 'bad flag\n' };
     const check = hostStaticPods({ name });
     const result = check.evaluate(await check.observe({ ...sourcesFor({}, { kubelet, runtimes }, logs), ...reads }));
@@ -162,7 +180,7 @@ describe('host-static-pods', () => {
     const names = ['a-crash', 'kube-apiserver', 'etcd', 'no-image'];
     const files = { ...Object.fromEntries(names.map((name) => [name, manifest(name)])), 'z.yaml': '[' };
     const unit = { properties: { Id: 'kubelet.service', ActiveState: 'failed' } };
-    const state = { sandboxes: ['a-crash', 'kube-apiserver'].map(crashed), missingImages: ['no-image:1'] };
+    const state = { sandboxes: ['a-crash', 'kube-apiserver'].map(crashed), images: lacking('no-image:1') };
     const { blockers, total } = await look(files, { unit, journal: 'bad config', ...state });
     const order = blockers.map(({ name }) => name.split('/').at(-1));
     expect(order).toEqual(['kubelet.service', 'z.yaml', 'no-image', 'etcd', 'kube-apiserver', 'a-crash']);
@@ -196,6 +214,28 @@ describe("this host's kubelet", () => {
     ['no node at all', undefined, { server: 'https://localhost:6443' }, false],
   ])('knows its cluster: %s', async (_title, files, context, expected) => {
     expect(await kubeletWith(files, own).isControlPlaneOf(context)).toBe(expected);
+  });
+
+  describe('takes a manifest for changed', () => {
+    /** Gives whether `change` moves the time of a manifest that it does not write. */
+    async function isChangedBy(change) {
+      const kubelet = kubeletWith({ a: manifest('a') });
+      const other = kubeletWith({ a: manifest('a') }).folder;
+      const [before] = await kubeletWith({ a: manifest('a') }).manifests();
+      // File times move in steps of a few milliseconds.
+      await sleep(30);
+      change(kubelet.folder, other);
+      return (await kubelet.manifests())[0].changedAt > before.changedAt;
+    }
+    const replace = (put) => (folder, other) => {
+      renameSync(folder, `${folder}.old`);
+      put(other, folder);
+    };
+    it.each([
+      ['when its folder is moved into place', replace(renameSync), true],
+      ['when its folder is linked into place', replace(symlinkSync), true],
+      ['but not when a neighbour is added', (folder) => writeFileSync(join(folder, 'b'), manifest('b')), false],
+    ])('%s', async (_title, change, expected) => expect(await isChangedBy(change)).toBe(expected));
   });
 
   it("reads the end of a container's log, and joins its parts", async () => {

@@ -100,12 +100,12 @@ needs('kubernetes-1.34')('OpenShift on a cluster', () => {
       await lab.cluster.create(object);
   });
 
-  it('ready passes a healthy cluster, and not a failing release, which cluster-version only mentions', async () => {
+  it('ready passes a healthy cluster, and not a failing release, which allow_failing only mentions', async () => {
     const objects = 'clusterversion/version,co/etcd,mcp/worker';
     expect(await lab.look('ready', { objects })).toEqual(OK);
     await script(clusterVersion(DONE, { conditions: [FAILING] }));
     expect((await lab.look('ready', { objects }))[0]).toBe(412);
-    const { status, body } = await lab.untild.check('cluster-version', {});
+    const { status, body } = await lab.untild.check('cluster-version', { allow_failing: true });
     expect([status, body.msg]).toEqual([200, expect.stringContaining('Failing=True: Cluster operator etcd')]);
   });
 

@@ -108,6 +108,7 @@ describe('ready', () => {
     await createAll([pod(namespace, 'db-0', { owner: members, labels: { app: 'db' }, phase: 'Pending', waiting })]);
     const { reply } = await lab.open('ready', { objects: [owner] }, /pod db-0: ErrImagePull.*no such image/);
     await lab.cluster.setStatus(owner, { conditions: [condition('Ready', true)] });
+    await lab.cluster.setStatus(members, statefulSet(namespace, 'db').status);
     expect((await reply).status).toBe(200);
   });
 

@@ -3,7 +3,7 @@ import { ruleFor } from '../../src/checks/ready/rules.js';
 import { matches } from '../../src/kube/watch/cache.js';
 import { UnavailableError } from '../../src/util/errors.js';
 import { condition, daemonSet, deployment, job, node, pod, statefulSet } from '../lab/objects.js';
-import { deleting, evaluate, meta } from './support.js';
+import { applyRule, deleting, evaluate, meta } from './support.js';
 
 const PASSES = 'satisfied Satisfied';
 const HIDDEN = (kind) => ({ hidden: kind });
@@ -24,7 +24,7 @@ function apply(subject, others = [], { hasStatus = true, isNamed = true } = {}) 
     const sameKind = others.filter(({ kind }) => kind && (query.kind.kind ? kind === query.kind.kind : isOfKind(kind)));
     return sameKind.filter((each) => matches(query, each));
   };
-  return ruleFor(resource)(subject, { objects: related }, { resource, isNamed });
+  return applyRule(ruleFor(resource), subject, related, { resource, isNamed });
 }
 
 function table(title, rows) {

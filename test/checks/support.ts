@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { registry } from '../../src/checks/registry.js';
 import { readChoice } from '../../src/checks/set/choice.js';
 import { ObjectSet } from '../../src/checks/set/set.js';
+import { unlessStale } from '../../src/checks/stale/stale.js';
 import { summary } from '../../src/explain/summary.js';
 import { readParams } from '../../src/params/validate.js';
 import { loadCel } from '../../src/query/cel.js';
@@ -11,18 +12,32 @@ import { eventually } from '../lab/eventually.js';
 
 await loadCel();
 
+/** What a check's reader says at the first read, with the API server's clock at ours and no Leases. */
+const AT_FIRST_READ = {
+  hasLasted: () => false,
+  isNews: () => false,
+  isServerPast: (time) => Date.now() >= time,
+  leaseOf: () => undefined,
+};
+
+/** What a rule of `ready` makes of one object. `objects` answers its queries for others. */
+export function applyRule(rule, object, objects, context) {
+  const related = { ...AT_FIRST_READ, objects };
+  return unlessStale(object, related, rule.basisOf(object), () => rule.evaluate(object, related, context));
+}
+
 /** What a check makes of these objects, with no cluster: the verdict, with `line`, `matched` and `mark`. */
 export function evaluate(name, params, objects, related = [], sight = {}) {
   const check = registry[name](readParams(name, params), 'host');
   const choice = readChoice(check);
   const set = new ObjectSet(check, choice, { kind: 'Thing', plural: 'things', ...check.kind });
   const find = (query) => related.filter((object) => object.kind === query.kind.kind && matches(query, object));
-  const reader = { objects: find, hasLasted: () => false, isNews: () => false, ...sight };
+  const reader = { ...AT_FIRST_READ, objects: find, ...sight };
   for (const object of objects) {
     if (matches(choice.query, object)) set.set(object.metadata.name, set.evaluate(object, reader));
   }
   const verdict = set.result();
-  return { ...verdict, line: summary(verdict), matched: set.matched(), mark: set.mark() };
+  return { ...verdict, line: summary(verdict), matched: set.matched(), mark: set.mark(), members: set.blocking() };
 }
 
 /** A copy of `object` with more metadata. */

@@ -30,6 +30,7 @@ needs('systemd')('systemd-unit with a journal', () => {
   beforeAll(async () => {
     const units = {
       'loops.service': `[Service]\nExecStart=/bin/sh -c '${THIRD_TIME}'\nRestart=always\nRestartSec=1\n`,
+      'brief.service': `[Service]\nExecStart=/bin/sh -c 'sleep 2; exit 1'\nRestart=always\nRestartSec=4\n`,
       'starts.service': SLOW_STARTER,
       'broken.service': `[Service]\nExecStart=/bin/sh -c 'printf "\\\\033[31mbad key\\\\n"; exit 3'\n`,
     };
@@ -48,6 +49,13 @@ needs('systemd')('systemd-unit with a journal', () => {
       .poll(blocker, { timeout: 15_000 })
       .toMatchObject({ reason: 'CrashLooping', log: ['run 2', 'no disk'] });
     expect((await reply).status).toBe(200);
+  });
+
+  it('does not count the run after a first crash', async () => {
+    await host.systemctl(['start', 'brief']);
+    await eventually(async () => (await host.systemctl(['is-active', 'brief'])).code !== 0);
+    expect((await untild.wait('systemd-unit', { unit: 'brief', timeout: 8 })).status).toBe(412);
+    await host.systemctl(['stop', 'brief']);
   });
 
   it('shows the run that crashed, whatever the next one has said while it starts', async () => {

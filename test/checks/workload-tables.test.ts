@@ -178,7 +178,14 @@ it('says that a Failed pod was left out', () => {
     line: '1 of 1 pods running: the Failed pod b was left out (Error)',
   });
   expect(evaluate('pods', {}, [failed]).line).toMatch(/TooFew: none match; the Failed pod b was left out/);
-  expect(evaluate('pods', { exact_count: 0 }, [failed]).state).toBe('satisfied');
+});
+
+it.each([
+  ['pods', pod('x', 'a', { phase: 'Succeeded' })],
+  ['pods', pod('x', 'a', { phase: 'Failed' })],
+  ['job', job('x', 'a', { state: 'failed' })],
+])('with exact_count=0, %s waits for one that has ended to go', (check, ended) => {
+  expect(evaluate(check, { exact_count: 0 }, [ended])).toMatchObject({ state: 'pending', reason: 'TooMany' });
 });
 
 describe('job', () => {
@@ -224,8 +231,19 @@ describe('resource', () => {
     [
       'another condition that is stale',
       { until: CEL_READY },
-      thing({ conditions: [condition('Ready', true), condition('Old', true, { observedGeneration: 1 })] }),
+      thing({
+        conditions: [
+          condition('Ready', true, { observedGeneration: 2 }),
+          condition('Old', true, { observedGeneration: 1 }),
+        ],
+      }),
       PASSES,
+    ],
+    [
+      'which counts where nothing else has a generation',
+      { until: CEL_READY },
+      thing({ conditions: [condition('Ready', true), condition('Old', true, { observedGeneration: 1 })] }),
+      'pending StaleStatus',
     ],
     [
       'a stale status does not fail',

@@ -95,7 +95,7 @@ describe('a CRI runtime', () => {
     const { path, runtimes } = sockets();
     let code = status.UNKNOWN;
     await serveCri(path('containerd'), { v1: (_, reply) => reply({ code, details: 'no' }) });
-    expect(await runtimes.staticPods([IMAGE])).toMatchObject({ missingImages: [IMAGE] });
+    expect(await runtimes.staticPods([IMAGE])).toMatchObject({ images: new Map([[IMAGE, []]]) });
     for (code of [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.INTERNAL])
       await expect(runtimes.staticPods([IMAGE])).rejects.toMatchObject({ reason: 'Unreachable' });
   });

@@ -28,5 +28,6 @@ goldmanes.operator.tigera.io:
   ready: { is: ready, pods: ready }
   degraded: { is: pending, says: its Deployment, pods: down }
 whiskers.operator.tigera.io:
+  with no operator: { is: pending, says: NoWorkload }
   ready: { is: ready, pods: ready }
   degraded: { is: pending, says: its Deployment, pods: down }

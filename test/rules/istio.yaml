@@ -2,6 +2,12 @@ virtualservices.networking.istio.io: &config
   with no status: { is: ready }
   with a warning: { is: ready, status: { validationMessages: [{ level: WARNING, type: { code: IST0130 } }] } }
   edited since it was last analyzed: { is: ready, generation: 3, status: { observedGeneration: '2' } }
+  accepted before its last edit:
+    {
+      is: pending,
+      generation: 2,
+      status: { conditions: [{ type: ZtunnelAccepted, status: 'True', observedGeneration: 1 }] },
+    }
   with an error:
     { is: pending, says: IST0101, status: { validationMessages: [{ level: ERROR, type: { code: IST0101 } }] } }
 destinationrules.networking.istio.io: *config

@@ -1,4 +1,5 @@
 persistentvolumes:
+  new: { is: pending, status: { phase: Pending } }
   free: { is: ready, status: { phase: Available } }
   bound: { is: ready, status: { phase: Bound } }
   released: { is: pending, status: { phase: Released } }
@@ -9,8 +10,14 @@ horizontalpodautoscalers.autoscaling:
     { is: ready, status: { conditions: [AbleToScale=True, 'ScalingActive=False:FailedGetResourceMetric'] } }
   without a target: { is: pending, says: FailedGetScale, status: { conditions: ['AbleToScale=False:FailedGetScale'] } }
 poddisruptionbudgets.policy:
-  spent: { is: ready, status: { conditions: ['DisruptionAllowed=False:InsufficientPods'] } }
-  broken: { is: pending, says: SyncFailed, status: { conditions: ['DisruptionAllowed=False:SyncFailed'] } }
+  new: { is: pending }
+  spent: { is: ready, status: { observedGeneration: 1, conditions: ['DisruptionAllowed=False:InsufficientPods'] } }
+  broken:
+    {
+      is: pending,
+      says: SyncFailed,
+      status: { observedGeneration: 1, conditions: ['DisruptionAllowed=False:SyncFailed'] },
+    }
 certificatesigningrequests.certificates.k8s.io:
   new: { is: pending }
   signed: { is: ready, status: { certificate: eA==, conditions: [Approved=True] } }
@@ -19,8 +26,14 @@ volumeattachments.storage.k8s.io:
   attached: { is: ready, status: { attached: true } }
   refused: { is: pending, says: no such disk, status: { attached: false, attachError: { message: no such disk } } }
 flowschemas.flowcontrol.apiserver.k8s.io:
+  new: { is: pending }
   ready: { is: ready, status: { conditions: [Dangling=False] } }
   without its priority level: { is: pending, status: { conditions: ['Dangling=True:NotFound'] } }
 servicecidrs.networking.k8s.io:
+  new: { is: pending }
   ready: { is: ready, status: { conditions: [Ready=True] } }
   going: { is: pending, status: { conditions: ['Ready=False:Terminating'] } }
+validatingadmissionpolicies.admissionregistration.k8s.io:
+  new: { is: pending }
+  checked: { is: ready, status: { observedGeneration: 1 } }
+  edited a moment ago: { is: pending, generation: 2, status: { observedGeneration: 1 } }

@@ -43,7 +43,8 @@ opentelemetrycollectors.opentelemetry.io:
 targetallocators.opentelemetry.io: &versioned
   new: { is: pending, spec: {} }
   applied: { is: ready, spec: {}, status: { version: 0.158.0 } }
-  with an image of its own: { is: ready, spec: { image: example.com/own:1 } }
+  with an image of its own: { is: ready, spec: { image: example.com/own:1 }, pods: ready }
+  and with no operator: { is: pending, says: NoWorkload, spec: { image: example.com/own:1 } }
 opampbridges.opentelemetry.io: *versioned
 
 clusterobservabilities.opentelemetry.io:

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { ruleFor } from '../../src/checks/ready/rules.js';
 import { loadProductRule } from '../../src/checks/ready/written.js';
 import { productRules } from '../../src/params/product-rules.js';
+import { applyRule } from '../checks/support.js';
 import { deployment } from '../lab/objects.js';
 
 const RULES = new URL('../../rules/', import.meta.url);
@@ -27,14 +28,14 @@ async function evaluate(key, { generation = 1, metadata, pods, ...fields }) {
   const made = {
     apiVersion: `${resource.group}/v1`,
     kind: 'Thing',
-    metadata: { name: 'a', generation, ...metadata },
+    metadata: { name: 'a', namespace: 'x', generation, ...metadata },
     ...fields,
   };
   const object = JSON.parse(JSON.stringify(made), expand);
   const owned = pods ? [deployment('x', 'a', { ready: pods === 'ready' ? 1 : 0 })] : [];
-  const related = { objects: ({ kind }) => owned.filter((each) => each.kind === kind.kind) };
-  const inCode = () => ruleFor(resource)(object, related, { resource, isNamed: true });
-  return (await loadProductRule(resource)).evaluate(object, related, inCode);
+  const objects = ({ kind }) => owned.filter((each) => each.kind === kind.kind);
+  const rule = (await loadProductRule(resource)).over(ruleFor(resource));
+  return applyRule(rule, object, objects, { resource, isNamed: true });
 }
 
 it('no two files have a rule for the same kind', () => {

@@ -1,6 +1,7 @@
 prometheuses.monitoring.coreos.com: &workload
   new: { is: pending }
   ready: { is: ready, status: &up { replicas: 2, updatedReplicas: 2, conditions: [Available=True, Reconciled=True] } }
+  its workload has not caught up: { is: pending, says: its Deployment, pods: down, status: *up }
   one pod is not ready:
     {
       is: pending,

@@ -6,18 +6,19 @@ import type { Resource } from '../../query/kinds.js';
 import { inKey } from '../../util/errors.js';
 import { refuseDropped } from './dropped.js';
 import { evaluateFor, parseFor, type For } from './for.js';
-import { staleConditionIn } from '../objects/nested-conditions.js';
 import { failed, PASS, pending, type ObjectResult } from '../result.js';
-import { staleness, withTroubles } from '../objects/status.js';
+import { withTroubles } from '../objects/status.js';
+import type { Basis } from '../stale/basis.js';
 import { evaluateUntil, valuesIn } from './until.js';
 
 /** What a caller asks of each object in its own words: `for`, `until` and `fail_when`. */
 export class Criteria {
   readonly forms: For[];
   readonly until?: Expression;
+  readonly basis: Basis;
   private readonly failWhen?: Expression;
   private readonly paths: JsonPath[];
-  /** The types that `for=condition` names, in lower case. */
+  /** The types that `for=condition` names. */
   private readonly conditions: string[];
   /** The text of every JSONPath and CEL expression. */
   private readonly expressions: string[];
@@ -27,8 +28,9 @@ export class Criteria {
     if (params.until !== undefined) this.until = parseCel('until', params.until);
     if (params.fail_when !== undefined) this.failWhen = parseCel('fail_when', params.fail_when);
     this.paths = this.forms.flatMap((each) => (each.form === 'jsonpath' ? [each.path] : []));
-    this.conditions = this.forms.flatMap((each) => (each.form === 'condition' ? [each.type.toLowerCase()] : []));
+    this.conditions = this.forms.flatMap((each) => (each.form === 'condition' ? [each.type] : []));
     this.expressions = [...this.paths, this.until, this.failWhen].flatMap((each) => each?.text ?? []);
+    this.basis = { reads: this.reads(), conditions: this.conditions, expressions: this.expressions };
   }
 
   /** Whether existing is enough to pass. */
@@ -36,9 +38,13 @@ export class Criteria {
     return this.conditions.length === 0 && this.paths.length === 0 && !this.until;
   }
 
-  /** Whether it compares generations by itself. */
-  get readsGeneration(): boolean {
-    return this.expressions.some((text) => text.includes('metadata.generation'));
+  /**
+   * Whether a Job or a pod that has finished keeps its result once it is cleaned up. A pod that blocks, as under
+   * `condition=Ready`, does so only if the question is how it ended. Otherwise it would block for good.
+   */
+  keepsFinished(object: KubeObject): boolean {
+    const asksHowItEnded = this.expressions.some((text) => /phase|terminated/.test(text));
+    return object.kind !== 'Pod' || asksHowItEnded || this.evaluate(object).state !== 'pending';
   }
 
   /** Refuses expressions that read what this kind loses on arrival. */
@@ -50,16 +56,16 @@ export class Criteria {
   }
 
   evaluate(object: KubeObject): ObjectResult {
-    if (this.onlyExistence && !this.failWhen) return PASS;
-    const stale =
-      staleness(object, (type) => this.conditions.includes(type.toLowerCase())) ??
-      staleConditionIn(this.expressions, object);
-    if (stale) return stale;
-    const result = this.evaluateCurrent(object);
+    const result = this.decide(object);
     return result === PASS ? PASS : withTroubles(result, object);
   }
 
-  private evaluateCurrent(object: KubeObject): ObjectResult {
+  private reads(): Basis['reads'] {
+    if (this.conditions.length > 0 || this.expressions.some((text) => /status|\.[.*]/.test(text))) return 'status';
+    return this.expressions.length > 0 ? 'spec' : 'nothing';
+  }
+
+  private decide(object: KubeObject): ObjectResult {
     const { failWhen, until } = this;
     if (failWhen) {
       const fails = failWhen.test(object);

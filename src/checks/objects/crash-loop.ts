@@ -1,9 +1,9 @@
 // A container without a readiness probe is ready whenever it runs, also between two crashes.
 import type { ContainerStatus, Lease, Pod, Workload } from '../../kube/objects.js';
-import { KINDS } from '../../query/kinds.js';
 import { join, span } from '../../util/text.js';
 import { FORBIDDEN, ifPermitted, passIfForbidden, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
+import { leaseQuery } from './node.js';
 import { podsOf } from './pod-owner.js';
 import { errorStateOf, podTrouble, crashOf, type Crash } from './pod-trouble.js';
 import { containersOf, hasEnded, isReady, lastExit, restartsOf } from './pod.js';
@@ -21,17 +21,29 @@ export interface CrashLoopResult extends ObjectResult {
   crash?: Crash;
 }
 
-/** How long something that has been restarted twice must run to count, given how long its last run was. */
-export function provingMs(lastRunMs: number): number {
+/**
+ * How long a run must last to count, given the restarts before it and the length of the last run, or NaN if that is
+ * not known. A single restart after a long run, as for a new configuration, is no sign of a loop.
+ */
+export function provingMs(restarts: number, lastRunMs: number): number {
+  if (restarts === 0 || (restarts === 1 && lastRunMs >= MAX_PROOF_MS)) return 0;
   return lastRunMs >= 0 ? Math.min(MAX_PROOF_MS, lastRunMs + MARGIN_MS) : MAX_PROOF_MS;
 }
 
+/** The same for a container, whose last run may have been cleaned up. */
+export function containerProvingMs(restarts: number, lastRun?: { ms: number; reason?: string }): number {
+  if (LOST.includes(lastRun?.reason ?? '')) return 0;
+  // A static pod that was taken away and put back has one restart, and no run before it.
+  return provingMs(restarts, lastRun?.ms ?? (restarts === 1 ? Infinity : NaN));
+}
+
+export const describeRestarts = (restarts: number, neededMs: number): string =>
+  `has been restarted ${restarts === 1 ? 'once' : `${restarts} times`}, and counts once this run has lasted ${span(neededMs)}`;
+
 /** A time that the clock of the pod's node has certainly reached, if one is known. */
 function timeOnNode(pod: Pod, related: Related): number {
-  const names = [pod.spec?.nodeName ?? ''];
-  const leases = names[0]
-    ? ifPermitted<Lease>(related, { kind: KINDS.lease, namespace: 'kube-node-lease', names })
-    : [];
+  const { nodeName } = pod.spec ?? {};
+  const leases = nodeName ? ifPermitted<Lease>(related, leaseQuery(nodeName)) : [];
   const renewed = leases === FORBIDDEN ? undefined : leases[0]?.spec?.renewTime;
   if (renewed) return Date.parse(renewed);
   return related.isNews(pod) ? -Infinity : Date.now() - MAX_SKEW_MS;
@@ -40,13 +52,17 @@ function timeOnNode(pod: Pod, related: Related): number {
 function briefRun(pod: Pod, container: ContainerStatus, related: Related): CrashLoopResult | undefined {
   const { name, restartCount = 0, state, lastState } = container;
   const exit = lastState?.terminated;
-  if (restartCount < 2 || !state?.running || !exit || LOST.includes(exit.reason ?? '')) return undefined;
+  const lastRun = exit && {
+    ms: Date.parse(exit.finishedAt ?? '') - Date.parse(exit.startedAt ?? ''),
+    reason: exit.reason,
+  };
+  const neededMs = containerProvingMs(restartCount, lastRun);
+  if (neededMs === 0 || !state?.running) return undefined;
   const { startedAt = '' } = state.running;
-  const neededMs = provingMs(Date.parse(exit.finishedAt ?? '') - Date.parse(exit.startedAt ?? ''));
   // The start is by the node's clock, so it is never simply compared with ours.
   if (related.hasLasted(`${pod.metadata.uid} ${name} ${restartCount} ${startedAt}`, neededMs)) return undefined;
   if (timeOnNode(pod, related) >= Date.parse(startedAt) + neededMs) return undefined;
-  const message = `container ${name} has been restarted ${restartCount} times, and counts once this run has lasted ${span(neededMs)}`;
+  const message = `container ${name} ${describeRestarts(restartCount, neededMs)}`;
   const result = pending('CrashLooping', join('; ', message, lastExit(pod, container)), startedAt || undefined);
   return { ...result, crash: crashOf(pod, container) };
 }

@@ -2,9 +2,10 @@
 import type { KubeObject, Pod, Workload } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { fromLabelSelector } from '../../query/selector.js';
-import { isRecord, join } from '../../util/text.js';
+import { join } from '../../util/text.js';
 import { FORBIDDEN, ifPermitted, type Reader } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
+import { templateText } from './workload.js';
 
 interface Trigger {
   type?: string;
@@ -57,15 +58,6 @@ function whatItAwaits(config: Config): string | undefined {
   const tags = sources.map(({ namespace, name }) => join('/', namespace, name));
   if (tags.length > 0) return `it waits for ImageStreamTag ${tags.join(', ')}`;
   return triggers.length === 0 ? 'it has no trigger, so it waits for "oc rollout latest"' : undefined;
-}
-
-/** A template as text that can be compared. Servers differ in the order of fields, and in writing those that are null. */
-function templateText(config?: Config): string {
-  const sorted = (record: object): object =>
-    Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
-  return JSON.stringify(config?.spec?.template, (_key, value: unknown) =>
-    isRecord(value) ? sorted(value) : (value ?? undefined),
-  );
 }
 
 /** The DeploymentConfig as it was when this rollout began. */

@@ -2,7 +2,7 @@ import type { Event, KubeObject, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import type { Reader } from '../reader.js';
 import { isMirror, containersOf } from './pod.js';
-import { conditionOf } from './status.js';
+import { conditionOf, typeOf } from './status.js';
 
 /** Troubles that a pod has left behind once the kubelet has gone on to its images. */
 const SETUP_TROUBLES = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox', 'NetworkNotReady'];
@@ -41,7 +41,11 @@ export function eventsOf(object: KubeObject, reader: Reader): Event[] {
   // A kubelet files a node's events under its name, and a static pod's under the hash of its manifest.
   const hash = annotations?.['kubernetes.io/config.hash'];
   const anyUid = !uid || object.kind === 'Node' || (isMirror(object as Pod) && !hash);
+  // Another API group may have a kind of this name, as Volcano has Job. A UID tells them apart, where there is one.
+  const isOfKind = ({ involvedObject: { apiVersion = object.apiVersion } = {} }: Event): boolean =>
+    Boolean(uid) || typeOf({ apiVersion, kind: object.kind }) === typeOf(object);
   return events
+    .filter(isOfKind)
     .filter(({ involvedObject }) => anyUid || !involvedObject?.uid || [uid, hash].includes(involvedObject.uid))
     .sort(newestFirst);
 }

@@ -1,14 +1,18 @@
 // Whether a static pod's manifest runs, as the container runtime tells it.
 import type { Run, RuntimeState, Sandbox } from '../../host/cri.js';
 import type { Manifest, ManifestContainer } from '../../host/kubelet.js';
+import { isAmongNames } from '../../query/image.js';
 import { join, span } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import { LOST, provingMs } from './crash-loop.js';
+import { containerProvingMs, describeRestarts, LOST } from './crash-loop.js';
+import { restartsAlways } from './pod.js';
 
 /** No probe is in sight here, and a program that refuses its flags runs for a moment too. */
 const MIN_RUN_MS = 3000;
 /** The kubelet reads the folder at least every 20 s, and may be some seconds late. */
 const NOTICE_MS = 30_000;
+/** A name with a tag, as opposed to a digest or an ID. */
+const TAGGED = /^(?!sha256:)[^@]+:[^@/]+$/;
 
 export interface NodeState extends RuntimeState {
   manifests: Manifest[];
@@ -50,6 +54,17 @@ function evaluateChange({ changedAt }: Manifest, sandbox: Sandbox, node: NodeSta
   return pending('ManifestChanged', `its containers are older than its manifest, and ${until}`, timeOf(changedAt));
 }
 
+/** A kubelet that has not reached an API server since its start stops no pod, however long it is left to. */
+function evaluateImage({ name, image }: ManifestContainer, [run]: Run[], node: NodeState): ObjectResult | undefined {
+  const aliases = node.images.get(image) ?? [];
+  if (!run || isAmongNames(image, run.image) || run.image.some((each) => aliases.includes(each))) return undefined;
+  // An image that has lost its tag may well have had the one in the manifest.
+  const present = run.image.find((each) => (image.includes('@') ? each : TAGGED.test(each)));
+  if (!present) return undefined;
+  const result = pending('ManifestChanged', `container ${name} runs ${present}, and its manifest has ${image}`);
+  return { ...result, hint: 'If that lasts, restart the kubelet.' };
+}
+
 const timeOf = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+/, '');
 
 const describeExit = ({ exitCode, reason, message }: Run): string =>
@@ -59,9 +74,11 @@ const describeExit = ({ exitCode, reason, message }: Run): string =>
 function evaluateRuns(name: string, [run, earlier]: Run[], at: number): ManifestResult {
   const crash = run?.state === 'exited' ? run : earlier;
   if (!run || (run.state !== 'running' && !crash)) return pending('NotStarted', `container ${name} has not started`);
-  const isLoop = crash && run.restarts >= 2 && !LOST.includes(crash.reason);
-  const neededMs = isLoop ? provingMs(crash.finishedAt - crash.startedAt) : MIN_RUN_MS;
-  if (run.state === 'running' && at - run.startedAt >= neededMs) return PASS;
+  const lastRun = crash && { ms: crash.finishedAt - crash.startedAt, reason: crash.reason };
+  const neededMs = containerProvingMs(run.restarts, lastRun);
+  if (run.state === 'running' && at - run.startedAt >= Math.max(neededMs, MIN_RUN_MS)) return PASS;
+  if (!crash && neededMs > 0)
+    return pending('CrashLooping', `container ${name} ${describeRestarts(run.restarts, neededMs)}`);
   if (!crash || LOST.includes(crash.reason)) return pending('Starting', `container ${name} is starting`);
   const message = `container ${name} ${run.restarts >= 2 ? 'keeps crashing' : 'has crashed'}; ${describeExit(crash)}`;
   return { ...pending('CrashLooping', message, timeOf(crash.finishedAt)), logFile: crash.logFile };
@@ -76,17 +93,19 @@ export function evaluateManifest(manifest: Manifest, node: NodeState): ManifestR
   }
   const sandboxes = sandboxesOf(manifest, node);
   const sandbox = sandboxes[0]?.isUp ? sandboxes[0] : undefined;
-  const changed = sandbox && evaluateChange(manifest, sandbox, node);
+  const allRuns = sandbox ? sandboxes.flatMap(({ runs }) => runs).sort((a, b) => b.restarts - a.restarts) : [];
+  const runsOf = ({ name }: ManifestContainer): Run[] => allRuns.filter((run) => run.container === name);
+  const inits = spec.initContainers ?? [];
+  const [otherImage] = [...inits, ...spec.containers].flatMap((each) => evaluateImage(each, runsOf(each), node) ?? []);
+  const changed = otherImage ?? (sandbox && evaluateChange(manifest, sandbox, node));
   if (changed) return changed;
 
-  const inits = spec.initContainers ?? [];
   const evaluateContainer = (container: ManifestContainer): ManifestResult => {
-    const all = sandbox ? sandboxes.flatMap(({ runs }) => runs) : [];
-    const runs = all.filter((run) => run.container === container.name).sort((a, b) => b.restarts - a.restarts);
+    const runs = runsOf(container);
     const isInit = inits.includes(container) && container.restartPolicy !== 'Always';
-    const mayEnd = isInit || ['Never', 'OnFailure'].includes(spec.restartPolicy ?? '');
+    const mayEnd = isInit || !restartsAlways(spec, container);
     if (mayEnd && runs[0]?.state === 'exited' && runs[0].exitCode === 0) return PASS;
-    if (runs[0]?.state !== 'running' && node.missingImages.includes(container.image)) {
+    if (runs[0]?.state !== 'running' && node.images.get(container.image)?.length === 0) {
       return pending('ImageMissing', `the runtime does not have the image ${container.image}`);
     }
     const result = evaluateRuns(container.name, runs, node.at);

@@ -1,7 +1,5 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
 import { isRecord } from '../../util/text.js';
-import type { ObjectResult } from '../result.js';
-import { conditionsOf, isBehind, staleIfBehind } from './status.js';
 
 /** A condition anywhere in a status, such as under an HTTPRoute's `status.parents`. */
 export interface FoundCondition {
@@ -45,24 +43,15 @@ function mayReach(expression: string, [field, index]: FoundCondition['path']): b
 }
 
 /**
- * A blocker if one of these CEL or JSONPath expressions rests on a condition that describes an older spec. Of the
- * conditions under one field of the status, it rests on those whose type it names, or on all if it names none.
+ * The conditions that these CEL or JSONPath expressions rest on. Of the conditions under one field of the status, an
+ * expression rests on those whose type it names, or on all if it names none.
  */
-export function staleConditionIn(expressions: string[], object: KubeObject): ObjectResult | undefined {
-  if (expressions.length === 0 || (object.metadata.generation ?? 0) < 1) return undefined;
+export function conditionsReadBy(expressions: string[], object: KubeObject): FoundCondition[] {
   const conditions = allConditionsOf(object);
-  for (const expression of expressions) {
+  return expressions.flatMap((expression) => {
     const reached = conditions.filter(({ path }) => mayReach(expression, path));
     const isNamed = ({ condition: { type } }: FoundCondition): boolean => !type || expression.includes(type);
     const fieldsWithNamed = new Set(reached.filter(isNamed).map(({ path }) => path[0]));
-    const restsOn = reached.filter((each) => isNamed(each) || !fieldsWithNamed.has(each.path[0]));
-    const stale = restsOn.find(({ condition }) => isBehind(object, condition.observedGeneration));
-    if (stale) return staleIfBehind(object, describe(stale, object), stale.condition.observedGeneration);
-  }
-  return undefined;
-}
-
-function describe({ condition, path }: FoundCondition, object: KubeObject): string {
-  if (conditionsOf(object).includes(condition as Condition)) return `its ${condition.type} condition`;
-  return `its ${condition.type ? `${condition.type} ` : ''}condition at ${formatPath(path)}`;
+    return reached.filter((each) => isNamed(each) || !fieldsWithNamed.has(each.path[0]));
+  });
 }

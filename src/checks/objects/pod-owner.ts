@@ -4,8 +4,9 @@ import type { Filter } from '../../kube/watch/cache.js';
 import { apiVersionOf, KINDS, type Resource } from '../../query/kinds.js';
 import { fromLabelSelector, type Selector } from '../../query/selector.js';
 import { FORBIDDEN, ifPermitted, type Reader } from '../reader.js';
+import { olderStatus } from '../stale/generation.js';
+import { podsQuery } from './endpoints.js';
 import { hasEnded } from './pod.js';
-import { staleness } from './status.js';
 import { countsOf, onDelete, partitionOf } from './workload.js';
 
 /** The kinds that stand between a pod and a Deployment or a DeploymentConfig. Each has one revision's pods. */
@@ -31,7 +32,11 @@ function kindAmong(kinds: Resource[], { apiVersion, kind }: Pick<Owner, 'apiVers
   return kinds.find((each) => each.kind === kind && isInGroup(each));
 }
 
-export const hasPods = (object: KubeObject): boolean => kindAmong(WORKLOADS, object) !== undefined;
+/** The kind that a reference names, if it is one that has pods. */
+export const workloadKindOf = (ref: Pick<Owner, 'apiVersion' | 'kind'>): Resource | undefined =>
+  kindAmong(WORKLOADS, ref);
+
+export const hasPods = (object: KubeObject): boolean => workloadKindOf(object) !== undefined;
 
 export const controllerOf = ({ metadata }: KubeObject): Owner | undefined =>
   metadata.ownerReferences?.find(({ controller }) => controller);
@@ -88,12 +93,9 @@ export function podsOf(workload: Workload, reader: Reader, filter?: Filter): Pod
 }
 
 /** The pods that a Service selects and that have not ended. Undefined if it is one that has no pods. */
-export function podsOfService({ metadata, spec }: Service, reader: Reader): Pod[] | undefined {
-  const selector = fromLabelSelector({ matchLabels: spec?.selector });
-  if (selector.length === 0 || spec?.type === 'ExternalName') return undefined;
-  return reader
-    .objects<Pod>({ kind: KINDS.pod, namespace: metadata.namespace, selector })
-    .filter((pod) => !hasEnded(pod));
+export function podsOfService(service: Service, reader: Reader): Pod[] | undefined {
+  const query = podsQuery(service);
+  return query && reader.objects<Pod>(query).filter((pod) => !hasEnded(pod));
 }
 
 /** The pods on a node of the DaemonSet `agent`, which is NAMESPACE/NAME. */
@@ -144,14 +146,14 @@ function hasWantedRevision(pod: Pod, workload: Workload, reader: Reader): boolea
 /** Whether a workload's pod is one that its controller means to keep. One that can't be shown to be is not. */
 export function isCurrent(pod: Pod, workload: Workload, reader: Reader): boolean {
   // Until the controller has seen the latest spec, the revision that it shows may be an old one.
-  if (staleness(workload, () => false)) return false;
+  if (olderStatus(workload)) return false;
   return onDelete(workload) || (hasWantedRevision(pod, workload, reader) ?? allAreUpdated(workload));
 }
 
 /** The same where the workload is not at hand. A pod that no workload controls is kept. */
 export function isKept(pod: Pod, reader: Reader): boolean {
   const owner = topOwnerOf(pod, reader);
-  const kind = owner && kindAmong(WORKLOADS, owner);
+  const kind = owner && workloadKindOf(owner);
   if (!kind || kind === KINDS.job) return true;
   const [workload] = reader.objects<Workload>({ kind, namespace: pod.metadata.namespace, names: [owner.name] });
   return workload !== undefined && refersTo(owner, workload) && isCurrent(pod, workload, reader);

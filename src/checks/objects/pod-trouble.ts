@@ -1,6 +1,6 @@
 import type { ContainerStatus, Pod } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
-import { containersOf, exitMessage, hasEnded, lastExit, messageIsLog, specOf } from './pod.js';
+import { containersOf, exitMessage, hasEnded, lastExit, messageIsLog, restartsAlways, specOf } from './pod.js';
 import { pending, type ObjectResult } from '../result.js';
 import { conditionOf, fromCondition } from './status.js';
 
@@ -41,8 +41,10 @@ export function pullError(message: string): string {
     .replace(/^\S+: not found$/, 'not found');
 }
 
-function whyWaiting({ state, image }: ContainerStatus): string {
-  const { reason = '', message = '' } = state?.waiting ?? {};
+function whyWaiting(pod: Pod, container: ContainerStatus): string {
+  const { reason = '', message = '' } = container.state?.waiting ?? {};
+  // After an edit, the status goes on naming the image of the last run.
+  const image = specOf(pod, container)?.image ?? container.image;
   if (PULL_ERRORS.includes(reason)) return join(': ', `cannot pull image "${image}"`, pullError(message));
   // The kubelet's message only repeats the names, with the length of the back-off.
   if (reason === 'CrashLoopBackOff') return 'keeps crashing';
@@ -60,7 +62,7 @@ function containerTrouble(pod: Pod, container: ContainerStatus): ObjectResult {
   }
   const tell = (reason: string, what: string): ObjectResult =>
     pending(reason, join('; ', `${who} ${what}`, lastExit(pod, container)), running?.startedAt);
-  if (!running) return tell(waiting?.reason ?? 'Waiting', whyWaiting(container));
+  if (!running) return tell(waiting?.reason ?? 'Waiting', whyWaiting(pod, container));
   return isInit && !isSidecar(pod, container)
     ? tell('Initializing', 'is still running')
     : tell('NotReady', 'is running and not ready');
@@ -70,8 +72,8 @@ export const isSidecar = (pod: Pod, container: ContainerStatus): boolean =>
   specOf(pod, container)?.restartPolicy === 'Always';
 
 /** It has ended well, and will not be started again. */
-const isDone = (pod: Pod, { state }: ContainerStatus): boolean =>
-  state?.terminated?.exitCode === 0 && ['Never', 'OnFailure'].includes(pod.spec?.restartPolicy ?? '');
+const isDone = (pod: Pod, container: ContainerStatus): boolean =>
+  container.state?.terminated?.exitCode === 0 && !restartsAlways(pod.spec, specOf(pod, container));
 
 /** The error state that a container is in, if any. */
 export function errorStateOf(pod: Pod, container: ContainerStatus): keyof typeof ERROR_STATES | undefined {
@@ -79,7 +81,7 @@ export function errorStateOf(pod: Pod, container: ContainerStatus): keyof typeof
   if (terminated) {
     // A newer kubelet shows the exit itself for much of a back-off.
     const isPlainInit = pod.status?.initContainerStatuses?.includes(container) && !isSidecar(pod, container);
-    const hasFinished = isPlainInit ? terminated.exitCode === 0 : isDone(pod, container) && !isSidecar(pod, container);
+    const hasFinished = isPlainInit ? terminated.exitCode === 0 : isDone(pod, container);
     return container.restartCount && !hasFinished ? 'crash loop' : undefined;
   }
   // Old kubelets put the error's text after its reason.

@@ -13,6 +13,14 @@ export const restartsOf = (pod: Pod): number =>
 
 export const hasEnded = (pod: Pod): boolean => pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed';
 
+/** Whether a container is started again after it has ended well. From Kubernetes 1.35 on it may have its own policy. */
+export const restartsAlways = (spec: Pod['spec'], container?: Pick<Container, 'restartPolicy'>): boolean =>
+  (container?.restartPolicy ?? spec?.restartPolicy ?? 'Always') === 'Always';
+
+/** Whether a pod has work to finish. Any other is meant to go on running. */
+export const runsOnce = ({ spec }: Pod): boolean =>
+  !(spec?.containers ?? [undefined]).some((container) => restartsAlways(spec, container));
+
 export const isReady = (pod: Pod): boolean => conditionOf(pod, 'Ready')?.status === 'True' && !hasEnded(pod);
 
 /** Only the annotation makes one. kubectl evicts a pod that a Node merely owns. */

@@ -2,10 +2,6 @@ import type { Condition, KubeObject } from '../../kube/objects.js';
 import { isRecord, join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 
-/** Their controllers always write `observedGeneration`, so without it they have not seen the object yet. */
-const WORKLOAD =
-  /^(apps(\.openshift\.io)?\/.* (Deployment(Config)?|(Daemon|Stateful|Replica)Set)|v1 ReplicationController)$/;
-
 /** Condition types that report trouble when they are True, and those that do when they are False. */
 const BAD_IF_TRUE = /(Degraded|Fail(ed|ing|ure)|Stalled|Errors?|Unhealthy|Unavailable|Invalid|Missing|NotReady)$/;
 const BAD_IF_FALSE = /(Ready|Available|Healthy|Synced|Accepted|Admitted|Programmed|ResolvedRefs)$/;
@@ -13,6 +9,12 @@ const BAD_IF_FALSE = /(Ready|Available|Healthy|Synced|Accepted|Admitted|Programm
 const NEGATED = /^Not?(?!Ready)[A-Z]/;
 
 const TROUBLES_SHOWN = 3;
+
+/** An object's kind with its API group, as in `Deployment.apps`. The core group has no name. */
+export const typeOf = ({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>): string =>
+  apiVersion.includes('/') ? `${kind}.${apiVersion.split('/')[0]}` : kind;
+
+export const hasStatus = ({ status }: KubeObject): boolean => Object.keys(status ?? {}).length > 0;
 
 /** The conditions in a list. A custom resource may keep anything under `conditions`. */
 export function asConditions(list: unknown): Condition[] {
@@ -63,10 +65,12 @@ export function reportsTrouble(condition: Condition): boolean {
   return BAD_IF_FALSE.test(condition.type) && conditionIs(condition, 'False');
 }
 
-/** Some controllers write `observedGeneration` as a string, and some put a hash there. */
-export function isBehind({ metadata: { generation } }: KubeObject, observed: unknown): boolean {
-  return generation !== undefined && /^\d+$/.test(String(observed)) && Number(observed) < generation;
-}
+/** Some controllers write `observedGeneration` as a string, and some put a hash there, which is no generation. */
+export const generationOf = (observed: unknown): number | undefined =>
+  /^\d+$/.test(String(observed)) ? Number(observed) : undefined;
+
+export const isBehind = ({ metadata }: KubeObject, observed: unknown): boolean =>
+  (generationOf(observed) ?? Infinity) < (metadata.generation ?? 0);
 
 /** Adds to a blocker what the object's current conditions say is wrong, unless the blocker says so already. */
 export function withTroubles(result: ObjectResult, object: KubeObject): ObjectResult {
@@ -76,38 +80,4 @@ export function withTroubles(result: ObjectResult, object: KubeObject): ObjectRe
     .slice(0, TROUBLES_SHOWN)
     .map(describeCondition);
   return troubles.length > 0 ? { ...result, message: join('; ', result.message, ...troubles) } : result;
-}
-
-/** A blocker if `what`, a part of the status, was observed at an older generation. */
-export function staleIfBehind(object: KubeObject, what: string, observed: unknown): ObjectResult | undefined {
-  if (!isBehind(object, observed)) return undefined;
-  const { generation } = object.metadata;
-  const message = `${what} was observed at generation ${Number(observed)}, and the object is at generation ${generation}`;
-  // A controller that fails on the new spec often leaves observedGeneration behind, and says why in a condition.
-  return withTroubles(pending('StaleStatus', message), object);
-}
-
-/** A blocker if the status, or a condition that matters, describes an older spec. */
-export function staleness(object: KubeObject, matters: (type: string) => boolean): ObjectResult | undefined {
-  if (object.metadata.generation === undefined) return undefined;
-  const ifAbsent = WORKLOAD.test(`${object.apiVersion} ${object.kind}`) ? 0 : undefined;
-  const status = staleIfBehind(object, 'its status', object.status?.observedGeneration ?? ifAbsent);
-  if (status) return status;
-  const stale = conditionsOf(object).find((each) => isBehind(object, each.observedGeneration) && matters(each.type));
-  return stale && staleIfBehind(object, `its ${stale.type} condition`, stale.observedGeneration);
-}
-
-/**
- * Wraps a check's `evaluate`, so that its result counts only if the status describes the current spec. So must the
- * conditions of the given types.
- */
-export function unlessStale<O extends KubeObject, Related>(
-  types: string[],
-  evaluate: (object: O, related: Related) => ObjectResult | undefined,
-): (object: O, related: Related) => ObjectResult | undefined {
-  return (object, related) => {
-    const result = evaluate(object, related);
-    if (!result || result.leftOut) return result;
-    return staleness(object, (type) => types.includes(type)) ?? result;
-  };
 }

@@ -1,5 +1,5 @@
 import type { Workload } from '../../kube/objects.js';
-import { join } from '../../util/text.js';
+import { isRecord, join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { conditionOf, fromCondition } from './status.js';
 
@@ -15,6 +15,19 @@ const FAILED_ROLLOUT = ['ProgressDeadlineExceeded', 'RolloutCancelled'];
 
 export const partitionOf = ({ spec }: Workload): number => spec?.updateStrategy?.rollingUpdate?.partition ?? 0;
 export const onDelete = ({ spec }: Workload): boolean => spec?.updateStrategy?.type === 'OnDelete';
+
+/**
+ * A pod template as text that can be compared. Servers differ in the order of fields, and in writing those that are
+ * null. A Deployment adds a label with a hash to the template of each ReplicaSet.
+ */
+export function templateText(workload?: { spec?: { template?: unknown } }): string {
+  const sorted = (record: object): object =>
+    Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
+  return JSON.stringify(workload?.spec?.template, (key, value: unknown) => {
+    if (key === 'pod-template-hash') return undefined;
+    return isRecord(value) ? sorted(value) : (value ?? undefined);
+  });
+}
 
 export function countsOf({ kind, spec, status = {} }: Workload): Counts {
   if (kind === 'DaemonSet') {

@@ -11,8 +11,9 @@ interface StorageClass extends KubeObject {
 }
 
 type Resizable = KubeObject<
-  { resources?: { requests?: { storage?: string } } },
+  { resources?: { requests?: { storage?: string } }; volumeAttributesClassName?: string },
   {
+    currentVolumeAttributesClassName?: string;
     capacity?: { storage?: string };
     allocatedResourceStatuses?: { storage?: string };
     modifyVolumeStatus?: { status?: string; targetVolumeAttributesClassName?: string };
@@ -46,6 +47,10 @@ function evaluateChanges(object: Resizable & Claim, related: Related): ObjectRes
   const { capacity, allocatedResourceStatuses, modifyVolumeStatus: modifying } = object.status ?? {};
   if (modifying?.status) {
     return pending('Modifying', `its change to ${modifying.targetVolumeAttributesClassName} is ${modifying.status}`);
+  }
+  const wantedClass = object.spec?.volumeAttributesClassName;
+  if (wantedClass && wantedClass !== object.status?.currentVolumeAttributesClassName) {
+    return pending('Modifying', `its change to ${wantedClass} has not begun`);
   }
   const wanted = object.spec?.resources?.requests?.storage;
   if (!(bytesOf(capacity?.storage) < bytesOf(wanted))) return PASS;

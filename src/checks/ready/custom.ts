@@ -7,15 +7,15 @@ import {
   describeCondition,
   fromCondition,
   conditionIs,
-  isBehind,
+  hasStatus,
   needCondition,
   reportsTrouble,
-  staleness,
   withTroubles,
 } from '../objects/status.js';
 import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import type { Rule, RuleResult } from './rule.js';
+import { statusWith } from '../stale/basis.js';
+import type { KindRule, Rule, RuleResult } from './rule.js';
 
 type Custom = KubeObject<unknown, Record<string, unknown>>;
 
@@ -55,26 +55,18 @@ const hasRoom = (schema: Schema): boolean =>
   Boolean(schema['x-kubernetes-preserve-unknown-fields'] ?? schema.additionalProperties);
 
 /** Whether a controller is meant to write a status, and can. Some do so without the subresource. */
-function expectsStatus({ group, version, plural, hasStatus = false }: Resource, related: Related): boolean {
+function expectsStatus(
+  { group, version, plural, hasStatus: hasSubresource = false }: Resource,
+  related: Related,
+): boolean {
   const definitions = ifPermitted<Definition>(related, { kind: CRD_KIND, names: [`${plural}.${group}`] });
   const spec = definitions === FORBIDDEN ? undefined : definitions[0]?.spec;
   const schema = (spec?.versions?.find(({ name }) => name === version)?.schema ?? spec?.validation)?.openAPIV3Schema;
-  if (!schema) return hasStatus;
+  if (!schema) return hasSubresource;
   const status = schema.properties?.status;
-  if (!status) return hasStatus && Boolean(spec?.preserveUnknownFields || hasRoom(schema));
+  if (!status) return hasSubresource && Boolean(spec?.preserveUnknownFields || hasRoom(schema));
   const hasFields = status.type !== 'object' || Object.keys(status.properties ?? {}).length > 0;
   return hasFields || hasRoom(status) || Boolean(spec?.preserveUnknownFields);
-}
-
-/** A pass on a status. If that does not say which spec it describes, it may be older than the last edit. */
-export function passOfUnknownAge(object: KubeObject): ObjectResult {
-  const { kind, metadata, status } = object;
-  const tellsAge = [status, ...conditionsOf(object)].some((each) => each?.observedGeneration !== undefined);
-  if (tellsAge || (metadata.generation ?? 1) === 1) return PASS;
-  return {
-    ...PASS,
-    note: `${kind} ${metadata.name} keeps no generation, so its status may be older than its last edit`,
-  };
 }
 
 function contradictsReady(condition: Condition): boolean {
@@ -105,7 +97,7 @@ function suggestRule(object: Custom): string {
   const field = PHASE_FIELDS.find((each) => typeof object.status?.[each] === 'string');
   if (field) return `jsonpath={.status.${field}}=VALUE`;
   if (conditionsOf(object).length > 0) return 'condition=TYPE';
-  return Object.keys(object.status ?? {}).length > 0 ? 'jsonpath={.status.FIELD}=VALUE' : 'exists';
+  return hasStatus(object) ? 'jsonpath={.status.FIELD}=VALUE' : 'exists';
 }
 
 /** The conditions and the phase with their values, and the other fields by name, since not every caller may read them. */
@@ -134,20 +126,27 @@ function noSignal(object: Custom, { plural, group }: Resource): RuleResult {
   return { ...withTroubles(pending('NoReadySignal', message), object), suggestion };
 }
 
-/** Any kind without a rule of its own. It never passes on silence, unless it is a kind that has no status. */
-export const custom: Rule<Custom> = (object, related, { resource }) => {
-  const isSilent = Object.keys(object.status ?? {}).length === 0;
-  if (isSilent && !expectsStatus(resource, related)) return PASS;
-
+function stalledIn(object: KubeObject): Condition | undefined {
   const stalled = conditionOf(object, 'Stalled');
-  const stalledAt = stalled?.observedGeneration ?? object.status?.observedGeneration;
-  if (stalled && conditionIs(stalled, 'True') && !isBehind(object, stalledAt)) {
-    return { ...fromCondition(stalled, 'Stalled'), state: 'failed' };
-  }
-  const stale = staleness(object, (type) => type.toLowerCase() === 'ready');
-  if (stale) return stale;
+  return stalled && conditionIs(stalled, 'True') ? stalled : undefined;
+}
+
+const evaluateCustom: Rule<Custom> = (object, related, { resource }) => {
+  if (!hasStatus(object) && !expectsStatus(resource, related)) return PASS;
+  const stalled = stalledIn(object);
+  if (stalled) return { ...fromCondition(stalled, 'Stalled'), state: 'failed' };
   if (!conditionOf(object, 'Ready')) return noSignal(object, resource);
   const ready = needCondition(object, 'Ready');
   if (ready !== PASS) return withTroubles(ready, object);
-  return objectionIn(object) ?? passOfUnknownAge(object);
+  return objectionIn(object) ?? PASS;
+};
+
+/** Any kind without a rule of its own. It never passes on silence, unless it is a kind that has no status. */
+export const custom: KindRule = {
+  evaluate: evaluateCustom as Rule,
+  basisOf: (object) => ({
+    ...statusWith(stalledIn(object) ? 'Stalled' : 'Ready'),
+    // Finding the workloads of an object without a namespace would take those of the whole cluster.
+    ownedWorkloads: object.metadata.namespace ? 'if any' : undefined,
+  }),
 };

@@ -1,9 +1,11 @@
-import type { KubeObject } from '../../kube/objects.js';
+import type { Event, KubeObject } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
+import type { Identity } from '../../params/manifests/identities.js';
 import type { Matched } from '../../params/types.js';
 import { eventsOf } from '../objects/events.js';
 import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
-import { PASS, failed, pending, type ObjectResult } from '../result.js';
+import { pending, type ObjectResult } from '../result.js';
+import type { ObjectCheck } from '../check.js';
 
 /** The reasons with which the Job controller says, in an event as in the Job's condition, that it has given up. */
 const FAILURES = [
@@ -14,25 +16,51 @@ const FAILURES = [
   'MaxFailedIndexesExceeded',
 ];
 
+/** Its events while a Job is at work. After an end, one of these is from a later Job of the same name. */
+const AT_WORK = ['SuccessfulCreate', 'FailedCreate', 'Suspended', 'Resumed'];
+
 const WHY_GONE = { ttl: 'ttlSecondsAfterFinished deletes it once it has finished', hook: 'it is a Helm hook' };
 
-/** How a Job ended that may have been cleaned up before the wait. `uid` is given if the wait has seen it. */
-export function evaluateGoneJob(
-  { name, namespace }: Matched,
-  { cleanedUpBy, uid }: { cleanedUpBy: keyof typeof WHY_GONE; uid?: string },
-  related: Related,
-): ObjectResult {
-  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name, namespace, uid } };
-  const events = {
+/** The event that tells how the Job ended. Without a UID, that is the last Job that had this name. */
+function endOf(job: KubeObject, related: Related): Event | undefined {
+  const events = eventsOf(job, {
     objects: <T extends KubeObject>(query: Query): T[] => {
       const found = ifPermitted<T>(related, query);
       return found === FORBIDDEN ? [] : found;
     },
-  };
-  const { reason = '', message = '' } = eventsOf(job, events)[0] ?? {};
-  if (reason === 'Completed')
-    return { ...PASS, note: `the Job ${name} is gone, and its last event says that it completed` };
-  if (FAILURES.includes(reason)) return failed(reason, `it is gone, and its last event says: ${message}`);
-  const unknown = `no such Job exists; ${WHY_GONE[cleanedUpBy]}, and no event that untild can read tells how it ended`;
-  return { ...pending('NotFound', unknown), hint: `If it has run already, or never will, add ignore=job/${name}.` };
+  });
+  // Other controllers, such as Kueue, add events of their own.
+  const last = events.find(({ reason = '' }) => ['Completed', ...FAILURES, ...AT_WORK].includes(reason));
+  return AT_WORK.includes(last?.reason ?? '') ? undefined : last;
+}
+
+/**
+ * Judges a Job that may have been cleaned up before the wait. Its events give back the condition that it ended with,
+ * and `check` decides on that, unless it needs more of the Job.
+ */
+export function evaluateGoneJob(
+  { name, namespace }: Matched,
+  { cleanedUpBy, uid }: Identity,
+  check: ObjectCheck,
+  related: Related,
+): ObjectResult {
+  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name, namespace, uid } };
+  const hint = `If it has run already, or never will, add ignore=job/${name}.`;
+  const notFound = (why: string): ObjectResult => ({
+    ...pending('NotFound', `no such Job exists; ${WHY_GONE[cleanedUpBy!]}, and ${why}`),
+    hint,
+  });
+  const end = endOf(job, related);
+  if (!end) return notFound('no event that untild can read tells how it ended');
+
+  const { reason, message } = end;
+  const type = reason === 'Completed' ? 'Complete' : 'Failed';
+  const ended = { ...job, status: { conditions: [{ type, status: 'True', reason, message }] } };
+  const result = check.basisOf(ended).expressions?.length ? undefined : check.evaluate(ended, related);
+  const outcome = type === 'Complete' ? 'completed' : 'failed';
+  if (result?.state === 'satisfied') {
+    return { ...result, note: `the Job ${name} is gone, and its events say that it ${outcome}` };
+  }
+  if (result?.state === 'failed') return { ...result, message: `it is gone, and its events say: ${result.message}` };
+  return notFound(`its events say only that it ${outcome}, which does not meet its rule`);
 }

@@ -5,14 +5,14 @@ import { kindNamed, apiVersionOf, KINDS, type KindName, type Resource } from '..
 import { RequestError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import type { CombinedCheck, ObjectCheck } from '../check.js';
-import { blockingOf, type ObjectResult, type CheckResult } from '../result.js';
+import { blockingOf, type CheckResult } from '../result.js';
 import { needOf, hasCount } from '../set/choice.js';
 import type { Need } from '../set/tally.js';
 import { Exceptions } from './exceptions.js';
 import { evaluateGoneJob } from './gone-job.js';
-import type { RuleResult } from './rule.js';
+import type { KindRule, RuleResult } from './rule.js';
 import { ruleFor } from './rules.js';
-import { WrittenRule, loadProductRule, type NamedRules } from './written.js';
+import { loadProductRule, type NamedRules } from './written.js';
 
 const NOUN = 'objects ready';
 const AT_LEAST_ONE: Need = { mode: 'min_count', count: 1 };
@@ -27,9 +27,13 @@ function setOf(
   sharesCount: boolean,
 ): ObjectCheck {
   // A category has several kinds.
-  const kinds = new Map<string, { resource: Resource; product?: WrittenRule }>();
-  const kindOf = (object: KubeObject): { resource: Resource; product?: WrittenRule } =>
+  const kinds = new Map<string, { resource: Resource; builtIn: KindRule }>();
+  const kindOf = (object: KubeObject): { resource: Resource; builtIn: KindRule } =>
     kinds.get(`${object.apiVersion} ${object.kind}`)!;
+  const ruleOf = (object: KubeObject): KindRule => {
+    const { resource, builtIn } = kindOf(object);
+    return exceptions.ruleFor(resource, object.metadata.name)?.over(builtIn) ?? builtIn;
+  };
   const markUsed = (each: Resource | KindName): void =>
     (choose.name ?? ['*']).forEach((name) => exceptions.ruleFor(each, name));
   markUsed(kind);
@@ -37,39 +41,51 @@ function setOf(
     kind,
     choose,
     noun: NOUN,
-    keepsFinished: true,
+    readsLeases: kind === KINDS.node,
+    keepsFinished: (object) => ruleOf(object).keepsFinished?.(object) ?? true,
     combined: { sharesCount },
     admit: (resource) => exceptions.admit(resource),
     async prepare(resource) {
       markUsed(resource);
-      kinds.set(`${apiVersionOf(resource)} ${resource.kind}`, { resource, product: await loadProductRule(resource) });
+      const inCode = ruleFor(resource);
+      const builtIn = (await loadProductRule(resource))?.over(inCode) ?? inCode;
+      kinds.set(`${apiVersionOf(resource)} ${resource.kind}`, { resource, builtIn });
     },
     ignores: (name) => [...kinds.values()].some(({ resource }) => exceptions.ignores(resource, name, choose.namespace)),
     filter: (object) => !exceptions.ignores(kindOf(object).resource, object.metadata.name, choose.namespace),
-    evaluate(object, related) {
-      const { resource, product } = kindOf(object);
-      const inCode = (): ObjectResult | undefined =>
-        ruleFor(resource)(object as never, related, { resource, isNamed: choose.name !== undefined });
-      const builtIn = product ? () => product.evaluate(object, related, inCode) : inCode;
-      const written = exceptions.ruleFor(resource, object.metadata.name);
-      return written ? written.evaluate(object, related, builtIn) : builtIn();
-    },
+    basisOf: (object) => ruleOf(object).basisOf(object),
+    evaluate: (object, related) =>
+      ruleOf(object).evaluate(object, related, {
+        resource: kindOf(object).resource,
+        isNamed: choose.name !== undefined,
+      }),
   };
+}
+
+/** Holds a set's objects to what the caller applied. */
+function asApplied(set: ObjectCheck, identities: Identity[], matchImages: boolean): ObjectCheck {
+  const applied = new Map(
+    identities.map(({ name, uid, images }) => [name, { uid, images: matchImages ? images : undefined }]),
+  );
+  return { ...set, basisOf: (object) => ({ ...set.basisOf(object), applied: applied.get(object.metadata.name) }) };
 }
 
 /** Lets a set's Jobs be judged by their events, if their manifests say that they are cleaned up. */
 function withGoneJobs(set: ObjectCheck, identities: Identity[]): ObjectCheck {
-  const jobs = new Map<string, Parameters<typeof evaluateGoneJob>[1]>();
-  for (const { name, cleanedUpBy } of identities) if (cleanedUpBy) jobs.set(name, { cleanedUpBy });
+  const jobs = new Map(identities.filter(({ cleanedUpBy }) => cleanedUpBy).map((job) => [job.name, job]));
   if (jobs.size === 0 || set.kind !== KINDS.job) return set;
+  // The events of an earlier Job of this name say nothing of the one that was applied, or else was seen.
+  const seen = new Map<string, string | undefined>();
   return {
     ...set,
-    gone: { names: [...jobs.keys()], evaluate: (ref, related) => evaluateGoneJob(ref, jobs.get(ref.name)!, related) },
-    evaluate(object, related) {
-      // The events of an earlier Job of this name say nothing of the one that was seen.
-      const job = jobs.get(object.metadata.name);
-      if (job) job.uid = object.metadata.uid;
-      return set.evaluate(object, related);
+    gone: {
+      names: [...jobs.keys()],
+      evaluate: (ref, related) =>
+        evaluateGoneJob(ref, { uid: seen.get(ref.name), ...jobs.get(ref.name)! }, set, related),
+    },
+    basisOf(object) {
+      seen.set(object.metadata.name, object.metadata.uid);
+      return set.basisOf(object);
     },
   };
 }
@@ -91,7 +107,7 @@ function setsOfObjects(identities: Identity[], params: ReadyParams, exceptions: 
     .filter(({ members }) => members.length > 0)
     .map(({ kind, namespace, members }) => {
       const choose = { name: members.map(({ name }) => name), namespace, fields: params.fields };
-      return withGoneJobs(setOf(kind, choose, exceptions, true), members);
+      return withGoneJobs(asApplied(setOf(kind, choose, exceptions, true), members, params.match_images), members);
     });
 }
 

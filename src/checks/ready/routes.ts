@@ -1,13 +1,7 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import {
-  asConditions,
-  describeCondition,
-  fromCondition,
-  conditionIs,
-  reportsTrouble,
-  staleIfBehind,
-} from '../objects/status.js';
+import { asConditions, describeCondition, fromCondition, conditionIs, reportsTrouble } from '../objects/status.js';
+import { olderPart } from '../stale/generation.js';
 import type { Rule } from './rule.js';
 
 interface ParentRef {
@@ -33,6 +27,9 @@ type Route = KubeObject<{ host?: string }, { ingress?: (HasConditions & { host?:
 /** These are True when a listener, or a part of a route, was turned down. */
 const REJECTED = ['Conflicted', 'PartiallyInvalid'];
 
+/** Not every controller writes these in every list, so they count only where they are. */
+const WHERE_PRESENT = ['Accepted', 'Programmed', 'ResolvedRefs'];
+
 function isRefusal(condition: Condition): boolean {
   return reportsTrouble(condition) || (REJECTED.includes(condition.type) && conditionIs(condition, 'True'));
 }
@@ -40,10 +37,9 @@ function isRefusal(condition: Condition): boolean {
 /** One list of conditions, by or about `who`. The `needed` ones must be True and current, and none may be a refusal. */
 function evaluateList(object: KubeObject, who: string, holder: HasConditions, needed: string[]): ObjectResult {
   const conditions = asConditions(holder.conditions);
-  // Not every controller writes ResolvedRefs, so it counts only where it is.
-  const mustBeTrue = [...needed, 'ResolvedRefs'];
+  const mustBeTrue = [...needed, ...WHERE_PRESENT];
   for (const condition of conditions.filter((each) => mustBeTrue.includes(each.type) || isRefusal(each))) {
-    const stale = staleIfBehind(object, `${who}'s ${condition.type} condition`, condition.observedGeneration);
+    const stale = olderPart(object, `${who}'s ${condition.type} condition`, condition.observedGeneration);
     if (stale) return stale;
     if (isRefusal(condition) || !conditionIs(condition, 'True')) {
       return { ...fromCondition(condition, 'NotAccepted'), message: `${who} says ${describeCondition(condition)}` };

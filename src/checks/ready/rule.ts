@@ -2,6 +2,7 @@ import type { KubeObject } from '../../kube/objects.js';
 import type { Resource } from '../../query/kinds.js';
 import type { Related } from '../reader.js';
 import type { ObjectResult } from '../result.js';
+import type { Basis } from '../stale/basis.js';
 
 export interface RuleContext {
   /** The object's kind, as discovery describes it. */
@@ -21,3 +22,10 @@ export type Rule<O extends KubeObject = KubeObject> = (
   related: Related,
   context: RuleContext,
 ) => RuleResult | undefined;
+
+/** A rule, with what `ObjectCheck` needs to know about it. */
+export interface KindRule {
+  evaluate: Rule;
+  basisOf(object: KubeObject): Basis;
+  keepsFinished?(object: KubeObject): boolean;
+}

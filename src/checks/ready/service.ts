@@ -1,71 +1,24 @@
-import type { KubeObject, LoadBalanced, Service, Workload, Pod } from '../../kube/objects.js';
+import type { KubeObject, LoadBalanced, Service, ServicePort, Workload, Pod } from '../../kube/objects.js';
 import type { Term } from '../../kube/watch/cache.js';
 import { KINDS } from '../../query/kinds.js';
-import { fromLabelSelector } from '../../query/selector.js';
 import { UnavailableError } from '../../util/errors.js';
 import { own } from '../../util/text.js';
+import { endpointsOf, podsQuery } from '../objects/endpoints.js';
 import { hasEnded } from '../objects/pod.js';
-import { staleness } from '../objects/status.js';
 import { countsOf } from '../objects/workload.js';
 import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
 import { pending, PASS, type ObjectResult } from '../result.js';
+import { olderStatus } from '../stale/generation.js';
 import type { Rule } from './rule.js';
-
-export interface ServicePort {
-  name?: string;
-  port: number;
-  targetPort?: string | number;
-}
-
-interface EndpointSlice extends KubeObject {
-  ports?: { name?: string }[] | null;
-  endpoints?: { conditions?: { ready?: boolean; serving?: boolean; terminating?: boolean } }[] | null;
-}
-
-interface Endpoints extends KubeObject {
-  subsets?: { ports?: { name?: string }[]; addresses?: unknown[] }[];
-}
-
-/** Pods behind a Service that have the same ports. */
-interface Backend {
-  ports: string[];
-  isReady: boolean;
-}
 
 const NO_ENDPOINTS = pending('NoEndpoints', 'it has no ready endpoint');
 
-const namesOf = (ports?: { name?: string }[] | null): string[] => (ports ?? []).map(({ name = '' }) => name);
-
-export const portsOf = ({ spec }: Service): ServicePort[] =>
-  (spec as { ports?: ServicePort[] } | undefined)?.ports ?? [];
-
-function backendsOf({ metadata: { name, namespace } }: Service, related: Related): Backend[] {
-  const selector = [{ key: 'kubernetes.io/service-name', operator: 'In' as const, values: [name] }];
-  const slices = ifPermitted<EndpointSlice>(related, { kind: KINDS.endpointSlice, namespace, selector });
-  if (slices !== FORBIDDEN && slices.length > 0) {
-    return slices.flatMap(({ ports, endpoints }) => {
-      const staying = (endpoints ?? [])
-        .map(({ conditions }) => conditions ?? {})
-        .filter(({ terminating }) => !terminating);
-      // Under publishNotReadyAddresses every endpoint says that it is ready, and only `serving` tells the truth.
-      const isReady = staying.some(({ ready, serving }) => ready !== false && serving !== false);
-      return staying.length > 0 ? { ports: namesOf(ports), isReady } : [];
-    });
-  }
-  // Before Kubernetes 1.21 there are only Endpoints.
-  const query = { kind: KINDS.endpoints, namespace, names: [name] };
-  const found = slices === FORBIDDEN ? related.objects<Endpoints>(query) : ifPermitted<Endpoints>(related, query);
-  const subsets = found === FORBIDDEN ? [] : (found[0]?.subsets ?? []);
-  return subsets.map(({ ports, addresses }) => ({ ports: namesOf(ports), isReady: Boolean(addresses?.length) }));
-}
-
 /** Whether these ports of a Service reach a ready pod. A port that a pod does not name is left out of its endpoint. */
 export function evaluateEndpoints(service: Service, ports: ServicePort[], related: Related): ObjectResult {
-  const ready = backendsOf(service, related).filter(({ isReady }) => isReady);
+  const ready = endpointsOf(service, related).filter(({ isReady }) => isReady);
   if (ready.length === 0) return NO_ENDPOINTS;
-  const isServed = ({ name = '', targetPort }: ServicePort): boolean =>
-    typeof targetPort !== 'string' || ready.some((backend) => backend.ports.includes(name));
-  const dead = ports.find((port) => !isServed(port));
+  const served = new Set(ready.flatMap((endpoint) => endpoint.ports).map(({ name = '' }) => name));
+  const dead = ports.find(({ name = '', targetPort }) => typeof targetPort === 'string' && !served.has(name));
   return dead
     ? pending(
         'NoSuchPort',
@@ -93,9 +46,9 @@ function wantsNoPods(service: Service, related: Related): boolean {
   const { selector = {} } = service.spec ?? {};
   const kinds = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
   if ('deploymentconfig' in selector) kinds.push(KINDS.deploymentConfig);
-  const isAtZero = (each: Workload): boolean => countsOf(each).wanted === 0 && !staleness(each, () => false);
+  const isAtZero = (each: Workload): boolean => countsOf(each).wanted === 0 && !olderStatus(each);
   const place = { namespace: service.metadata.namespace, optional: true };
-  if (backendsOf(service, related).length > 0) return false;
+  if (endpointsOf(service, related).length > 0) return false;
 
   try {
     let found = false;
@@ -106,11 +59,7 @@ function wantsNoPods(service: Service, related: Related): boolean {
     }
     if (!found) return false;
     // A pod that has no address yet is in no endpoint.
-    const pods = ifPermitted<Pod>(related, {
-      ...place,
-      kind: KINDS.pod,
-      selector: fromLabelSelector({ matchLabels: selector }),
-    });
+    const pods = ifPermitted<Pod>(related, podsQuery(service)!);
     return pods === FORBIDDEN || pods.every((pod) => hasEnded(pod) || pod.metadata.deletionTimestamp);
   } catch (error) {
     // What can't be seen may want pods.
@@ -126,9 +75,8 @@ export function hasAddress({ status }: KubeObject<unknown, LoadBalanced>): Objec
 }
 
 export const service: Rule<Service> = (object, related) => {
-  const { type, selector = {} } = object.spec ?? {};
-  const needsPods = type !== 'ExternalName' && Object.keys(selector).length > 0;
-  const endpoints = needsPods ? evaluateEndpoints(object, portsOf(object), related) : PASS;
+  const { type, ports = [] } = object.spec ?? {};
+  const endpoints = podsQuery(object) ? evaluateEndpoints(object, ports, related) : PASS;
   const isIdle = endpoints === NO_ENDPOINTS && wantsNoPods(object, related);
   if (endpoints !== PASS && !isIdle) return endpoints;
   return type === 'LoadBalancer' ? hasAddress(object) : PASS;

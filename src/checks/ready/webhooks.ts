@@ -1,10 +1,11 @@
 import type { KubeObject, Service } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
-import { unlessStale, conditionOf, fromCondition, needCondition, withTroubles } from '../objects/status.js';
+import { conditionOf, fromCondition, needCondition, withTroubles } from '../objects/status.js';
 import { passIfForbidden, type Related } from '../reader.js';
 import { pending, PASS, type ObjectResult } from '../result.js';
+import { oldEndpoints } from '../stale/endpoints.js';
 import type { Rule } from './rule.js';
-import { portsOf, evaluateEndpoints } from './service.js';
+import { evaluateEndpoints } from './service.js';
 
 interface ClientConfig {
   caBundle?: string;
@@ -39,9 +40,10 @@ function evaluateWebhook({ metadata }: KubeObject, who: string, config: ClientCo
   const calls = `${who} calls the Service ${namespace}/${name}`;
   if (!found) return pending('NoService', `${calls}, which does not exist`);
   if (found.spec?.type === 'ExternalName') return PASS;
-  const ports = portsOf(found).filter((each) => each.port === port);
+  const ports = (found.spec?.ports ?? []).filter((each) => each.port === port);
   if (ports.length === 0) return pending('NoSuchPort', `${calls} on port ${port}, which it does not have`);
-  const result = evaluateEndpoints(found, ports, related);
+  const endpoints = evaluateEndpoints(found, ports, related);
+  const result = endpoints === PASS ? (oldEndpoints(found, related) ?? PASS) : endpoints;
   if (result.reason === 'NoEndpoints') return { ...result, message: `${calls}, which has no ready endpoint` };
   return result === PASS ? PASS : { ...result, message: `${calls}: ${result.message}` };
 }
@@ -54,7 +56,7 @@ export const webhooks: Rule<WebhookConfiguration> = (object, related) => {
   return PASS;
 };
 
-export const definition: Rule<Definition> = unlessStale(['Established'], (object: Definition, related: Related) => {
+export const definition: Rule<Definition> = (object, related) => {
   // A CRD stays Established under its old names when new ones are refused.
   const names = conditionOf(object, 'NamesAccepted');
   if (names?.status === 'False') return fromCondition(names, 'NamesNotAccepted');
@@ -65,4 +67,4 @@ export const definition: Rule<Definition> = unlessStale(['Established'], (object
   if (!config) return PASS;
   const note = `untild may not read the Service that converts ${object.metadata.name}`;
   return passIfForbidden(related, note, (reader) => evaluateWebhook(object, 'its conversion webhook', config, reader));
-});
+};

@@ -1,27 +1,18 @@
 // A rule that is written as data: in a request, in a --rules file, or under rules/.
-import type { KubeObject, Workload } from '../../kube/objects.js';
+import type { KubeObject } from '../../kube/objects.js';
 import { readRule, needsCel, type RuleParams, type RuleEntry } from '../../params/rules.js';
 import { parseCel, loadCel, type Expression } from '../../query/cel.js';
 import { parsePath, type JsonPath } from '../../query/jsonpath.js';
-import { KINDS, type Resource } from '../../query/kinds.js';
+import type { Resource } from '../../query/kinds.js';
 import { RequestError, inKey } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import { Criteria } from '../criteria/criteria.js';
 import { refuseDropped } from '../criteria/dropped.js';
 import { evaluateFor, parseFor, type For } from '../criteria/for.js';
-import { ownedBy } from '../objects/owned.js';
-import {
-  conditionOf,
-  fromCondition,
-  describeCondition,
-  staleIfBehind,
-  withTroubles,
-  staleness,
-} from '../objects/status.js';
-import { passIfForbidden, type Related } from '../reader.js';
+import { conditionOf, fromCondition, describeCondition } from '../objects/status.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import { evaluateRollout } from '../rollout.js';
-import { passOfUnknownAge } from './custom.js';
+import { NO_STATUS, type Basis } from '../stale/basis.js';
+import type { KindRule } from './rule.js';
 
 const MAX_QUOTED_LENGTH = 80;
 
@@ -36,22 +27,6 @@ function objection(form: For, object: KubeObject): ObjectResult | undefined {
   const values = form.path.find(object);
   const holds = form.value === undefined ? values.length > 0 : values.some((value) => String(value) === form.value);
   return holds ? pending('NotSettled', `${form.path.text} is ${form.value ?? 'set'}`) : undefined;
-}
-
-function generationIn(path: JsonPath, object: KubeObject): ObjectResult | undefined {
-  const observed = /^\d+/.exec(String(path.find(object)[0]))?.[0];
-  if (observed !== undefined) return staleIfBehind(object, 'its status', observed);
-  return withTroubles(pending('StaleStatus', `its controller has not written ${path.text} yet`), object);
-}
-
-function evaluateOwnedWorkloads(object: KubeObject, related: Related): ObjectResult {
-  const kinds = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
-  for (const workload of kinds.flatMap((kind) => ownedBy<Workload>(object, kind, related))) {
-    const result = staleness(workload, () => false) ?? evaluateRollout(workload, related);
-    if (result.state === 'satisfied') continue;
-    return pending(result.reason, `its ${workload.kind} ${workload.metadata.name}: ${result.message}`);
-  }
-  return PASS;
 }
 
 export class WrittenRule {
@@ -87,26 +62,46 @@ export class WrittenRule {
     refuseDropped(resource, 'exists_when', this.existsWhen?.reads ?? []);
   }
 
-  /** `usual` gives the result of the kind's rule in code. */
-  evaluate(object: KubeObject, related: Related, usual: () => ObjectResult | undefined): ObjectResult | undefined {
-    const result = this.existsWhen?.test(object) === true ? PASS : this.evaluateStatus(object, usual);
-    if (result?.state !== 'satisfied' || !this.params.owned_workloads) return result;
-    const note = `untild may not read the workloads of ${object.kind} ${object.metadata.name}`;
-    const owned = passIfForbidden(related, note, (reader) => evaluateOwnedWorkloads(object, reader));
-    return owned === PASS ? result : owned;
+  /** This rule for a kind that would otherwise have the rule `usual`. */
+  over(usual: KindRule): KindRule {
+    return {
+      evaluate: (object, related, context) => {
+        if (this.onlyHasToExist(object)) return PASS;
+        const result = this.decide(object, () => usual.evaluate(object, related, context));
+        return !result || result.state === 'satisfied' ? result : this.withMessages(result, object);
+      },
+      basisOf: (object) => this.basisOf(object, this.isAddition ? usual.basisOf(object) : NO_STATUS),
+      keepsFinished: (object) => this.isAddition || this.criteria.keepsFinished(object),
+    };
   }
 
-  private evaluateStatus(object: KubeObject, usual: () => ObjectResult | undefined): ObjectResult | undefined {
-    const result = this.decide(object, usual);
-    if (!result) return undefined;
-    if (result.state !== 'satisfied') return this.withMessages(result, object);
-    const { onlyExistence, readsGeneration } = this.criteria;
-    return this.isAddition || onlyExistence || readsGeneration || this.generation ? result : passOfUnknownAge(object);
+  private onlyHasToExist(object: KubeObject): boolean {
+    return this.existsWhen?.test(object) === true;
+  }
+
+  /** What this rule rests on, together with what the rule that it adds to does. */
+  private basisOf(object: KubeObject, usual: Basis): Basis {
+    const { owned_workloads: hasWorkloads } = this.params;
+    const ownedWorkloads = hasWorkloads ? 'expected' : undefined;
+    if (this.onlyHasToExist(object)) return { ...NO_STATUS, ownedWorkloads };
+
+    const own = this.criteria.basis;
+    // Under `unless: condition=Accepted=False`, Accepted=True is an approval, and must be about the present spec.
+    const approvals = this.unless.flatMap((each) =>
+      each.form === 'condition' && each.status?.toLowerCase() === 'false' ? each.type : [],
+    );
+    const reads = own.reads === 'nothing' && this.unless.length > 0 ? 'objections' : own.reads;
+    return {
+      reads: usual.reads === 'status' || this.generation ? 'status' : reads,
+      conditions: [usual.conditions ?? [], own.conditions ?? [], approvals].flat(),
+      expressions: [usual.expressions ?? [], own.expressions ?? []].flat(),
+      generationPath: this.generation ?? usual.generationPath,
+      isBuiltIn: usual.isBuiltIn,
+      ownedWorkloads: hasWorkloads === undefined ? usual.ownedWorkloads : ownedWorkloads,
+    };
   }
 
   private decide(object: KubeObject, usual: () => ObjectResult | undefined): ObjectResult | undefined {
-    const stale = this.generation && generationIn(this.generation, object);
-    if (stale) return stale;
     const own = this.criteria.evaluate(object);
     const result = own === PASS && this.isAddition ? usual() : own;
     if (!result || result.state === 'failed') return result;

@@ -139,6 +139,15 @@ const FALLBACKS: Rule[] = [
     hint: 'The cluster may have no load balancer. Install one, such as MetalLB, or use type NodePort.',
   },
   { kind: 'Pod', reasons: ['Restarted'], hint: 'Read why it exited: kubectl logs --previous.' },
+  { reasons: ['LeaseNotRenewed'], hint: 'The node may be down or rebooting. Check the machine, and its kubelet.' },
+  {
+    reasons: ['OtherObject'],
+    hint: 'Does untild look at the same cluster as that task? If so, it was made anew since.',
+  },
+  {
+    reasons: ['NotApplied'],
+    hint: 'Check that the manifest was applied or synced. If something else sets its images, add match_images=false.',
+  },
   ...['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].map((kind) => ({
     kind,
     reasons: ['StaleStatus'],

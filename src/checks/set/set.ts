@@ -5,9 +5,10 @@ import { formatSelector } from '../../query/selector.js';
 import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import type { ObjectCheck } from '../check.js';
-import { staleConditionIn } from '../objects/nested-conditions.js';
 import type { Related } from '../reader.js';
 import { pending, unknown, type Absence, type CheckResult, type ObjectResult } from '../result.js';
+import { olderConditionIn } from '../stale/generation.js';
+import { unlessStale } from '../stale/stale.js';
 import type { Choice } from './choice.js';
 import { GONE_SINCE_MARK, type MarkEntry } from './marks.js';
 import { Tally, toBlocker, type Item, type Need } from './tally.js';
@@ -199,13 +200,15 @@ export class ObjectSet {
     if (check.filter && !check.filter(object)) return undefined;
     const where = choice.where?.test(object) ?? true;
     // A stale condition must neither let an object in nor keep it out.
-    const stale = choice.where && staleConditionIn([choice.where.text], object);
+    const stale = choice.where && olderConditionIn([choice.where.text], object);
     if (where === false && !stale) return check.unmatched;
     if (object.metadata.deletionTimestamp) return this.decideTerminating(object);
     if (stale) return stale;
     if (typeof where === 'object') return pending('WhereError', `"where" cannot be evaluated on it: ${where.error}`);
 
-    const result = check.evaluate(object, related);
+    // Only the caller's own `fail_when` can end a wait for an object to go. Its state is of no other interest.
+    if (this.mustBeEmpty && !check.absence) return STILL_EXISTS;
+    const result = unlessStale(object, related, check.basisOf(object), () => check.evaluate(object, related));
     if (!result || result.leftOut) return result;
     if (this.mustBeEmpty) return result.state === 'failed' ? result : STILL_EXISTS;
 

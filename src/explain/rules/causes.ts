@@ -15,7 +15,7 @@ import type { Lookup } from '../lookup/lookup.js';
 import { budgetsHolding, budgetsOnNode } from './budgets.js';
 import type { Cause } from './cause.js';
 import { logOf } from './crash-log.js';
-import { claimEvent, objectEvent } from './events.js';
+import { claimEvent, objectEvent, podEvent } from './events.js';
 import { behindPool } from './machines.js';
 import { leftInNamespace } from './namespaces.js';
 import { behindMissingNode, behindNode, nodeTrouble, nearestLabel } from './nodes.js';
@@ -27,10 +27,15 @@ import { behindService, behindWorkload } from './workloads.js';
 /** How many blockers of one check are followed to their causes. */
 export const FOLLOWED = 10;
 
+/** With these reasons, the object in the cluster is not what the caller waits for, so its troubles are not the cause. */
+const NOT_AS_APPLIED = ['OtherObject', 'NotApplied'];
+
 function podCauses(pod: Pod, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
   if (mustGo && !pod.metadata.deletionTimestamp) return budgetsHolding(pod, lookup);
   if (mustGo || result.reason === 'Terminating') return behindPod(pod, lookup);
-  return [...crashCause(pod, result), ...behindPod(pod, lookup)];
+  // Such a pod still says that it is ready, and only its events tell of the pull.
+  const pull = result.reason === 'OldImage' ? podEvent(pod, lookup) : [];
+  return [...crashCause(pod, result), ...behindPod(pod, lookup), ...pull];
 }
 
 function nodeCauses(node: Node, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
@@ -45,7 +50,7 @@ function nodeCauses(node: Node, { result }: Blocking, mustGo: boolean, lookup: L
 /** The causes depend on the blocking object and not on the check, so every check that meets one gets them. */
 function causesOf(blocking: Blocking, lookup: Lookup): Cause[] {
   const { blocker, result, object } = blocking;
-  if (!object && blocker.kind !== 'Node') return [];
+  if ((!object && blocker.kind !== 'Node') || NOT_AS_APPLIED.includes(result.reason)) return [];
   if (result.reason === 'NoneMatch' && !object) return nearestLabel(parseSelector([blocker.name]), lookup);
   if (!object) return (result.reason === 'NotFound' ? behindMissingNode : nodeTrouble)(blocker.name, lookup);
   const { node, crash }: RolloutResult & CrashLoopResult = result;

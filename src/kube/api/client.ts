@@ -82,6 +82,8 @@ export class Client {
   /** Why the last request failed, if that says something about the server as a whole. */
   problem?: string;
   lastCallAt = now();
+  /** The API server's clock in its latest answer, in whole seconds. */
+  serverTime = 0;
   private readonly reads = pLimit(REQUESTS_AT_ONCE);
   /** Apart from the reads, since a proxy that buffers may hold back a watch's headers until its first event. */
   private readonly openingWatches = pLimit(REQUESTS_AT_ONCE);
@@ -170,6 +172,7 @@ export class Client {
     if (this.beforeRequest) await this.beforeRequest();
     this.onRequest(call.verb);
     const response = await this.transport.get(path, { accept, idleMs, signal });
+    this.serverTime = Date.parse(response.headers.date ?? '') || Date.now();
     if (response.status === 200 || call.tolerate?.includes(response.status)) return response;
     throw await toApiError(response, call);
   }

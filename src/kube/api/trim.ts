@@ -29,8 +29,17 @@ function shareImages(images: Images): void {
   }
 }
 
+/** Each entry has the time at which its manager last changed a field. Servers before 1.18 keep no entries. */
+function specWrittenAt({ metadata }: KubeObject): number | undefined {
+  const times = (metadata.managedFields ?? [])
+    .filter(({ time, subresource, fieldsV1 }) => time && subresource !== 'status' && fieldsV1?.['f:spec'])
+    .map(({ time }) => Date.parse(time!));
+  return times.length > 0 ? Math.max(...times) : undefined;
+}
+
 /** Rids an object that has just arrived of what must not be kept, or need not be. */
 export function trim(object: KubeObject): KubeObject {
+  object.specWrittenAt = specWrittenAt(object);
   delete object.metadata.managedFields;
   if (object.apiVersion !== 'v1') return object;
   if (object.kind === 'Secret') dropValues(object);

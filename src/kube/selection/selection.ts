@@ -87,6 +87,11 @@ export class Selection implements Subscriber {
     return this.query.names;
   }
 
+  /** The API server's clock in its latest answer. A read must have succeeded. */
+  get serverTime(): number {
+    return this.lastRead!.connection.client.serverTime;
+  }
+
   /** When the server last showed that `objects` is current. */
   get heardAt(): number {
     if (!this.isFollowing) return this.lastReadAt;

@@ -1,8 +1,9 @@
 import { RequestError } from '../../util/errors.js';
 import { isRecord } from '../../util/text.js';
+import { containersIn, imagesOf, type Applied } from './applied.js';
 
 /** All that is kept of a manifest. Manifests hold Secrets, so no message in this folder quotes one. */
-export interface Identity {
+export interface Identity extends Applied {
   /** As kubectl takes it, or as a manifest has it. */
   kind: string;
   apiVersion?: string;
@@ -16,12 +17,19 @@ export const MAX_OBJECTS = 2000;
 /** YAML aliases can put a list in itself, or repeat it a billion times. These two limits stop both. */
 const MAX_DEPTH = 10;
 const MAX_ENTRIES = 20 * MAX_OBJECTS;
+const MAX_CONTAINERS = 5 * MAX_OBJECTS;
+
+/** What a value is part of: a manifest, the result of a task that applied it, or that of one that only looked. */
+type Source = 'manifest' | 'applied' | 'found';
 
 const KIND = /^[A-Za-z][A-Za-z0-9.-]{0,252}$/;
 const API_VERSION = /^([a-z0-9][a-z0-9.-]{0,252}\/)?v[0-9][a-z0-9]{0,62}$/;
 /** RBAC objects may have nearly any name that fits in a URL's path. */
 const NAME = /^(?!\.\.?$)[^/%{}\p{Cc}\p{Cs}]{1,253}$/u;
 const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+const UID = /^[\w-]{1,100}$/;
+const CONTAINER = /^[a-z0-9-]{1,63}$/;
+const IMAGE = /^[\w.:/@[\]-]{1,400}$/;
 /** What `kubectl apply`, `create` and `replace` print after each name, and the names that are no longer there. */
 const VERBS =
   /(?<!\S)\S+ pruned\b|(?<=\s)(created|configured|unchanged|serverside-applied|replaced)(?!\S)|\((server )?dry run\)/g;
@@ -70,13 +78,14 @@ function isList({ kind, metadata, items }: Record<string, unknown>): boolean {
 export class IdentityCollector {
   private readonly found = new Map<string, Identity>();
   private entries = 0;
+  private containers = 0;
 
   get identities(): Identity[] {
     return [...this.found.values()];
   }
 
   /** `where` names the value in messages, as in "document 2". */
-  add(value: unknown, where: string, depth = 0): void {
+  add(value: unknown, where: string, depth = 0, source: Source = 'manifest'): void {
     this.entries += 1;
     if (depth > MAX_DEPTH || this.entries > MAX_ENTRIES) {
       throw new RequestError(`${where} nests or repeats lists too often; check its YAML aliases`);
@@ -84,12 +93,29 @@ export class IdentityCollector {
     if (value === null || value === undefined) return;
     if (typeof value === 'string') return this.addNames(value, where);
     if (Array.isArray(value)) {
-      return value.forEach((item, index) => this.add(item, `${where}, item ${index + 1}`, depth + 1));
+      return value.forEach((item, index) => this.add(item, `${where}, item ${index + 1}`, depth + 1, source));
     }
     if (!isRecord(value)) throw new RequestError(`${where} is not a Kubernetes object`);
     if (value.kind === undefined) return this.addTaskResult(value, where, depth);
-    if (isList(value)) return this.addList(value, where, depth);
-    this.keep(identityOf(value, where));
+    if (isList(value)) return this.addList(value, where, depth, source);
+    this.keep({ ...identityOf(value, where), ...this.appliedIn(value, where, source) });
+  }
+
+  /** An identity that has been collected before has its UID and its images at the top. */
+  private appliedIn(object: Record<string, unknown>, where: string, source: Source): Applied {
+    const { uid: given } = source !== 'manifest' && isRecord(object.metadata) ? object.metadata : object;
+    const uid = readField(given, 'uid', UID, where);
+    const containers = isRecord(object.images)
+      ? Object.entries(object.images).map(([name, image]) => ({ name, image }))
+      : containersIn(object);
+    this.containers += containers.length;
+    if (this.containers > MAX_CONTAINERS) {
+      throw new RequestError(`there are more than ${MAX_CONTAINERS} containers; split the wait into several`);
+    }
+    // A blank or a placeholder, which a trigger or a later step fills in, is no image to wait for.
+    const images = imagesOf(containers).filter(([name, image]) => CONTAINER.test(name) && IMAGE.test(image));
+    const hasImages = images.length > 0 && source !== 'found';
+    return { ...(uid && { uid }), ...(hasImages && { images: Object.fromEntries(images) }) };
   }
 
   /** KIND/NAME, as `kubectl apply` prints them, with `-o name` or without. */
@@ -105,14 +131,19 @@ export class IdentityCollector {
     }
   }
 
-  private addList({ kind, apiVersion, items }: Record<string, unknown>, where: string, depth: number): void {
-    if (!Array.isArray(items)) return this.add(items, where, depth + 1);
+  private addList(
+    { kind, apiVersion, items }: Record<string, unknown>,
+    where: string,
+    depth: number,
+    source: Source,
+  ): void {
+    if (!Array.isArray(items)) return this.add(items, where, depth + 1, source);
     // The API server leaves the kind out of the items of a PodList and the like.
     const itemKind = (kind as string).slice(0, -'List'.length);
     items.forEach((item: unknown, index) => {
       const lacksKind = itemKind !== '' && isRecord(item) && item.kind === undefined;
-      const object = lacksKind ? { kind: itemKind, apiVersion, metadata: item.metadata } : item;
-      this.add(object, `${where}, item ${index + 1}`, depth + 1);
+      const object = lacksKind ? { kind: itemKind, apiVersion, metadata: item.metadata, spec: item.spec } : item;
+      this.add(object, `${where}, item ${index + 1}`, depth + 1, source);
     });
   }
 
@@ -127,11 +158,13 @@ export class IdentityCollector {
     }
     const inner = task.result ?? task.results ?? task.resources;
     if (inner === undefined) throw new RequestError(`${where} has no kind`);
-    this.add(inner, where, depth + 1);
+    this.add(inner, where, depth + 1, inner === task.resources ? 'found' : 'applied');
   }
 
   private keep(identity: Identity): void {
-    this.found.set(JSON.stringify(identity), identity);
+    // Of two manifests for one object, the later is the one that an apply leaves.
+    const { kind, apiVersion, name, namespace } = identity;
+    this.found.set(JSON.stringify([kind, apiVersion, name, namespace]), identity);
     if (this.found.size > MAX_OBJECTS) {
       throw new RequestError(`there are more than ${MAX_OBJECTS} objects; split the wait into several`);
     }

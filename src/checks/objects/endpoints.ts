@@ -1,0 +1,65 @@
+import type { KubeObject, Service, ServicePort } from '../../kube/objects.js';
+import type { Query } from '../../kube/query.js';
+import { KINDS, type Resource } from '../../query/kinds.js';
+import { fromLabelSelector } from '../../query/selector.js';
+import { FORBIDDEN, ifPermitted, startReading, type Related } from '../reader.js';
+
+interface Address {
+  targetRef?: { kind?: string; name?: string };
+  conditions?: { ready?: boolean; serving?: boolean; terminating?: boolean };
+}
+
+type Ports = Partial<ServicePort>[];
+
+interface EndpointSlice extends KubeObject {
+  ports?: Ports | null;
+  endpoints?: Address[] | null;
+}
+
+interface Endpoints extends KubeObject {
+  subsets?: { ports?: Ports; addresses?: Address[]; notReadyAddresses?: Address[] }[];
+}
+
+/** One address behind a Service. */
+export interface Endpoint {
+  /** The name of its pod, if it is a pod's. */
+  pod?: string;
+  ports: Ports;
+  isReady: boolean;
+}
+
+function toEndpoint({ targetRef }: Address, ports: Ports | null | undefined, isReady: boolean): Endpoint {
+  return { pod: targetRef?.kind === 'Pod' ? targetRef.name : undefined, ports: ports ?? [], isReady };
+}
+
+/** The pods that a Service selects. Undefined if it is one that has no pods. */
+export function podsQuery({ metadata: { namespace }, spec }: Service): Query<Resource> | undefined {
+  const selector = fromLabelSelector({ matchLabels: spec?.selector });
+  return selector.length > 0 && spec?.type !== 'ExternalName' ? { kind: KINDS.pod, namespace, selector } : undefined;
+}
+
+/** A Service's endpoints, without those that are terminating. */
+export function endpointsOf(service: Service, related: Related): Endpoint[] {
+  const { name, namespace } = service.metadata;
+  // The endpoints are compared with the pods before they count.
+  startReading(related, [podsQuery(service) ?? []].flat());
+  const selector = fromLabelSelector({ matchLabels: { 'kubernetes.io/service-name': name } });
+  const slices = ifPermitted<EndpointSlice>(related, { kind: KINDS.endpointSlice, namespace, selector });
+  if (slices !== FORBIDDEN && slices.length > 0) {
+    return slices.flatMap(({ ports, endpoints }) =>
+      (endpoints ?? []).flatMap((address) => {
+        const { ready, serving, terminating } = address.conditions ?? {};
+        // Under publishNotReadyAddresses every endpoint says that it is ready, and only `serving` tells the truth.
+        return terminating ? [] : toEndpoint(address, ports, ready !== false && serving !== false);
+      }),
+    );
+  }
+  // Before Kubernetes 1.21 there are only Endpoints.
+  const query = { kind: KINDS.endpoints, namespace, names: [name] };
+  const found = slices === FORBIDDEN ? related.objects<Endpoints>(query) : ifPermitted<Endpoints>(related, query);
+  const subsets = found === FORBIDDEN ? [] : (found[0]?.subsets ?? []);
+  return subsets.flatMap(({ ports, addresses = [], notReadyAddresses = [] }) => [
+    ...addresses.map((address) => toEndpoint(address, ports, true)),
+    ...notReadyAddresses.map((address) => toEndpoint(address, ports, false)),
+  ]);
+}

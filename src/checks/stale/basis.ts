@@ -1,0 +1,33 @@
+import type { Applied } from '../../params/manifests/applied.js';
+import type { JsonPath } from '../../query/jsonpath.js';
+
+/** What a rule's answer rests on. That decides what has to be up to date before the answer counts. */
+export interface Basis {
+  /**
+   * The most that the rule reads of the object. With `objections` it passes unless the status says otherwise. Such a
+   * status may be written only when something is wrong, so its generation may stay behind for good.
+   */
+  reads: 'nothing' | 'spec' | 'objections' | 'status';
+  /** The types of the conditions that decide. */
+  conditions?: string[];
+  /** The text of its CEL and JSONPath expressions, which may read conditions too. */
+  expressions?: string[];
+  /** Where the controller writes the generation that it has seen, if the rule names a place. */
+  generationPath?: JsonPath;
+  /** It is untild's own rule for the kind, and so asks about the whole object and not about one field. */
+  isBuiltIn?: boolean;
+  /** The workloads that the object owns must be rolled out. They are `expected` where a rule says that it has some. */
+  ownedWorkloads?: 'if any' | 'expected';
+  applied?: Applied;
+}
+
+/** For a check on whether an object exists, or on its metadata. */
+export const NO_STATUS: Basis = { reads: 'nothing' };
+
+/** For a built-in rule that reads the status, and in it these conditions. */
+export const statusWith = (...conditions: string[]): Basis => ({ reads: 'status', conditions, isBuiltIn: true });
+
+/** For a built-in rule that reads the status, where no one condition decides. */
+export const STATUS = statusWith();
+
+export const READY_CONDITION = statusWith('Ready');

@@ -1,0 +1,92 @@
+// `metadata.generation` counts the edits of a spec, and many controllers write back the one that they have seen.
+import type { Condition, KubeObject } from '../../kube/objects.js';
+import type { JsonPath } from '../../query/jsonpath.js';
+import { allConditionsOf, conditionsReadBy, formatPath } from '../objects/nested-conditions.js';
+import { conditionOf, conditionsOf, generationOf, isBehind, typeOf, withTroubles } from '../objects/status.js';
+import { pending, type ObjectResult } from '../result.js';
+import type { Basis } from './basis.js';
+
+/** Their controllers always write `observedGeneration`, so without it they have not seen the object yet. */
+const ALWAYS_OBSERVED = [
+  ...['Deployment.apps', 'DaemonSet.apps', 'StatefulSet.apps', 'ReplicaSet.apps', 'ReplicationController'],
+  'DeploymentConfig.apps.openshift.io',
+];
+/** Its operator writes `observedGeneration` minutes late after an edit that gives it no work, as of the channel. */
+const OBSERVED_LATE = 'ClusterVersion.config.openshift.io';
+
+const hasGeneration = ({ observedGeneration }: { observedGeneration?: unknown } = {}): boolean =>
+  generationOf(observedGeneration) !== undefined;
+
+const comparesGenerations = ({ generationPath, expressions = [] }: Basis): boolean =>
+  generationPath !== undefined || expressions.some((text) => text.includes('metadata.generation'));
+
+/** A blocker if `what`, a part of the status, was observed at an older generation. */
+export function olderPart(object: KubeObject, what: string, observed: unknown): ObjectResult | undefined {
+  if (!isBehind(object, observed)) return undefined;
+  const { generation } = object.metadata;
+  const message = `${what} was observed at generation ${Number(observed)}, and the object is at generation ${generation}`;
+  // A controller that fails on the new spec often leaves observedGeneration behind, and says why in a condition.
+  return withTroubles(pending('StaleStatus', message), object);
+}
+
+/** The same for the status as a whole. */
+export function olderStatus(object: KubeObject): ObjectResult | undefined {
+  const observed = object.status?.observedGeneration ?? (ALWAYS_OBSERVED.includes(typeOf(object)) ? 0 : undefined);
+  return olderPart(object, 'its status', observed);
+}
+
+function olderCondition(object: KubeObject, conditions: Condition[]): ObjectResult | undefined {
+  const older = conditions.find((each) => isBehind(object, each.observedGeneration));
+  return older && olderPart(object, `its ${older.type} condition`, older.observedGeneration);
+}
+
+/** The same for any condition that these CEL or JSONPath expressions read, wherever in the status it is. */
+export function olderConditionIn(expressions: string[], object: KubeObject): ObjectResult | undefined {
+  if (expressions.length === 0 || !object.metadata.generation) return undefined;
+  const older = conditionsReadBy(expressions, object).find(({ condition }) =>
+    isBehind(object, condition.observedGeneration),
+  );
+  if (!older) return undefined;
+  const { condition, path } = older;
+  if (conditionsOf(object).includes(condition as Condition)) return olderCondition(object, [condition as Condition]);
+  const what = `its ${condition.type ? `${condition.type} ` : ''}condition at ${formatPath(path)}`;
+  return olderPart(object, what, condition.observedGeneration);
+}
+
+function olderAtPath(object: KubeObject, path: JsonPath): ObjectResult | undefined {
+  const observed = /^\d+/.exec(String(path.find(object)[0]))?.[0];
+  if (observed !== undefined) return olderPart(object, 'its status', observed);
+  return withTroubles(pending('StaleStatus', `its controller has not written ${path.text} yet`), object);
+}
+
+/** A condition that is no longer in use keeps an old generation for good, so only the newest of them counts. */
+function olderOtherConditions(object: KubeObject): ObjectResult | undefined {
+  const dated = conditionsOf(object).filter(hasGeneration);
+  const areAllOlder = dated.every((each) => isBehind(object, each.observedGeneration));
+  return areAllOlder ? olderCondition(object, dated) : undefined;
+}
+
+/** A blocker if a generation shows that what `result` rests on describes an older spec. */
+export function olderGeneration(object: KubeObject, basis: Basis, result: ObjectResult): ObjectResult | undefined {
+  if (basis.reads === 'nothing' || typeOf(object) === OBSERVED_LATE) return undefined;
+  const { conditions = [], expressions = [], generationPath } = basis;
+  const deciding = conditions.flatMap((type) => conditionOf(object, type) ?? []);
+  if (basis.reads === 'objections') return olderCondition(object, deciding);
+  // A controller that gives up on a spec may say so in a condition alone, and leave the status's generation behind.
+  const failsByCondition = result.state === 'failed' && expressions.length === 0 && deciding.some(hasGeneration);
+  const older =
+    (generationPath && olderAtPath(object, generationPath)) ??
+    (failsByCondition ? undefined : olderStatus(object)) ??
+    olderCondition(object, deciding) ??
+    olderConditionIn(expressions, object);
+  if (older || basis.reads !== 'status' || hasGeneration(object.status) || comparesGenerations(basis)) return older;
+  return olderOtherConditions(object);
+}
+
+/** Whether a generation shows that a controller has seen the last edit. Call it after `olderGeneration`. */
+export function hasPresentGeneration(object: KubeObject, basis: Basis): boolean {
+  const isPresent = (holder?: { observedGeneration?: unknown }): boolean =>
+    hasGeneration(holder) && !isBehind(object, holder!.observedGeneration);
+  if (isPresent(object.status) || comparesGenerations(basis)) return true;
+  return allConditionsOf(object).some(({ condition }) => isPresent(condition));
+}

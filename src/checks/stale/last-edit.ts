@@ -1,0 +1,40 @@
+// The last resort: where nothing shows that a controller has seen an edit, it is given some time to do so.
+import type { KubeObject } from '../../kube/objects.js';
+import { span } from '../../util/text.js';
+import { hasStatus, typeOf } from '../objects/status.js';
+import type { Related } from '../reader.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+import type { Basis } from './basis.js';
+import { hasPresentGeneration } from './generation.js';
+
+const REACTION_MS = 5000;
+/** The API server cuts the time of an edit down to a whole second. */
+const ROUNDING_MS = 1000;
+
+/** No edit undoes a Job's end. The other two repeat in their status what they were asked for. */
+const NEED_NO_TIME = ['Job.batch', 'ImageStream.image.openshift.io', 'ClusterVersion.config.openshift.io'];
+
+/** The status of an object that was never edited can only be about its present spec. */
+export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
+
+/** A blocker until the spec has stood unchanged for `ms`. */
+export function justEdited(object: KubeObject, related: Related, ms = REACTION_MS): ObjectResult | undefined {
+  const { specWrittenAt: writtenAt, metadata } = object;
+  if (writtenAt === undefined || related.isServerPast(writtenAt + ROUNDING_MS + ms)) return undefined;
+  // This also ends the pause where another API server, with a clock that is ahead, took the edit.
+  if (related.hasLasted(`${metadata.uid} ${metadata.generation} ${writtenAt}`, ms)) return undefined;
+  const message = `its spec was written less than ${span(ms)} ago, and its status may be from before that`;
+  return pending('JustEdited', message);
+}
+
+/** Whether `other` has had its spec written since `object` did, as by a controller that passes an edit on. */
+export const isWrittenSince = (other: KubeObject, object: KubeObject): boolean =>
+  (other.specWrittenAt ?? 0) >= (object.specWrittenAt ?? 0);
+
+export function timeSinceEdit(object: KubeObject, related: Related, basis: Basis): ObjectResult | undefined {
+  const readsStatus = basis.reads === 'status' || basis.reads === 'objections';
+  if (!readsStatus || !wasEdited(object) || !hasStatus(object)) return undefined;
+  if (hasPresentGeneration(object, basis) || NEED_NO_TIME.includes(typeOf(object))) return undefined;
+  const note = `${object.kind} ${object.metadata.name} keeps no generation, so its status may be older than its last edit`;
+  return justEdited(object, related) ?? { ...PASS, note };
+}

@@ -1,0 +1,54 @@
+// An operator may say Ready as soon as it has handed an edit on to its workloads, or even before that.
+import type { KubeObject, Workload } from '../../kube/objects.js';
+import { KINDS } from '../../query/kinds.js';
+import { ownedQuery } from '../objects/owned.js';
+import { hasStatus } from '../objects/status.js';
+import { FORBIDDEN, ifPermitted, startReading, type Related } from '../reader.js';
+import { PASS, pending, type ObjectResult } from '../result.js';
+import { evaluateRollout } from '../rollout.js';
+import type { Basis } from './basis.js';
+import { hasPresentGeneration, olderStatus } from './generation.js';
+import { isWrittenSince, justEdited, wasEdited } from './last-edit.js';
+
+const WORKLOADS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
+
+function firstRollingOut(workloads: Workload[], related: Related): ObjectResult | undefined {
+  for (const workload of workloads) {
+    // An operator may keep a DaemonSet for a kind of node that the cluster does not have.
+    const result = olderStatus(workload) ?? evaluateRollout(workload, related, { min_pods: 0 });
+    if (result.state === 'satisfied') continue;
+    return pending(result.reason, `its ${workload.kind} ${workload.metadata.name}: ${result.message}`);
+  }
+  return undefined;
+}
+
+export function ownedWorkloads(
+  object: KubeObject,
+  related: Related,
+  basis: Basis,
+  { state }: ObjectResult,
+): ObjectResult | undefined {
+  // An operator that has given up leaves its workloads unfinished, and that must not hide its failure.
+  if (!basis.ownedWorkloads || state === 'failed') return undefined;
+  const areExpected = basis.ownedWorkloads === 'expected';
+  const queries = WORKLOADS.map((kind) => ownedQuery(object, kind));
+  startReading(related, queries);
+  const found = queries.map((query) => ifPermitted<Workload>(related, query));
+  const workloads = found.flatMap((each) => (each === FORBIDDEN ? [] : each));
+  const staying = workloads.filter(({ metadata }) => !metadata.deletionTimestamp);
+
+  const rollingOut = firstRollingOut(staying, related);
+  if (rollingOut) return rollingOut;
+  // Workloads that have not been touched since the edit may look settled only because their turn has not come.
+  const mayBeNext = staying.length > 0 && wasEdited(object) && !staying.some((each) => isWrittenSince(each, object));
+  const pause = mayBeNext && (areExpected || !hasPresentGeneration(object, basis)) && justEdited(object, related);
+  if (pause) return pause;
+  if (found.includes(FORBIDDEN)) {
+    return { ...PASS, note: `untild may not read the workloads of ${object.kind} ${object.metadata.name}` };
+  }
+  if (!areExpected || staying.length > 0 || hasStatus(object)) return undefined;
+  return {
+    ...pending('NoWorkload', 'it has no status, and owns no workload yet'),
+    hint: 'Check that its operator runs.',
+  };
+}

@@ -1,0 +1,42 @@
+// Is this status about the present spec? Every result about an object comes through here before it may pass or fail.
+import type { KubeObject } from '../../kube/objects.js';
+import { join } from '../../util/text.js';
+import type { Related } from '../reader.js';
+import type { ObjectResult } from '../result.js';
+import { notAsApplied } from './applied.js';
+import type { Basis } from './basis.js';
+import { olderGeneration } from './generation.js';
+import { timeSinceEdit } from './last-edit.js';
+import { ownedWorkloads } from './owned.js';
+import { repeatedSpec } from './repeated.js';
+
+/** Gives a blocker, a pass with a note on what it could not tell, or nothing. */
+type Evidence = (object: KubeObject, related: Related, basis: Basis, result: ObjectResult) => ObjectResult | undefined;
+
+/** These may read other objects or wait, so they are asked only about a pass or a failure. The strongest is first. */
+const BEFORE_AN_ANSWER: Evidence[] = [repeatedSpec, ownedWorkloads, timeSinceEdit];
+
+/** The result of `rule`, or in its place a blocker that says why the object's status does not count yet. */
+export function unlessStale(
+  object: KubeObject,
+  related: Related,
+  basis: Basis,
+  rule: () => ObjectResult | undefined,
+): ObjectResult | undefined {
+  const notApplied = basis.applied && notAsApplied(object, basis.applied);
+  if (notApplied) return notApplied;
+
+  const result = rule();
+  if (!result || result.leftOut) return result;
+  const older = olderGeneration(object, basis, result);
+  if (older) return older;
+  if (result.state !== 'satisfied' && result.state !== 'failed') return result;
+
+  let { note } = result;
+  for (const evidence of BEFORE_AN_ANSWER) {
+    const finding = evidence(object, related, basis, result);
+    if (finding?.state === 'pending') return finding;
+    if (finding?.note) note = join('; ', note, finding.note);
+  }
+  return note === result.note ? result : { ...result, note };
+}
