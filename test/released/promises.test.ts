@@ -1,5 +1,5 @@
-// release.json is what the release e75a97a did, and additions.json what a5be761 added to it. When a test here fails,
-// mend the code and leave those files alone.
+// release.json is what the release e75a97a did, and the files named after a commit what that one added. When a test here
+// fails, mend the code and leave those files alone.
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { systemdUnit } from '../../src/checks/systemd-unit.js';
@@ -7,9 +7,10 @@ import { readParams } from '../../src/params/validate.js';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { startUntild, UNTILD } from '../lab/untild.js';
-import additions from './additions.json' with { type: 'json' };
+import { ADDITIONS } from './additions.js';
 import { gains, losses } from './compare.js';
 import { presentCredentials } from './credentials.js';
+import { useStoredFiles } from './files.js';
 import { judgeUnit, MARKED_CALLS, MARKED_UNITS, markedObjects, store } from './marks.js';
 import release from './release.json' with { type: 'json' };
 import { NODES, readSurface } from './surface.js';
@@ -47,11 +48,15 @@ needs('kubernetes-1.34')('against the release', () => {
     it.each(Object.keys(release.surface))('that depends on its %s', (part) => {
       expect(losses(release.surface[part], surface[part], part)).toEqual([]);
     });
-    // Some of the added metrics are read from /proc.
-    const added = Object.keys(additions.surface).filter((part) => part !== 'metrics' || process.platform === 'linux');
-    it.each(added)('that depends on the additions to its %s', (part) => {
-      expect(losses(additions.surface[part], surface[part], part)).toEqual([]);
+    describe.each(Object.entries(ADDITIONS))('that depends on what %s added', (_, additions) => {
+      // Some of the added metrics are read from /proc.
+      const parts = Object.keys(additions.surface).filter((part) => part !== 'metrics' || process.platform === 'linux');
+      it.each(parts)('to its %s', (part) => expect(losses(additions.surface[part], surface[part], part)).toEqual([]));
     });
+  });
+
+  it('the --rules file and the gate of 9f70abf give the same answers', async () => {
+    expect(await useStoredFiles(UNTILD, cluster)).toEqual(ADDITIONS['9f70abf'].files);
   });
 
   describe.each([
@@ -65,7 +70,7 @@ needs('kubernetes-1.34')('against the release', () => {
     });
     afterAll(() => untild?.stop());
     it.each(Object.entries(MARKED_CALLS))('for %s', async (name, [check, params, keys]) => {
-      for (const mark of [release.marks[name], additions.marks[name]].filter(Boolean)) {
+      for (const mark of [release, ...Object.values(ADDITIONS)].flatMap(({ marks }) => marks?.[name] ?? [])) {
         for (const [wish, key] of Object.entries(keys)) {
           const { status, body } = await untild.check(check, { ...params, [key]: mark });
           expect(status, `${key}: ${body.msg}`).toBe(statuses[wish]);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
-import additions from './additions.json' with { type: 'json' };
+import { ADDITIONS } from './additions.js';
 import { losses } from './compare.js';
 import { NODES } from './surface.js';
 import { readTask } from './task.js';
@@ -12,6 +12,7 @@ needs('kubernetes-1.34', 'ansible')('against the release', { timeout: 240_000 },
     const cluster = await startCluster();
     onTestFinished(() => cluster.stop());
     for (const node of NODES) await cluster.create(node);
-    expect(losses(additions.task, await readTask(join(import.meta.dirname, '../..'), cluster), 'task')).toEqual([]);
+    const now = await readTask(join(import.meta.dirname, '../..'), cluster);
+    expect(Object.values(ADDITIONS).flatMap(({ task = {} }) => losses(task, now, 'task'))).toEqual([]);
   });
 });
