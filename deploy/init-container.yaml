@@ -17,7 +17,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       initContainers:
         - name: wait
-          image: registry.example.com/untild:0.2.0
+          image: registry.example.com/untild:0.3.0
           args: [wait, job, name=installer, timeout=30m]
           # kubectl describe then shows why it gave up.
           terminationMessagePolicy: FallbackToLogsOnError

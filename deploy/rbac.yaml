@@ -29,7 +29,7 @@ rules:
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch]
-  # A node's own time, for `reported_after` of node-ready and for the age of a run that follows a crash.
+  # Whether a node's kubelet is alive, and the node's own time.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, list, watch]

@@ -25,7 +25,7 @@ spec:
             matchLabels: { app: untild }
       containers:
         - name: untild
-          image: registry.example.com/untild:0.2.0
+          image: registry.example.com/untild:0.3.0
           env:
             - { name: UNTILD_LISTEN, value: '0.0.0.0:8642' }
             - { name: UNTILD_TOKEN_FILE, value: /etc/untild/token }

@@ -15,7 +15,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       initContainers:
         - name: untild
-          image: registry.example.com/untild:0.2.0
+          image: registry.example.com/untild:0.3.0
           restartPolicy: Always
           env:
             # Only this pod's containers reach its loopback. Remove this under hostNetwork.

@@ -146,7 +146,7 @@ needs('whole-node')('just after a change on a whole node', { timeout: 200_000 },
     await lab.stopApiServer();
     await lab.stopKubelet();
     const kubelet = lab.startKubelet();
-    await eventually(() => /pod="default\/etcd-/.test(lab.kubeletLog()));
+    await eventually(() => lab.kubeletLog().includes('Unable to register node'));
     lab.writeStaticPod(manifest(next));
     const { msg } = (await onHost.wait('host-static-pods', { timeout: 5 })).body;
     expect(msg).toMatch(/ManifestChanged: .*runs \S+app:1, .* has \S+app:2.*restart the kubelet/);

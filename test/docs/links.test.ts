@@ -12,14 +12,17 @@ const anchorOf = (heading) =>
     .replaceAll(' ', '-');
 const anchors = (file) => [...prose(file).matchAll(/^#+ (.*)/gm)].map(([, heading]) => anchorOf(heading));
 
-it.each(['README.md', ...docs.map((name) => `docs/${name}`)])('each link of %s leads somewhere', (page) => {
-  const from = join(ROOT, page);
-  const broken = [...prose(from).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
-    const to = path ? join(dirname(from), path) : from;
-    return !existsSync(to) || (anchor && !anchors(to).includes(anchor));
-  });
-  expect(broken.map(([link]) => link)).toEqual([]);
-});
+it.each(['README.md', 'CHANGELOG.md', ...docs.map((name) => `docs/${name}`)])(
+  'each link of %s leads somewhere',
+  (page) => {
+    const from = join(ROOT, page);
+    const broken = [...prose(from).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+      const to = path ? join(dirname(from), path) : from;
+      return !existsSync(to) || (anchor && !anchors(to).includes(anchor));
+    });
+    expect(broken.map(([link]) => link)).toEqual([]);
+  },
+);
 
 it('the README lists every page', () => {
   const readme = prose(join(ROOT, 'README.md'));

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..module_utils.program import this_platform
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 BUNDLED = str(Path(__file__).parents[2] / "bin" / "untild")
 # The field e_machine of an ELF header, and what uname calls that machine.
 MACHINES = {21: "ppc64le", 22: "s390x", 40: "armv7l", 62: "x86_64", 183: "aarch64"}
