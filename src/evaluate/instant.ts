@@ -1,4 +1,5 @@
 import type { Selection } from '../kube/selection/selection.js';
+import { now } from '../util/async.js';
 import type { Evaluator } from './evaluator.js';
 
 // A result that rests on several watches may join states that never existed together, since one watch can lag behind
@@ -12,8 +13,11 @@ function latestChange(selections: Selection[]): bigint | undefined {
   return latest;
 }
 
+/** The result rests on something that was read too long ago, such as a Lease that may have lapsed since. */
+const isReadDue = ({ rereadAt }: Evaluator): boolean => rereadAt <= now();
+
 export function isOfOneInstant(evaluator: Evaluator): boolean {
-  if (evaluator.isBusy) return false;
+  if (evaluator.isBusy || isReadDue(evaluator)) return false;
   const selections = evaluator.selections();
   const latest = latestChange(selections);
   return latest === undefined ? selections.length <= 1 : selections.every((selection) => selection.isKnownAt(latest));
@@ -23,7 +27,7 @@ export function isOfOneInstant(evaluator: Evaluator): boolean {
 export async function confirmInstant(evaluator: Evaluator): Promise<void> {
   const selections = evaluator.selections();
   const latest = latestChange(selections);
-  if (latest === undefined) return evaluator.refresh();
+  if (latest === undefined || isReadDue(evaluator)) return evaluator.refresh();
 
   const behind = new Set(selections.filter((selection) => !selection.isKnownAt(latest)));
   await evaluator.refresh(behind);

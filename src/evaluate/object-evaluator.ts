@@ -107,7 +107,11 @@ export class ObjectEvaluator implements Evaluator {
   async refresh(only?: Set<Selection>): Promise<void> {
     const began = now();
     const own = !only || only.has(this.selection) ? this.selection.refresh() : undefined;
-    await Promise.all([own, this.related?.refresh(only), !only && this.leases?.refresh()]);
+    const leases = only ? undefined : this.leases?.refresh();
+    // If both reads fail, the caller is told about the objects that it asked for.
+    leases?.catch(() => {});
+    await Promise.all([own, this.related?.refresh(only)]);
+    await leases;
     await this.evaluated();
     if (!only) await this.afterRead(began);
     // Evaluating may have asked for related objects for the first time, and those may lead to others.

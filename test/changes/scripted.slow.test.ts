@@ -246,6 +246,15 @@ describe("a node's Lease", () => {
     expect((await reply).body).toMatchObject({ passed: 1, reason: 'LeaseNotRenewed' });
   });
 
+  it('is read again before its node passes by a new label', async () => {
+    const { made } = await join('spare', 6);
+    const { reply } = await lab.open('node-selector', { selector: 'pool=infra', timeout: 8 }, /TooFew/);
+    await overdue('spare');
+    await sleep(1000);
+    await lab.cluster.patch(made, { metadata: { labels: { pool: 'infra' } } });
+    expect((await reply).status).toBe(412);
+  });
+
   it('does not restart stable_for as it is renewed', async () => {
     const { lease } = await join('steady', 6);
     const renewing = setInterval(() => lab.cluster.patch(lease, { spec: spec(6) }), 300);

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { showing } from '../lab/observe.js';
-import { rig } from './rig.js';
+import { requestsFor, rig } from './rig.js';
 
 const ROUNDS = 1000;
 
@@ -57,7 +57,7 @@ needs('kubernetes-1.34')('behind a watch that lags', () => {
     const { relay, untild, name, setReady } = await rig(test, cluster, { ready: true });
     relay.delay(1500);
     const early = untild.check('node-ready', { name });
-    await expect.poll(() => relay.requests.length, { timeout: 30_000 }).toBe(1);
+    await expect.poll(() => requestsFor(relay, 'nodes').length, { timeout: 30_000 }).toBe(1);
     await setReady(false);
     expect((await untild.check('node-ready', { name })).status).toBe(412);
     await early;

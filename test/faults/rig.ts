@@ -29,6 +29,9 @@ export async function rig(test, cluster, { token, ready = false, ...options } = 
   return { relay, untild, watching, ...(await newNode(cluster, { ready })) };
 }
 
+/** The requests for one resource. A wait on nodes reads their Leases too, which have a back-off of their own. */
+export const requestsFor = (relay, plural) => relay.requests.filter(({ url }) => url.includes(`/${plural}`));
+
 /** The two ways in which untild reads: one object by its name, and a set. */
 export const CHOOSERS = [
   ['one name', (name) => ({ name })],

@@ -6,7 +6,7 @@ import { needs } from '../lab/needs.js';
 import { node, pod } from '../lab/objects.js';
 import { showing } from '../lab/observe.js';
 import { failure } from '../lab/relay.js';
-import { CHOOSERS, rig } from './rig.js';
+import { CHOOSERS, requestsFor, rig } from './rig.js';
 
 vi.setConfig({ maxConcurrency: 8, testTimeout: 150_000 });
 
@@ -189,12 +189,12 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
 
     it.for([429, 503])('obeys the Retry-After of a %i, also for those who come later', async (status, test) => {
       const { relay, untild, name } = await rig(test, cluster, { ready: true });
-      relay.throttle({ status, retryAfter: 3, times: 2 });
+      relay.throttle({ status, retryAfter: 3, times: 2, match: '/nodes' });
       const first = untild.wait('node-ready', { name });
       await showing(untild, /Unreachable/);
       const replies = await Promise.all([first, untild.wait('node-ready', { selector: `only=${name}`, min_count: 1 })]);
       expect(replies.map((reply) => reply.status)).toEqual([200, 200]);
-      for (const gap of gapsOf(relay.requests.slice(0, 3))) expect(gap).toBeGreaterThan(2950);
+      for (const gap of gapsOf(requestsFor(relay, 'nodes').slice(0, 3))) expect(gap).toBeGreaterThan(2950);
     });
 
     it.for([429, 500])('backs off from %i with jitter, however many others wait', async (status, test) => {
@@ -204,9 +204,9 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       const replies = [{ name }, ...others].map((params) => untild.wait('node-ready', params));
       await showing(untild, /Unreachable/, 41);
       await sleep(2000);
-      const before = relay.requests.length;
-      await eventually(() => relay.requests.length >= before + 9);
-      const gaps = gapsOf(relay.requests.slice(before));
+      const before = requestsFor(relay, 'nodes').length;
+      await eventually(() => requestsFor(relay, 'nodes').length >= before + 9);
+      const gaps = gapsOf(requestsFor(relay, 'nodes').slice(before));
       relay.heal();
       expect(gaps.reduce((sum, gap) => sum + gap) / gaps.length).toBeGreaterThan(400);
       expect(Math.max(...gaps) - Math.min(...gaps)).toBeGreaterThan(50);

@@ -15,6 +15,11 @@ const ready = (status, extra) => ({ conditions: [condition('Ready', status, extr
 const of = (builder, options) => (name) => builder(NS, name, options);
 const bump = (cluster, made) =>
   cluster.patch(made, { spec: made.kind === 'Thing' ? { size: 2 } : { minReadySeconds: 1 } });
+/** The kubelet writes the new generation before it pulls the image. */
+async function newImage(cluster, made) {
+  await cluster.patch(made, { spec: { containers: [{ ...made.spec.containers[0], image: 'app:2' }] } });
+  await cluster.setStatus(made, { observedGeneration: 2 });
+}
 const remove = (cluster, made) => cluster.remove(made);
 const STALLED = [condition('Progressing', false, { reason: 'ProgressDeadlineExceeded' })];
 const PORTS = {
@@ -39,7 +44,6 @@ const WAIT = [
   ['condition=Ready=Unknown', thing(ready('Unknown')), undefined, true],
   ['condition=Ready', thing(ready(true, { observedGeneration: 1 })), bump, false],
   ['condition=Ready', thing({ ...ready(true), observedGeneration: 1 }), bump, false],
-  ['condition=Ready', thing(ready(true)), bump, true],
   ['condition=Ready', of(pod, {}), undefined, true],
   ['condition=Complete', of(job, { state: 'failed' }), undefined, false],
   ['condition=Available', of(deployment, { conditions: [condition('Available', true)] }), undefined, true],
@@ -68,6 +72,8 @@ const WAIT = [
   ['delete', thing({}), remove, true],
   ['delete', thing({}, HELD), remove, false],
   ['delete', thing({}), undefined, false],
+  ['condition=Ready', thing(ready(true)), bump, true, false],
+  ['condition=Ready', of(pod, {}), newImage, true, false],
   ['condition=Ready', of(pod, HELD), remove, true, false],
   ['jsonpath={.status.phase}=Done', thing({ phase: 'Done', observedGeneration: 1 }), bump, true, false],
   ['condition=Ready', thing({ ...ready(true, { observedGeneration: 2 }), observedGeneration: 1 }), bump, true, false],

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { rig } from '../faults/rig.js';
+import { requestsFor, rig } from '../faults/rig.js';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { node, pod } from '../lab/objects.js';
@@ -68,7 +68,7 @@ needs('kubernetes-1.34')('what is read for a wait', () => {
     relay.delay(1000);
     const replies = await Promise.all(hosts.map((name) => untild.check('node-ready', { name })));
     expect(replies.map(({ status }) => status)).toEqual(hosts.map(() => 200));
-    expect(relay.requests.length).toBeLessThan(hosts.length / 2);
+    for (const plural of ['nodes', 'leases']) expect(requestsFor(relay, plural).length).toBeLessThan(hosts.length / 2);
   });
 
   it('comes in pages that fit large objects', async (test) => {

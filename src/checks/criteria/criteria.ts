@@ -44,7 +44,9 @@ export class Criteria {
    */
   keepsFinished(object: KubeObject): boolean {
     const asksHowItEnded = this.expressions.some((text) => /phase|terminated/.test(text));
-    return object.kind !== 'Pod' || asksHowItEnded || this.evaluate(object).state !== 'pending';
+    if (object.kind !== 'Pod' || asksHowItEnded) return true;
+    // This runs as an event arrives, so it must not evaluate CEL, which can be costly and throw.
+    return this.forms.every((form) => evaluateFor(form, object) === PASS) && !/ready/i.test(this.until?.text ?? '');
   }
 
   /** Refuses expressions that read what this kind loses on arrival. */

@@ -83,6 +83,7 @@ function withGoneJobs(set: ObjectCheck, identities: Identity[]): ObjectCheck {
       evaluate: (ref, related) =>
         evaluateGoneJob(ref, { uid: seen.get(ref.name), ...jobs.get(ref.name)! }, set, related),
     },
+    // Unlike `evaluate`, this is also called for a Job that is not the one that was applied.
     basisOf(object) {
       seen.set(object.metadata.name, object.metadata.uid);
       return set.basisOf(object);

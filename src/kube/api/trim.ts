@@ -39,7 +39,8 @@ function specWrittenAt({ metadata }: KubeObject): number | undefined {
 
 /** Rids an object that has just arrived of what must not be kept, or need not be. */
 export function trim(object: KubeObject): KubeObject {
-  object.specWrittenAt = specWrittenAt(object);
+  const writtenAt = specWrittenAt(object);
+  if (writtenAt !== undefined) object.specWrittenAt = writtenAt;
   delete object.metadata.managedFields;
   if (object.apiVersion !== 'v1') return object;
   if (object.kind === 'Secret') dropValues(object);

@@ -103,11 +103,12 @@ export class IdentityCollector {
 
   /** An identity that has been collected before has its UID and its images at the top. */
   private appliedIn(object: Record<string, unknown>, where: string, source: Source): Applied {
-    const { uid: given } = source !== 'manifest' && isRecord(object.metadata) ? object.metadata : object;
-    const uid = readField(given, 'uid', UID, where);
-    const containers = isRecord(object.images)
-      ? Object.entries(object.images).map(([name, image]) => ({ name, image }))
-      : containersIn(object);
+    const metadata = isRecord(object.metadata) ? object.metadata : undefined;
+    const uid = metadata && source === 'manifest' ? undefined : readField((metadata ?? object).uid, 'uid', UID, where);
+    const containers =
+      !metadata && isRecord(object.images)
+        ? Object.entries(object.images).map(([name, image]) => ({ name, image }))
+        : containersIn(object);
     this.containers += containers.length;
     if (this.containers > MAX_CONTAINERS) {
       throw new RequestError(`there are more than ${MAX_CONTAINERS} containers; split the wait into several`);
