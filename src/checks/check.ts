@@ -6,6 +6,7 @@ import type { Runtimes } from '../host/runtime.js';
 import type { readUnits } from '../host/systemd.js';
 import type { Health } from '../kube/api/health.js';
 import type { KubeObject } from '../kube/objects.js';
+import type { Query } from '../kube/query.js';
 import type { ObjectParams, Matched } from '../params/types.js';
 import type { KindName, Resource } from '../query/kinds.js';
 import type { Related } from './reader.js';
@@ -35,6 +36,8 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   admit?(this: void, resource: Resource): void;
   /** Loads what it takes to evaluate that kind. */
   prepare?(this: void, resource: Resource): Promise<void>;
+  /** The optional queries that `evaluate` is going to make, so that they are read together with the objects. */
+  readAhead?(resource: Resource, namespace?: string): Query[];
   /** Names of which the caller has asked for none after all, once the kind is known. */
   ignores?(this: void, name: string): boolean;
   /** The named objects that may have finished and been cleaned up before the wait, and how to tell. */

@@ -40,6 +40,14 @@ export function ifPermitted(reader: Reader, query: Query): KubeObject[] | typeof
   }
 }
 
+/** A reader on which whatever RBAC hides counts as not there. */
+export const whatIsPermitted = (related: Related): Reader => ({
+  objects: <T extends KubeObject>(query: Query): T[] => {
+    const found = ifPermitted<T>(related, query);
+    return found === FORBIDDEN ? [] : found;
+  },
+});
+
 /** Starts reads that `ifPermitted` will need. It throws at the first that is unread, so they would go one by one. */
 export function startReading(related: Related, queries: Query[]): void {
   for (const query of queries) {

@@ -10,6 +10,7 @@ import type { Cluster } from '../kube/cluster.js';
 import type { KubeObject } from '../kube/objects.js';
 import { Selection, type Update } from '../kube/selection/selection.js';
 import type { Change } from '../kube/watch/cache.js';
+import type { Resource } from '../query/kinds.js';
 import { now } from '../util/async.js';
 import { asError, UnavailableError } from '../util/errors.js';
 import { hasTime, schedule } from '../util/slices.js';
@@ -88,7 +89,10 @@ export class ObjectEvaluator implements Evaluator {
     private readonly listener: Listener,
     private readonly onEvaluated: OnEvaluated,
   ) {
-    this.selection = new Selection(cluster, choice.query, (update) => this.onUpdate(update));
+    const query = check.readAhead
+      ? { ...choice.query, admit: (resource: Resource) => this.admit(resource) }
+      : choice.query;
+    this.selection = new Selection(cluster, query, (update) => this.onUpdate(update));
     if (check.readsLeases) this.leases = new NodeLeases(cluster, choice.query.names);
   }
 
@@ -151,6 +155,13 @@ export class ObjectEvaluator implements Evaluator {
   whyStale(): UnavailableError | undefined {
     if (this.selections().some(({ heardAt }) => now() - heardAt > RECENT_MS)) return NOTHING_RECENT;
     return this.isBusy ? OVERLOADED : undefined;
+  }
+
+  private async admit(resource: Resource): Promise<void> {
+    await this.choice.query.admit?.(resource);
+    if (this.set || this.selection.isClosed) return;
+    const queries = this.check.readAhead!(resource, this.selection.namespace);
+    if (queries.length > 0) this.relatedSelections().readAhead(queries.map((query) => ({ ...query, optional: true })));
   }
 
   /** Evaluates again the objects that were waiting for a time, or whose Lease has only now been read. */

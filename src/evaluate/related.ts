@@ -58,6 +58,15 @@ export class RelatedSelections {
     return [...objects.values()] as T[];
   }
 
+  /** Starts reads that no object has asked for yet. Unless one has by the next `settle`, they are dropped. */
+  readAhead(queries: Query[]): void {
+    const unopened = queries.filter((query) => !this.entries.has(JSON.stringify(query)));
+    if (unopened.length === 0) return;
+    const opened = unopened.map((query) => this.open(JSON.stringify(query), query));
+    this.settle();
+    for (const entry of opened) this.unused.add(entry);
+  }
+
   /** Forgets what an object asked for, before it is evaluated again. */
   forget(asker: string): void {
     for (const entry of this.askedBy.get(asker) ?? []) {
@@ -114,7 +123,7 @@ export class RelatedSelections {
     const selection = new Selection(this.cluster, query, ({ missed }) => {
       if (selection.error) this.failing.add(entry);
       else this.failing.delete(entry);
-      this.onUpdate(entry.askers, missed);
+      if (entry.askers.size > 0) this.onUpdate(entry.askers, missed);
     });
     const entry: Entry = { key, selection, query, askers: new Set(), reads: new Set() };
     this.entries.set(key, entry);

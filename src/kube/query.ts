@@ -11,6 +11,8 @@ export interface Query<Kind = Resource | KindName> extends Filter {
   metadataOnly?: boolean;
   /** The check can hold without these objects, so a refusal to show them does not end the wait. */
   optional?: boolean;
+  /** If the first read finds none, it only has to be as new as the check's own objects, and not of the same instant. */
+  isUsuallyEmpty?: boolean;
   /** Read every group that has a kind of this name. Only that can show that there are no such objects. */
   everyGroup?: boolean;
   /** Told what the kind turns out to be, before any object. Throws if the request makes no sense for that. */

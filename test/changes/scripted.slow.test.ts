@@ -163,6 +163,17 @@ describe('a custom object', () => {
     expect(await lab.look('ready', { ...named(owner), rules: { Widget: { owned_workloads: false } } })).toEqual(OK);
   });
 
+  it('reads those together with the object, and nothing twice', async ({ onTestFinished }) => {
+    const { relay, untild } = await relayed(onTestFinished);
+    await untild.check('ready', named(await create('example.com/v1', 'Widget', READY)));
+    const params = named(await create('example.com/v1', 'Widget', READY));
+    const isOwn = ({ url }) => url.includes(`/namespaces/${params.namespace}/`);
+    relay.delay(5000, '/widgets/');
+    expect((await untild.wait('ready', params)).status).toBe(200);
+    const sentAt = relay.requests.filter(isOwn).map(({ at }) => at);
+    expect([sentAt.length, sentAt.at(-1) - sentAt[0] < 5000]).toEqual([4, true]);
+  });
+
   it("waits for a Prometheus's StatefulSet, though its conditions have the new generation", async () => {
     const statusAt = (observedGeneration) => ({
       replicas: 1,

@@ -1,12 +1,19 @@
-import type { KubeObject } from '../../kube/objects.js';
+import type { KubeObject, Owner } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import type { Resource } from '../../query/kinds.js';
+import type { Reader } from '../reader.js';
 import { controllerOf } from './pod-owner.js';
 
-const ownerUid = (object: KubeObject): string | undefined =>
-  (controllerOf(object) ?? object.metadata.ownerReferences?.[0])?.uid;
+const ownerOf = (object: KubeObject): Owner | undefined => controllerOf(object) ?? object.metadata.ownerReferences?.[0];
+const ownerKind = (object: KubeObject): string | undefined => ownerOf(object)?.kind;
+
+/** The objects of one kind that any object of the owner's kind owns. Thousands of owners then share one query. */
+export function ownedQuery(owner: KubeObject, kind: Resource): Query<Resource> {
+  const derived = { field: ownerKind, values: [owner.kind] };
+  return { kind, namespace: owner.metadata.namespace ?? '*', derived, isUsuallyEmpty: true };
+}
 
 /** The objects of one kind that a custom resource owns directly. */
-export function ownedQuery({ metadata }: KubeObject, kind: Resource): Query<Resource> {
-  return { kind, namespace: metadata.namespace ?? '*', derived: { field: ownerUid, values: [metadata.uid ?? ''] } };
+export function ownedBy<T extends KubeObject>(owner: KubeObject, kind: Resource, reader: Reader): T[] {
+  return reader.objects<T>(ownedQuery(owner, kind)).filter((each) => ownerOf(each)?.uid === owner.metadata.uid);
 }

@@ -1,9 +1,8 @@
 import type { Event, KubeObject } from '../../kube/objects.js';
-import type { Query } from '../../kube/query.js';
 import type { Identity } from '../../params/manifests/identities.js';
 import type { Matched } from '../../params/types.js';
 import { eventsOf } from '../objects/events.js';
-import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
+import { whatIsPermitted, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 import type { ObjectCheck } from '../check.js';
 
@@ -23,12 +22,7 @@ const WHY_GONE = { ttl: 'ttlSecondsAfterFinished deletes it once it has finished
 
 /** The event that tells how the Job ended. Without a UID, that is the last Job that had this name. */
 function endOf(job: KubeObject, related: Related): Event | undefined {
-  const events = eventsOf(job, {
-    objects: <T extends KubeObject>(query: Query): T[] => {
-      const found = ifPermitted<T>(related, query);
-      return found === FORBIDDEN ? [] : found;
-    },
-  });
+  const events = eventsOf(job, whatIsPermitted(related));
   // Other controllers, such as Kueue, add events of their own.
   const last = events.find(({ reason = '' }) => ['Completed', ...FAILURES, ...AT_WORK].includes(reason));
   return AT_WORK.includes(last?.reason ?? '') ? undefined : last;

@@ -8,6 +8,7 @@ import type { CombinedCheck, ObjectCheck } from '../check.js';
 import { blockingOf, type CheckResult } from '../result.js';
 import { needOf, hasCount } from '../set/choice.js';
 import type { Need } from '../set/tally.js';
+import { workloadQueries } from '../stale/owned.js';
 import { Exceptions } from './exceptions.js';
 import { evaluateGoneJob } from './gone-job.js';
 import type { KindRule, RuleResult } from './rule.js';
@@ -50,6 +51,12 @@ function setOf(
       const inCode = ruleFor(resource);
       const builtIn = (await loadProductRule(resource))?.over(inCode) ?? inCode;
       kinds.set(`${apiVersionOf(resource)} ${resource.kind}`, { resource, builtIn });
+    },
+    readAhead(resource, namespace) {
+      if (!resource.namespaced || namespace === '*') return [];
+      const metadata = { name: choose.name?.[0] ?? '*', namespace };
+      const sample = { apiVersion: apiVersionOf(resource), kind: resource.kind, metadata };
+      return ruleOf(sample).basisOf(sample).ownedWorkloads ? workloadQueries(sample) : [];
     },
     ignores: (name) => [...kinds.values()].some(({ resource }) => exceptions.ignores(resource, name, choose.namespace)),
     filter: (object) => !exceptions.ignores(kindOf(object).resource, object.metadata.name, choose.namespace),

@@ -1,9 +1,10 @@
 // An operator may say Ready as soon as it has handed an edit on to its workloads, or even before that.
 import type { KubeObject, Workload } from '../../kube/objects.js';
+import type { Query } from '../../kube/query.js';
 import { KINDS } from '../../query/kinds.js';
-import { ownedQuery } from '../objects/owned.js';
+import { ownedBy, ownedQuery } from '../objects/owned.js';
 import { hasStatus } from '../objects/status.js';
-import { FORBIDDEN, ifPermitted, startReading, type Related } from '../reader.js';
+import { FORBIDDEN, ifPermitted, startReading, whatIsPermitted, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { evaluateRollout } from '../rollout.js';
 import type { Basis } from './basis.js';
@@ -11,6 +12,8 @@ import { hasPresentGeneration, olderStatus } from './generation.js';
 import { isWrittenSince, justEdited, wasEdited } from './last-edit.js';
 
 const WORKLOADS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
+
+export const workloadQueries = (owner: KubeObject): Query[] => WORKLOADS.map((kind) => ownedQuery(owner, kind));
 
 function firstRollingOut(workloads: Workload[], related: Related): ObjectResult | undefined {
   for (const workload of workloads) {
@@ -31,10 +34,9 @@ export function ownedWorkloads(
   // An operator that has given up leaves its workloads unfinished, and that must not hide its failure.
   if (!basis.ownedWorkloads || state === 'failed') return undefined;
   const areExpected = basis.ownedWorkloads === 'expected';
-  const queries = WORKLOADS.map((kind) => ownedQuery(object, kind));
+  const queries = workloadQueries(object);
   startReading(related, queries);
-  const found = queries.map((query) => ifPermitted<Workload>(related, query));
-  const workloads = found.flatMap((each) => (each === FORBIDDEN ? [] : each));
+  const workloads = WORKLOADS.flatMap((kind) => ownedBy<Workload>(object, kind, whatIsPermitted(related)));
   const staying = workloads.filter(({ metadata }) => !metadata.deletionTimestamp);
 
   const rollingOut = firstRollingOut(staying, related);
@@ -43,7 +45,7 @@ export function ownedWorkloads(
   const mayBeNext = staying.length > 0 && wasEdited(object) && !staying.some((each) => isWrittenSince(each, object));
   const pause = mayBeNext && (areExpected || !hasPresentGeneration(object, basis)) && justEdited(object, related);
   if (pause) return pause;
-  if (found.includes(FORBIDDEN)) {
+  if (queries.some((query) => ifPermitted(related, query) === FORBIDDEN)) {
     return { ...PASS, note: `untild may not read the workloads of ${object.kind} ${object.metadata.name}` };
   }
   if (!areExpected || staying.length > 0 || hasStatus(object)) return undefined;

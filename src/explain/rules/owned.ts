@@ -1,5 +1,5 @@
 import { evaluateJob } from '../../checks/job.js';
-import { ownedQuery } from '../../checks/objects/owned.js';
+import { ownedBy } from '../../checks/objects/owned.js';
 import { isInError } from '../../checks/objects/pod-trouble.js';
 import { isReady } from '../../checks/objects/pod.js';
 import { evaluateCounts } from '../../checks/objects/workload.js';
@@ -13,7 +13,7 @@ import { behindWorkload } from './workloads.js';
 const WORKLOADS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet, KINDS.replicaSet, KINDS.job];
 
 const behindOwnWorkload = ifSeen((owner: KubeObject, kind: Resource, lookup: Lookup) => {
-  for (const workload of lookup.objects<Workload>(ownedQuery(owner, kind))) {
+  for (const workload of ownedBy<Workload>(owner, kind, lookup)) {
     const result = kind === KINDS.job ? evaluateJob(workload) : evaluateCounts(workload, 0);
     if (result.state === 'satisfied') continue;
     const message = `its ${workload.kind} ${workload.metadata.name}: ${result.message}`;
@@ -23,9 +23,9 @@ const behindOwnWorkload = ifSeen((owner: KubeObject, kind: Resource, lookup: Loo
 });
 
 const behindOwnPod = ifSeen((owner: KubeObject, lookup: Lookup) => {
-  const unready = lookup
-    .objects<Pod>(ownedQuery(owner, KINDS.pod))
-    .filter((pod) => !isReady(pod) && pod.status?.phase !== 'Succeeded');
+  const unready = ownedBy<Pod>(owner, KINDS.pod, lookup).filter(
+    (pod) => !isReady(pod) && pod.status?.phase !== 'Succeeded',
+  );
   const pod = unready.find(isInError) ?? unready[0];
   return pod ? describePod(pod, lookup) : [];
 });

@@ -218,6 +218,7 @@ export class Selection implements Subscriber {
     const remembered = connection.discovery.recall(wanted, everyGroup);
     const early = remembered && this.readInformers(connection, remembered);
     early?.catch(() => {});
+    if (remembered) this.admit(remembered).catch(() => {});
     const kind = await connection.discovery.resolve(wanted, everyGroup);
     if (this.isClosed) throw CLOSED;
     connection.signal.throwIfAborted();
@@ -227,9 +228,12 @@ export class Selection implements Subscriber {
     }
     const wasRight = remembered && keyOfKind(remembered) === keyOfKind(kind);
     const reading = wasRight ? early : this.readInformers(connection, kind);
-    const { admit } = this.query;
-    const [read] = await Promise.all([reading, admit && Promise.all(kind.resources.map(async (each) => admit(each)))]);
+    const [read] = await Promise.all([reading, this.admit(kind)]);
     return read && { ...read, kind };
+  }
+
+  private async admit({ resources }: Served): Promise<void> {
+    await Promise.all(resources.map(async (each) => this.query.admit?.(each)));
   }
 
   /** Gives undefined if the informers change meanwhile. */
@@ -281,9 +285,9 @@ export class Selection implements Subscriber {
       if (newest === undefined || (version !== undefined && version > newest)) newest = version;
     }
     this.origin.update(connection.identity, this.objects, objects);
-    this.changedAt = newest;
     this.missedThrough ??= newest;
-    this.apply(changesBetween(this.objects, objects), 'read', newest);
+    const isStillEmpty = this.query.isUsuallyEmpty && this.changedAt === undefined && objects.size === 0;
+    this.apply(changesBetween(this.objects, objects), 'read', isStillEmpty ? undefined : newest);
     // Between two informers an object may have come and gone, unless every name that is asked for is taken.
     if (hasMoved && objects.size !== this.query.names?.length) this.onUpdate({ changes: [], missed: true });
   }
