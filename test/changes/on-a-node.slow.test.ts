@@ -48,18 +48,14 @@ needs('whole-node')('just after a change on a whole node', { timeout: 200_000 },
       lab.stall(slow);
       await setImage('pod/slow', slow);
       const waits = [
-        wait('pods', { name: 'slow', stable_for: 2, timeout: 12 }),
-        wait('ready', { objects: 'pod/slow', timeout: 12 }),
-        wait('resource', { kind: 'pod', name: 'slow', for: 'condition=Ready', timeout: 12 }),
+        wait('pods', { name: 'slow', stable_for: 2 }),
+        wait('ready', { objects: 'pod/slow' }),
+        wait('resource', { kind: 'pod', name: 'slow', for: 'condition=Ready' }),
       ];
-      for (const { outcome, msg } of await Promise.all(waits)) {
-        expect([outcome, msg]).toEqual([
-          'timeout',
-          expect.stringMatching(/OldImage: .*not yet \S+slow:2.*pulling image/),
-        ]);
-      }
+      // The kubelet begins the pull only once the old container is dead.
+      await showing(untild, /OldImage: .*not yet \S+slow:2.*pulling image/, waits.length, { timeout: 100_000 });
       lab.release(slow);
-      expect(await wait('pods', { name: 'slow' })).toMatchObject({ ok: true });
+      expect((await Promise.all(waits)).map(({ ok }) => ok)).toEqual([true, true, true]);
     });
 
     it('a failed pull names the new image', async () => {

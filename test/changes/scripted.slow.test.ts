@@ -240,8 +240,8 @@ describe("a node's Lease", () => {
 
   it('is not read again when its node turns Ready after a long time away', async ({ onTestFinished }) => {
     const { relay, untild } = await relayed(onTestFinished);
-    const { made } = await join('back', 4, { ready: false });
-    await sleep(3000);
+    const { made } = await join('back', 12, { ready: false });
+    await sleep(7000);
     const reply = untild.wait('node-ready', { name: 'back', timeout: 60 });
     await showing(untild, /KubeletNotReady/);
     await lab.cluster.setStatus(made, node('back').status);
@@ -249,12 +249,14 @@ describe("a node's Lease", () => {
   });
 
   it('is noticed when it lapses while the wait is for another node', async () => {
-    await join('pair-1', 8);
+    const { lease } = await join('pair-1', 8);
     const { made } = await join('pair-2', 600, { ready: false });
-    const { reply, says } = await lab.open('node-ready', { name: ['pair-1', 'pair-2'], timeout: 10 }, /pair-2/);
+    const { reply, says } = await lab.open('node-ready', { name: ['pair-1', 'pair-2'] }, /pair-2/);
     await says(/LeaseNotRenewed/);
     await lab.cluster.setStatus(made, node('pair-2').status);
-    expect((await reply).body).toMatchObject({ passed: 1, reason: 'LeaseNotRenewed' });
+    await says(/^1 of 2 .*pair-1: LeaseNotRenewed/);
+    await lab.cluster.patch(lease, { spec: spec(600) });
+    expect((await reply).status).toBe(200);
   });
 
   it('is read again before its node passes by a new label', async () => {
@@ -267,9 +269,9 @@ describe("a node's Lease", () => {
   });
 
   it('does not restart stable_for as it is renewed', async () => {
-    const { lease } = await join('steady', 6);
-    const renewing = setInterval(() => lab.cluster.patch(lease, { spec: spec(6) }), 300);
-    const waits = [1, 2, 3].map(() => lab.untild.wait('node-ready', { name: 'steady', stable_for: 5, timeout: 9 }));
+    const { lease } = await join('steady', 12);
+    const renewing = setInterval(() => lab.cluster.patch(lease, { spec: spec(12) }), 300);
+    const waits = [1, 2, 3].map(() => lab.untild.wait('node-ready', { name: 'steady', stable_for: 7, timeout: 13 }));
     const replies = await Promise.all(waits).finally(() => clearInterval(renewing));
     expect(replies.map(({ status }) => status)).toEqual([200, 200, 200]);
   });

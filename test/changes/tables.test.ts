@@ -53,6 +53,7 @@ const owner = { owner: current };
 table('generations', [
   ['only another condition has one', edited(widget(at(undefined, 'Ready'), at(1, 'Synced')), 60), STALE],
   ['and has caught up', edited(widget(at(undefined, 'Ready'), at(2, 'Synced'), at(1, 'Created')), NOW), PASSES],
+  ['a status that is null', edited({ ...widget(), status: null }, 60), 'pending NoReadySignal'],
   ['an old failure', edited(widget(at(1, 'Ready'), at(undefined, 'Stalled')), 60), STALE],
   ['a new failure', edited(widget(at(2, 'Ready', false), at(undefined, 'Stalled')), NOW), 'failed Stalled'],
   [

@@ -1,10 +1,10 @@
 import type { Event, KubeObject } from '../../kube/objects.js';
 import type { Identity } from '../../params/manifests/identities.js';
 import type { Matched } from '../../params/types.js';
+import type { ObjectCheck } from '../check.js';
 import { eventsOf } from '../objects/events.js';
 import { whatIsPermitted, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
-import type { ObjectCheck } from '../check.js';
 
 /** The reasons with which the Job controller says, in an event as in the Job's condition, that it has given up. */
 const FAILURES = [

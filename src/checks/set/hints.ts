@@ -142,7 +142,7 @@ const FALLBACKS: Rule[] = [
   { reasons: ['LeaseNotRenewed'], hint: 'The node may be down or rebooting. Check the machine, and its kubelet.' },
   {
     reasons: ['OtherObject'],
-    hint: 'Does untild look at the same cluster as that task? If so, it was made anew since.',
+    hint: 'Is untild looking at the same cluster as that task? If it is, the object was deleted and made again.',
   },
   {
     reasons: ['NotApplied'],

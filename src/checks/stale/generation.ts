@@ -11,11 +11,11 @@ const ALWAYS_OBSERVED = [
   ...['Deployment.apps', 'DaemonSet.apps', 'StatefulSet.apps', 'ReplicaSet.apps', 'ReplicationController'],
   'DeploymentConfig.apps.openshift.io',
 ];
-/** Its operator writes `observedGeneration` minutes late after an edit that gives it no work, as of the channel. */
+/** Its operator writes `observedGeneration` minutes late after an edit that gives it no work, such as a new channel. */
 const OBSERVED_LATE = 'ClusterVersion.config.openshift.io';
 
-const hasGeneration = ({ observedGeneration }: { observedGeneration?: unknown } = {}): boolean =>
-  generationOf(observedGeneration) !== undefined;
+const hasGeneration = (holder?: { observedGeneration?: unknown }): boolean =>
+  generationOf(holder?.observedGeneration) !== undefined;
 
 const comparesGenerations = ({ generationPath, expressions = [] }: Basis): boolean =>
   generationPath !== undefined || expressions.some((text) => text.includes('metadata.generation'));

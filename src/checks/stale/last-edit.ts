@@ -27,7 +27,7 @@ export function justEdited(object: KubeObject, related: Related, ms = REACTION_M
   return pending('JustEdited', message);
 }
 
-/** Whether `other` has had its spec written since `object` did, as by a controller that passes an edit on. */
+/** Whether `other` has had its spec written since `object` did, which is how a controller passes an edit on. */
 export const isWrittenSince = (other: KubeObject, object: KubeObject): boolean =>
   (other.specWrittenAt ?? 0) >= (object.specWrittenAt ?? 0);
 

@@ -42,7 +42,7 @@ function abandonedFailure(deployment: Workload, related: Related, { state }: Obj
   if (timedOut && templateText(timedOut) !== templateText(deployment)) {
     return pending('Updating', `its template has changed since the ReplicaSet ${name} passed the deadline`);
   }
-  // Other edits, as of the replicas, may end the failure too.
+  // Other edits, such as fewer replicas, may end the failure too.
   return justEdited(deployment, related);
 }
 
