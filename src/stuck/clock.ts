@@ -64,15 +64,20 @@ export class StuckClock {
 
   /** The error that has lasted longest for a wait that has been looking from this time on. */
   oldest(lookingFrom: number): Stuck | undefined {
-    let oldest: Stuck | undefined;
+    let oldest: (Stuck & { id: string }) | undefined;
     for (const { member, errors } of this.members.values()) {
-      for (const { words, pausedAt, pauses, ...error } of errors.values()) {
+      for (const [id, { words, pausedAt, pauses, ...error }] of errors) {
         const pause = pauses.find(({ from, to }) => from <= lookingFrom && lookingFrom < to);
         const since = pause?.to ?? Math.max(error.since, lookingFrom);
-        if (pausedAt === undefined && since < (oldest?.since ?? Infinity)) oldest = { since, words, member };
+        if (pausedAt === undefined && since < (oldest?.since ?? Infinity)) oldest = { id, since, words, member };
       }
     }
-    return oldest;
+    if (oldest?.member.object?.kind !== 'Service') return oldest;
+    // One pod may hold up both a workload and its Service, and which of them sees it first is chance.
+    const workload = [...this.members.values()].find(
+      ({ member, errors }) => member.object?.kind !== 'Service' && errors.has(oldest.id),
+    );
+    return { ...oldest, member: workload?.member ?? oldest.member };
   }
 }
 

@@ -198,6 +198,18 @@ describe('the clock of stuck_for', () => {
     return clock.oldest(-Infinity) && (performance.now() - clock.oldest(-Infinity).since) / 1000;
   }
   const crashing = web({ waiting: 'CrashLoopBackOff' });
+
+  it('names the workload, and not the Service that saw its pod a moment earlier', () => {
+    const metadata = { name: 'web', namespace: 'shop' };
+    const service = { apiVersion: 'v1', kind: 'Service', metadata, spec: { selector: { app: 'web' } } };
+    const clock = new StuckClock();
+    for (const object of [service, deployment('shop', 'web', { ready: 0 })]) {
+      clock.update(object.kind, { object, result: WAITING }, readerOf([crashing]));
+      vi.advanceTimersByTime(1);
+    }
+    expect(clock.oldest(-Infinity).member.object.kind).toBe('Deployment');
+  });
+
   const refused = (updated) =>
     deployment('shop', 'web', {
       replicas: 5,
