@@ -102,10 +102,12 @@ needs('kubernetes-1.34', 'ansible', 'chromium')('the page beside a playbook', { 
 
     for (const each of nodes) await cluster.setStatus(each, node('').status);
     await texts('#open .wait .name').toEqual([`Join ${missing}`]);
-    // The hosts began at different times, and the chart shows the slowest.
+    // The hosts began at different times, and the chart shows the slowest. It names a holdup of a second or more.
     const { recent } = (await untild.get('/v1/waits')).body;
-    const slowest = Math.max(...recent.map(({ elapsed }) => elapsed));
-    await soon(async () => (await untild.get('/v1/waits')).body.open[0].elapsed, 120_000).toBeGreaterThan(slowest);
+    const slowest = Math.max(1, ...recent.map(({ elapsed }) => elapsed));
+    await soon(async () => (await untild.get('/v1/waits')).body.open[0].held_by[0].seconds, 120_000).toBeGreaterThan(
+      slowest,
+    );
     await cluster.create(node(missing));
     const { code, output } = await play;
     expect(code, output).toBe(0);
