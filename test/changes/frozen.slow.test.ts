@@ -39,8 +39,8 @@ needs('whole-node')('every built-in kind, in the moment after a change', () => {
     expect(await wait([...FIXTURES, ...needed, ...ready])).toMatchObject({ ok: true });
     await sleep(OLD_EDIT_MS);
 
-    lab.freezeControllers();
-    lab.freezeKubelet();
+    await lab.freezeControllers();
+    await lab.freezeKubelet();
     for (const row of rows) {
       await change(row);
       row.atOnce = await look(row);

@@ -121,7 +121,7 @@ needs('whole-node')('just after a change on a whole node', { timeout: 200_000 },
     for (const call of [...onReadiness, ...others]) expect(await wait(...call)).toMatchObject({ ok: true });
 
     // With the controllers frozen, the node goes on saying Ready however slow this test is.
-    lab.freezeControllers();
+    await lab.freezeControllers();
     await lab.stopKubelet();
     await eventually(async () => !(await look(...onReadiness[0])).ok, { timeout: 40_000, interval: 500 });
     const waits = onReadiness.map((call) => wait(...call));

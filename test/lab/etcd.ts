@@ -42,11 +42,11 @@ export async function startEtcd(program, { dir, prefix, env }) {
     async snapshot() {
       const copy = await mkdtemp(join(dir, 'snapshot-'));
       await sleep(COMMIT_MS);
-      etcd.signal('SIGSTOP');
+      await etcd.freeze();
       try {
         await cp(data, copy, { recursive: true, filter: (path) => !path.endsWith('.tmp') });
       } finally {
-        resume(etcd);
+        etcd.thaw();
       }
       return copy;
     },
@@ -58,10 +58,4 @@ export async function startEtcd(program, { dir, prefix, env }) {
     },
     stop: () => etcd.stop(),
   };
-}
-
-/** nsenter stops when its child does, so it has to be continued too. */
-function resume(etcd) {
-  etcd.signal('SIGCONT');
-  etcd.child.kill('SIGCONT');
 }

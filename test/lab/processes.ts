@@ -37,6 +37,9 @@ export function childOf(pid) {
     .find((other) => other && parentOf(other) === pid);
 }
 
+/** Whether a signal has stopped the process `pid`. Linux only. */
+export const isStopped = (pid) => /^State:\s*T/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+
 /** Runs a program to its end. Resolves to `{ code, stdout, stderr, output }`; after a signal, `code` is its name. */
 export async function run(argv, { prefix = [], input, onOutput, ...options } = {}) {
   const { child, exited } = launch([...prefix, ...argv], options);
@@ -89,9 +92,15 @@ export function startProcess(argv, { prefix = [], ...options } = {}) {
     signal(signal) {
       send(this.pid, signal);
     },
-    /** These go to the whole group, since nsenter stops itself when its program is stopped. */
-    freeze: () => send(-child.pid, 'SIGSTOP'),
-    thaw: () => send(-child.pid, 'SIGCONT'),
+    /**
+     * nsenter stops itself when its program is stopped, and continues the program when it is continued itself. So a
+     * thaw goes to nsenter alone, and must not come before nsenter has stopped.
+     */
+    async freeze() {
+      this.signal('SIGSTOP');
+      if (prefix.length > 0) await this.until(() => isStopped(child.pid), 'nsenter to stop');
+    },
+    thaw: () => send(child.pid, 'SIGCONT'),
     /** Like `eventually`, but gives up when the program ends, and quotes its output. */
     async until(attempt, what, timeout = 90_000) {
       try {
