@@ -17,6 +17,7 @@ needs('namespaces')('a program in a sandbox', () => {
       await program.freeze();
       await program.until(() => states().every(Boolean), 'both to stop', 10_000);
       program.thaw();
+      // An nsenter that stops again does so a moment after the thaw.
       await sleep(10);
       await program.until(() => !states().some(Boolean), 'both to run', 10_000);
     }
