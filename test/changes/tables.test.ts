@@ -87,9 +87,14 @@ table('the time since an edit', [
   ['until OLM has had its turn', edited(subscription, 7), PASSES, [csv]],
 ]);
 
+const halfway = (updateStrategy) =>
+  statefulSet('x', 'db', { ...owner, replicas: 2, updated: 1, spec: { updateStrategy } });
+
 table('what a custom object owns', [
   ['a StatefulSet that is behind', current, STALE, [meta(statefulSet('x', 'db', owner), { generation: 2 })]],
   ['a Deployment that rolls out', current, 'pending Updating', [deployment('x', 'web', { ...owner, updated: 0 })]],
+  ['an old pod that its operator has yet to delete', current, 'pending Updating', [halfway({ type: 'OnDelete' })]],
+  ['or that is below a partition', current, 'pending Updating', [halfway({ rollingUpdate: { partition: 1 } })]],
   ['one that has rolled out', current, PASSES, [deployment('x', 'web', owner)]],
   ["another's", current, PASSES, [deployment('x', 'web', { ready: 0 })]],
   ['a DaemonSet that wants no pods', current, PASSES, [daemonSet('x', 'agent', { ...owner, desired: 0 })]],

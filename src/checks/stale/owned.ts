@@ -13,12 +13,17 @@ import { isWrittenSince, justEdited, wasEdited } from './last-edit.js';
 
 const WORKLOADS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
 
+/**
+ * An operator may keep a DaemonSet for a kind of node that the cluster does not have. It may also replace the pods
+ * itself, one by one, under OnDelete or by lowering a partition.
+ */
+const AS_OWNED = { min_pods: 0, all_updated: true };
+
 export const workloadQueries = (owner: KubeObject): Query[] => WORKLOADS.map((kind) => ownedQuery(owner, kind));
 
 function firstRollingOut(workloads: Workload[], related: Related): ObjectResult | undefined {
   for (const workload of workloads) {
-    // An operator may keep a DaemonSet for a kind of node that the cluster does not have.
-    const result = olderStatus(workload) ?? evaluateRollout(workload, related, { min_pods: 0 });
+    const result = olderStatus(workload) ?? evaluateRollout(workload, related, AS_OWNED);
     if (result.state === 'satisfied') continue;
     return pending(result.reason, `its ${workload.kind} ${workload.metadata.name}: ${result.message}`);
   }
