@@ -43,6 +43,7 @@ export const KINDS = {
   node: known('', 'Node', false, 'no'),
   pod: known('', 'Pod', true, 'po'),
   secret: known('', 'Secret', true),
+  serviceAccount: known('', 'ServiceAccount', true, 'sa'),
   event: known('', 'Event', true, 'ev'),
   claim: known('', 'PersistentVolumeClaim', true, 'pvc'),
   replicaSet: known('apps', 'ReplicaSet', true, 'rs'),

@@ -188,6 +188,7 @@ export const ROWS = {
     minAvailable: { make: budget, patch: { spec: { minAvailable: 0 } } },
     selector: { make: budget, patch: { spec: { selector: { matchLabels: { colour: 'green' } } } } },
   },
+  Namespace: { new: { make: (name) => object('v1', 'Namespace', name) } },
   PersistentVolume: { new: { make: volume } },
   PersistentVolumeClaim: { new: { make: claim, needs: volume } },
   ClusterRole: {
@@ -217,7 +218,7 @@ export const WITHOUT_ROW = {
     ...['Event', 'IPAddress', 'Lease', 'ResourceSlice'],
   ],
   'kube-apiserver completes it itself, so nothing can be frozen while it answers': [
-    ...['APIService', 'CustomResourceDefinition', 'FlowSchema', 'Namespace', 'PriorityLevelConfiguration'],
+    ...['APIService', 'CustomResourceDefinition', 'FlowSchema', 'PriorityLevelConfiguration'],
   ],
   'Its controller is no part of Kubernetes': ['Ingress', 'VolumeAttachment'],
   'A person or another program has to approve it first': ['CertificateSigningRequest'],

@@ -43,6 +43,8 @@ const counts = (availableReplicas) => ({
   status: { observedGeneration: 2, replicas: 2, availableReplicas },
 });
 const CRD = ['apiextensions.k8s.io/v1', 'CustomResourceDefinition'];
+const active = object('v1', 'Namespace', { status: { phase: 'Active' } });
+const account = (name) => object('v1', 'ServiceAccount', {}, { name, namespace: 'a' });
 
 table('built-in kinds', [
   ['a Deployment', deployment('x', 'a'), PASSES],
@@ -70,7 +72,9 @@ table('built-in kinds', [
     withConditions('apiregistration.k8s.io/v1', 'APIService', condition('Available', false)),
     'pending NotAvailable',
   ],
-  ['a Namespace', object('v1', 'Namespace', { status: { phase: 'Active' } }), PASSES],
+  ['a Namespace', active, PASSES, [account('default')]],
+  ['one without its default ServiceAccount', active, 'pending NoServiceAccount', [account('builder')]],
+  ['one whose ServiceAccounts are hidden', active, PASSES, [HIDDEN('ServiceAccount')]],
   ['one that is going', object('v1', 'Namespace', { status: { phase: 'Terminating' } }), 'pending NotActive'],
   ['an Ingress', object('networking.k8s.io/v1', 'Ingress', { status: { loadBalancer: { ingress: [{}] } } }), PASSES],
   [

@@ -17,6 +17,7 @@ import { clusterRole } from './cluster-role.js';
 import { custom } from './custom.js';
 import { imageStream } from './image-stream.js';
 import { machineConfig } from './machine-config.js';
+import { namespace } from './namespace.js';
 import { catalogSource, clusterServiceVersion, operatorGroup, subscription } from './olm.js';
 import { gateway, gatewayPolicy, gatewayRoute, openShiftRoute } from './routes.js';
 import type { KindRule, Rule } from './rule.js';
@@ -56,9 +57,6 @@ const secret: Rule<KubeObject & { type?: string; dataKeys?: string[] }> = ({ typ
   type === 'kubernetes.io/service-account-token' && !dataKeys?.includes('token')
     ? pending('NoToken', "no controller has put its ServiceAccount's token in it")
     : PASS;
-
-const namespace: Rule<KubeObject<unknown, { phase?: string }>> = ({ status }) =>
-  status?.phase === 'Active' ? PASS : pending('NotActive', `its phase is ${status?.phase ?? 'not set'}`);
 
 /** The rule for each kind, by API group. */
 const RULES: Record<string, Record<string, KindRule>> = {
