@@ -48,15 +48,29 @@ export const whatIsPermitted = (related: Related): Reader => ({
   },
 });
 
-/** Starts reads that `ifPermitted` will need. It throws at the first that is unread, so they would go one by one. */
-export function startReading(related: Related, queries: Query[]): void {
-  for (const query of queries) {
+/** Starts a read that `ifPermitted` will need later, so that it runs beside the ones before it. */
+export function startReading(related: Related, query: Query): void {
+  try {
+    ifPermitted(related, query);
+  } catch (error) {
+    if (!(error instanceof UnavailableError)) throw error;
+  }
+}
+
+/** As `map`, where each item may read something. Stopping at the first that is unread would read them one by one. */
+export function mapReading<T, R>(items: T[], read: (item: T) => R): R[] {
+  let unavailable: UnavailableError | undefined;
+  const results = items.flatMap((item) => {
     try {
-      ifPermitted(related, query);
+      return [read(item)];
     } catch (error) {
       if (!(error instanceof UnavailableError)) throw error;
+      unavailable ??= error;
+      return [];
     }
-  }
+  });
+  if (unavailable) throw unavailable;
+  return results;
 }
 
 /** As `ifPermitted`, for a part of a rule that reads several things. Where RBAC hides one, that part passes with this note. */

@@ -52,6 +52,7 @@ export async function startRelay(cluster) {
 
   function answer(entry, upstream, response) {
     entry.status = upstream.statusCode;
+    entry.encoding = upstream.headers['content-encoding'];
     response.writeHead(upstream.statusCode, withoutHopHeaders(upstream.headers));
     if (!entry.watch || upstream.statusCode !== 200) return pipeline(upstream, response, () => {});
     response.flushHeaders();

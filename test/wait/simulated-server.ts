@@ -162,7 +162,7 @@ export class SimulatedServer {
   }
 
   /** As a Transport's. A read is made at once, and its answer takes a while. */
-  async get(path, { signal, idleMs }) {
+  async get(path, { signal, idleMs = 20_000 }) {
     while (performance.now() < this.#frozenUntil) await later(this.#frozenUntil - performance.now());
     signal?.throwIfAborted();
     const answer = performance.now() < this.#downUntil ? undefined : this.#answer(parseRequest(path));

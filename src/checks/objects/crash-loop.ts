@@ -1,7 +1,7 @@
 // A container without a readiness probe is ready whenever it runs, also between two crashes.
 import type { ContainerStatus, Lease, Pod, Workload } from '../../kube/objects.js';
 import { join, span } from '../../util/text.js';
-import { FORBIDDEN, ifPermitted, passIfForbidden, type Related } from '../reader.js';
+import { FORBIDDEN, ifPermitted, mapReading, passIfForbidden, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { leaseQuery } from './node.js';
 import { podsOf } from './pod-owner.js';
@@ -82,14 +82,14 @@ const RESTARTED = {
 };
 
 function firstCrashLoop(workload: Workload, related: Related): ObjectResult {
-  const troubles = podsOf(workload, related, { derived: RESTARTED }).flatMap((pod) => {
+  const results = mapReading(podsOf(workload, related, { derived: RESTARTED }), (pod) => {
     // The workload's counts lag behind a pod that has just crashed again.
     const hasCrashed = containersOf(pod).some((container) => errorStateOf(pod, container) === 'crash loop');
-    if (pod.metadata.deletionTimestamp || hasEnded(pod) || !(isReady(pod) || hasCrashed)) return [];
+    if (pod.metadata.deletionTimestamp || hasEnded(pod) || !(isReady(pod) || hasCrashed)) return PASS;
     const result = evaluateReadiness(pod, related);
-    return result === PASS ? [] : { ...result, message: `pod ${pod.metadata.name}: ${result.message}` };
+    return result === PASS ? PASS : { ...result, message: `pod ${pod.metadata.name}: ${result.message}` };
   });
-  return troubles[0] ?? PASS;
+  return results.find((result) => result !== PASS) ?? PASS;
 }
 
 /** Whether the pods that a workload counts as available are free of crash loops. */

@@ -42,7 +42,8 @@ export function podsQuery({ metadata: { namespace }, spec }: Service): Query<Res
 export function endpointsOf(service: Service, related: Related): Endpoint[] {
   const { name, namespace } = service.metadata;
   // The endpoints are compared with the pods before they count.
-  startReading(related, [podsQuery(service) ?? []].flat());
+  const pods = podsQuery(service);
+  if (pods) startReading(related, pods);
   const selector = fromLabelSelector({ matchLabels: { 'kubernetes.io/service-name': name } });
   const slices = ifPermitted<EndpointSlice>(related, { kind: KINDS.endpointSlice, namespace, selector });
   if (slices !== FORBIDDEN && slices.length > 0) {

@@ -4,7 +4,7 @@ import type { Query } from '../../kube/query.js';
 import { KINDS } from '../../query/kinds.js';
 import { ownedBy, ownedQuery } from '../objects/owned.js';
 import { hasStatus } from '../objects/status.js';
-import { FORBIDDEN, ifPermitted, startReading, whatIsPermitted, type Related } from '../reader.js';
+import { FORBIDDEN, ifPermitted, mapReading, whatIsPermitted, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { evaluateRollout } from '../rollout.js';
 import type { Basis } from './basis.js';
@@ -40,8 +40,7 @@ export function ownedWorkloads(
   if (!basis.ownedWorkloads || state === 'failed') return undefined;
   const areExpected = basis.ownedWorkloads === 'expected';
   const queries = workloadQueries(object);
-  startReading(related, queries);
-  const workloads = WORKLOADS.flatMap((kind) => ownedBy<Workload>(object, kind, whatIsPermitted(related)));
+  const workloads = mapReading(WORKLOADS, (kind) => ownedBy<Workload>(object, kind, whatIsPermitted(related))).flat();
   const staying = workloads.filter(({ metadata }) => !metadata.deletionTimestamp);
 
   const rollingOut = firstRollingOut(staying, related);

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import type { Readable } from 'node:stream';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import pLimit from 'p-limit';
 import { now } from '../../util/async.js';
 import { messageOf, UnavailableError } from '../../util/errors.js';
@@ -10,7 +11,6 @@ import type { Transport } from '../connection/transport.js';
 import { Backoff } from './backoff.js';
 import { ApiError, hasStatus, TooLargeError } from './errors.js';
 
-const IDLE_MS = 10_000;
 /** How many reads may be under way at once, and how many watches may be opening. */
 const REQUESTS_AT_ONCE = 20;
 /** Fewer than that, so that one slow resource leaves room for the others. */
@@ -20,6 +20,12 @@ const HTTP2_FACTOR = 4;
 const MAX_IDLE_LANES = 1000;
 const MAX_BODY_BYTES = 256 << 20;
 const MAX_ERROR_BYTES = 16_384;
+/** Each piece takes a turn of the event loop, and by default a page would be over a hundred pieces. */
+const GUNZIP_BYTES = 256 << 10;
+const PLAIN_JSON = 'application/json';
+
+/** For each connection, the special forms of JSON that it has refused. */
+const refusedForms = new WeakMap<Transport, Set<string>>();
 
 export interface Call {
   path: string;
@@ -30,6 +36,7 @@ export interface Call {
   lane?: string;
   /** It is for a whole namespace or cluster, which may fail where reads of a few objects do not. */
   isWide?: boolean;
+  /** Where this offers plain JSON last, the caller can read that too. */
   accept?: string;
   /** Statuses, besides 200, that are an answer. */
   tolerate?: number[];
@@ -59,6 +66,13 @@ function retryAfterMs({ headers }: ApiResponse): number {
   const value = headers['retry-after'] ?? '';
   if (/^\d+$/.test(value)) return Number(value) * 1000;
   return Date.parse(value) - Date.now() || 0;
+}
+
+/** The body is unpacked only as fast as it is read, so the limits on an answer hold for its unpacked size. */
+function unpacked(response: ApiResponse): ApiResponse {
+  if (response.headers['content-encoding'] !== 'gzip') return response;
+  // An error of either stream reaches the reader.
+  return { ...response, body: pipeline(response.body, createGunzip({ chunkSize: GUNZIP_BYTES }), () => {}) };
 }
 
 async function toApiError(response: ApiResponse, call: Call): Promise<ApiError> {
@@ -167,11 +181,25 @@ export class Client {
     }
   }
 
+  /** An API server that lacks a form gives plain JSON. Some proxies refuse the request, as older Teleport does. */
   private async open(call: Call): Promise<ApiResponse> {
-    const { path, accept = 'application/json', idleMs = IDLE_MS, signal } = call;
+    const { accept = PLAIN_JSON } = call;
+    const refused = refusedForms.get(this.transport) ?? new Set();
+    try {
+      return await this.send(call, refused.has(accept) ? PLAIN_JSON : accept);
+    } catch (error) {
+      if (!hasStatus(error, 400, 406) || !accept.endsWith(`,${PLAIN_JSON}`)) throw error;
+      const response = await this.send(call, PLAIN_JSON);
+      refusedForms.set(this.transport, (refusedForms.get(this.transport) ?? refused).add(accept));
+      return response;
+    }
+  }
+
+  private async send(call: Call, accept: string): Promise<ApiResponse> {
+    const { path, verb, idleMs, signal } = call;
     if (this.beforeRequest) await this.beforeRequest();
-    this.onRequest(call.verb);
-    const response = await this.transport.get(path, { accept, idleMs, signal });
+    this.onRequest(verb);
+    const response = unpacked(await this.transport.get(path, { accept, gzip: verb !== 'watch', idleMs, signal }));
     this.serverTime = Date.parse(response.headers.date ?? '') || Date.now();
     if (response.status === 200 || call.tolerate?.includes(response.status)) return response;
     throw await toApiError(response, call);

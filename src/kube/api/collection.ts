@@ -14,7 +14,6 @@ const MAX_PAGE_BYTES = 16 << 20;
 const MAX_PAGE_OBJECTS = 1000;
 const FIRST_PAGE_OBJECTS = 200;
 const FIRST_PAGE_BULKY_OBJECTS = 8;
-const LIST_IDLE_MS = 20_000;
 /** The server is asked to end each watch after a set time. One that is silent for this much longer has hung. */
 const WATCH_GRACE_MS = 900;
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
@@ -199,7 +198,7 @@ export class Collection {
 
   private async page(call: Call, metadataOnly?: boolean): Promise<Page & { objects: KubeObject[]; bytes: number }> {
     const accept = metadataOnly ? METADATA_ONLY : undefined;
-    const { text } = await this.client.text({ ...call, accept, idleMs: LIST_IDLE_MS }).catch((error: unknown) => {
+    const { text } = await this.client.text({ ...call, accept }).catch((error: unknown) => {
       const isBadSelector = this.scope.fieldSelector && hasStatus(error, 400);
       throw isBadSelector ? new RequestError(`field_selector: ${messageOf(error)}`) : error;
     });

@@ -11,7 +11,8 @@ export class HungError extends Error {}
 export interface ApiRequest {
   path: string;
   headers: OutgoingHttpHeaders;
-  idleMs: number;
+  /** How long the server may send nothing. By default that depends on the connection. */
+  idleMs?: number;
   signal?: AbortSignal;
 }
 
@@ -56,10 +57,10 @@ export class Exchange {
   }
 
   /** The request is on its way. `cancel` takes it off the connection. */
-  sent(cancel: () => void): void {
+  sent(cancel: () => void, usualIdleMs: number): void {
     this.sends++;
     this.cancel = cancel;
-    this.silence = setTimeout(() => this.events.silent(), this.request.idleMs);
+    this.silence = setTimeout(() => this.events.silent(), this.request.idleMs ?? usualIdleMs);
   }
 
   /** The headers have come. `isComplete` tells, at the end of `source`, whether the server sent all of it. */

@@ -5,6 +5,9 @@ import type { Channel, ChannelEvents } from './channel.js';
 import type { Dialer } from './dial.js';
 import type { Exchange } from './exchange.js';
 
+/** A busy API server keeps a request in its queues for up to 15 s (API Priority and Fairness). */
+const IDLE_MS = 20_000;
+
 /**
  * An HTTP/1.1 connection: one request at a time, and kept alive between them. The protocol has no ping, so a hung
  * server shows only as a request that stays silent, and a host that has gone only through TCP keep-alive.
@@ -42,7 +45,7 @@ export class Http1Channel implements Channel {
     const request = http.get({ agent: this.agent, path, headers });
     this.exchange = exchange;
     this.socket.ref();
-    exchange.sent(() => this.socket.destroy());
+    exchange.sent(() => this.socket.destroy(), IDLE_MS);
     request.on('response', (response) => {
       exchange.answered(response.statusCode!, response.headers, response, () => response.complete);
     });

@@ -11,6 +11,9 @@ const STREAM_WINDOW_BYTES = 4 << 20;
 const CONNECTION_WINDOW_BYTES = 64 << 20;
 const SESSION_MEMORY_MB = 128;
 
+/** A server that answers pings is only slow. An API server ends a request itself after 60 s. */
+const IDLE_MS = 65_000;
+
 // Silence is counted in ticks of a timer and not on the clock. While our own event loop is busy no ticks pass, and
 // between any two ticks Node reads the socket, so our own delay is never taken for the server's.
 const TICK_MS = 500;
@@ -74,7 +77,7 @@ export class Http2Channel implements Channel {
       stream.close(NGHTTP2_CANCEL);
       // A stream closes only once what it has buffered is read.
       stream.removeAllListeners('data').resume();
-    });
+    }, IDLE_MS);
 
     let failure: Error | undefined;
     stream.on('error', (error: Error) => (failure = error));

@@ -8,8 +8,10 @@ import { Pool } from './pool.js';
 
 export interface GetOptions {
   accept: string;
-  /** The request fails after this long without a byte. */
-  idleMs: number;
+  /** The answer may come packed. */
+  gzip?: boolean;
+  /** The request fails after this long without a byte. The default suits a read. */
+  idleMs?: number;
   signal?: AbortSignal;
 }
 
@@ -57,9 +59,15 @@ class ContextTransport implements Transport {
     this.connections?.pool.close(reason);
   }
 
-  private send(path: string, { accept, idleMs, signal }: GetOptions, credential: Credential): Promise<ApiResponse> {
+  private send(path: string, options: GetOptions, credential: Credential): Promise<ApiResponse> {
+    const { accept, gzip, idleMs, signal } = options;
     this.lifetime.signal.throwIfAborted();
-    const headers = { ...credential.headers, accept, 'user-agent': `untild/${version}` };
+    const headers = {
+      ...credential.headers,
+      ...(gzip && { 'accept-encoding': 'gzip' }),
+      accept,
+      'user-agent': `untild/${version}`,
+    };
     return this.poolFor(credential).get({ path: this.pathPrefix + path, headers, idleMs, signal });
   }
 

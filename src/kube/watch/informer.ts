@@ -157,12 +157,16 @@ export class Informer implements ReflectorTarget {
 
   onEvent({ type, object, version }: WatchEvent): void {
     this.heardAt = now();
-    const isLate = version <= this.version!;
-    if (!isLate) this.version = version;
+    const isNewer = version > this.version!;
+    if (isNewer) this.version = version;
     if (type === 'BOOKMARK') return;
 
     const key = keyOf(object);
-    const before = isLate ? object : this.cache.objects.get(key);
+    const cached = this.cache.objects.get(key);
+    // Several objects go at one version when etcd ends the lease that they share, as it does with Events.
+    const goesWithLast = version === this.version && type === 'DELETED' && cached !== undefined;
+    const isLate = !isNewer && !goesWithLast;
+    const before = isLate ? object : cached;
     const change = { key, before, after: type === 'DELETED' ? undefined : object };
     if (!isLate) this.cache.apply(change);
     for (const subscriber of this.cache.subscribersTo(change)) {
