@@ -1,5 +1,6 @@
+import type { readContainerLog } from '../host/container-log.js';
 import type { readJournal, readLastRunMs, readRunBefore } from '../host/journal.js';
-import type { Kubelet, readContainerLog } from '../host/kubelet.js';
+import type { Kubelet } from '../host/kubelet.js';
 import type { Network } from '../host/net.js';
 import type { readMounts } from '../host/proc.js';
 import type { Runtimes } from '../host/runtime.js';

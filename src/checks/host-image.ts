@@ -1,5 +1,5 @@
 import type { HostImageParams } from '../params/types.js';
-import { describeGuess, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
+import { answersFor, describeMatch, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import { inKey } from '../util/errors.js';
 import type { Sources, PollCheck } from './check.js';
 import { PASS, pending, type ObjectResult } from './result.js';
@@ -16,9 +16,8 @@ interface Observed {
 }
 
 async function observeImage(image: ImageRef, wanted: string, { runtimes }: Sources): Promise<Observed> {
-  // An engine also answers to a prefix of an image's ID, so the names that come back are compared.
   const namesIn = async (runtime: string, timeoutMs?: number): Promise<string[]> =>
-    (await runtimes.imageNames(runtime, image, timeoutMs)).filter((name) => isImage(image, name, runtime));
+    (await runtimes.imageNames(runtime, image, timeoutMs)).filter((name) => answersFor(image, name, runtime));
   const names = await namesIn(wanted);
   if (names.length > 0) return { names, elsewhere: [] };
   // The others are asked only to explain, so their silence changes nothing.
@@ -28,7 +27,7 @@ async function observeImage(image: ImageRef, wanted: string, { runtimes }: Sourc
 }
 
 function evaluateImage(image: ImageRef, runtime: string, { names, elsewhere }: Observed): ObjectResult {
-  if (names.length > 0) return { ...PASS, note: describeGuess(image, names, runtime) };
+  if (names.length > 0) return { ...PASS, note: describeMatch(image, names[0]!, runtime) };
   if (elsewhere.length === 0) return pending('ImageMissing', `${runtime} does not have it`);
   return pending('ImageInOtherRuntime', `it is in ${elsewhere.join(' and ')}, not in ${runtime}`);
 }

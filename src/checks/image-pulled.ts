@@ -1,6 +1,6 @@
 import type { Node, Pod } from '../kube/objects.js';
 import type { ImagePulledParams } from '../params/types.js';
-import { describeGuess, hasSameLastName, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
+import { describeMatch, hasSameLastName, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import { KINDS } from '../query/kinds.js';
 import { UnavailableError, inKey } from '../util/errors.js';
 import { join } from '../util/text.js';
@@ -53,13 +53,14 @@ function evaluateImages(
 ): ObjectResult {
   const listed = status?.images ?? [];
   const names = listed.flatMap((image) => image.names ?? []);
-  const lacks = (image: ImageRef): boolean => !names.some((name) => isImage(image, name, runtime));
+  const nameOf = (image: ImageRef): string | undefined => names.find((name) => isImage(image, name, runtime));
+  const lacks = (image: ImageRef): boolean => nameOf(image) === undefined;
   const running = images.some(lacks) ? runningImages(metadata.name, related) : undefined;
   names.push(...(running?.names ?? []));
 
   const missing = images.filter(lacks);
   if (missing.length === 0) {
-    const note = join('; ', ...images.map((image) => describeGuess(image, names, runtime)));
+    const note = join('; ', ...images.map((image) => describeMatch(image, nameOf(image)!, runtime)));
     return note ? { ...PASS, note: `on ${metadata.name}, ${note}` } : PASS;
   }
   const textOf = (some: ImageRef[]): string => some.map(({ text }) => text).join(', ');

@@ -75,7 +75,7 @@ function positive(value: string): number {
 export const sourceFlags = (): Option[] => [
   flag('--kubeconfig <file>', 'may not exist yet; default: KUBECONFIG, ~/.kube/config, in-cluster'),
   repeatable('--context <name>', 'a context that callers may name; the first is the default'),
-  repeatable('--runtime-socket <name=path>', 'where containerd, cri-o, docker or podman listens'),
+  repeatable('--runtime-socket <name=path>', 'where containerd, cri-o, cri-dockerd, docker or podman listens'),
   flag('--static-pod-dir <folder>', "the kubelet's manifests; default: as kubeadm or OpenShift has it"),
   flag('--kubelet-unit <name>', "the kubelet's systemd unit; default: as kubeadm or OpenShift has it"),
   repeatable('--allow-target <target>', 'a HOST[:PORT], *.DOMAIN or CIDR that http and tcp may reach'),

@@ -3,6 +3,10 @@
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { Client, credentials, status, type ServiceError } from '@grpc/grpc-js';
 
+/** As for the kubelet. A list of sandboxes has all the annotations of every pod. */
+const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
+/** cri-dockerd writes this before an image's digest or ID. */
+const DOCKER_SCHEME = /^docker(-pullable)?:\/\//;
 const CONTAINER_STATES = ['created', 'running', 'exited', 'unknown'] as const;
 
 /** One run of a container. Times are milliseconds on this host's clock. */
@@ -72,7 +76,12 @@ type Ask = (method: string, request?: Buffer) => Promise<Message>;
 
 async function withCri<T>(socket: string, timeoutMs: number, work: (ask: Ask) => Promise<T>): Promise<T> {
   // A channel of its own each time, so that gRPC's back-off does not hide a runtime that has come back.
-  const options = { 'grpc.use_local_subchannel_pool': 1, 'grpc.enable_http_proxy': 0, 'grpc.enable_channelz': 0 };
+  const options = {
+    'grpc.use_local_subchannel_pool': 1,
+    'grpc.enable_http_proxy': 0,
+    'grpc.enable_channelz': 0,
+    'grpc.max_receive_message_length': MAX_MESSAGE_BYTES,
+  };
   const client = new Client(`unix:${socket}`, credentials.createInsecure(), options);
   const deadline = Date.now() + timeoutMs;
   const asIs = (bytes: Buffer): Buffer => bytes;
@@ -90,7 +99,9 @@ async function withCri<T>(socket: string, timeoutMs: number, work: (ask: Ask) =>
         if (!hasCode(error, status.UNIMPLEMENTED)) throw error;
       }
     }
-    throw new Error('it serves neither CRI v1 nor v1alpha2; is its cri plugin disabled?');
+    throw Object.assign(new Error('it serves neither CRI v1 nor v1alpha2; is its cri plugin disabled?'), {
+      code: 'NO_CRI',
+    });
   } finally {
     client.close();
   }
@@ -120,7 +131,7 @@ async function readRun(ask: Ask, id: string): Promise<Run[]> {
     {
       container: run.message(2).text(1),
       restarts: run.message(2).number(2),
-      image: [run.message(8).text(1), run.text(9)],
+      image: [run.message(8).text(1), run.text(9).replace(DOCKER_SCHEME, '')],
       state: CONTAINER_STATES[run.number(3)] ?? 'unknown',
       startedAt: run.time(5),
       finishedAt: run.time(6),

@@ -1,19 +1,22 @@
-import { existsSync } from 'node:fs';
-import { lstat, open, readdir, realpath, stat } from 'node:fs/promises';
+import { existsSync, readdirSync } from 'node:fs';
+import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, UnavailableError } from '../util/errors.js';
 import { parseYamlMap, readText } from '../util/files.js';
 import { isRecord } from '../util/text.js';
 import { readUnits, type Unit } from './systemd.js';
 
-/** That of kubeadm and OpenShift 4, and then that of OpenShift 3. */
-const USUAL_FOLDERS = ['/etc/kubernetes/manifests', '/etc/origin/node/pods'];
+/** That of kubeadm and OpenShift 4, that of OpenShift 3, and that of RKE2. */
+const USUAL_FOLDERS = [
+  '/etc/kubernetes/manifests',
+  '/etc/origin/node/pods',
+  '/var/lib/rancher/rke2/agent/pod-manifests',
+];
 const USUAL_UNITS = ['kubelet.service', 'atomic-openshift-node.service', 'origin-node.service'];
 /** What kubeadm and OpenShift keep beside the folder. */
 const NODE_KUBECONFIGS = ['admin.conf', 'kubelet.conf', 'kubeconfig'];
 const LOCAL_API_SERVER = /^https:\/\/(localhost|127\.0\.0\.1|\[::1\]):6443\/?$/;
 const MAX_MANIFEST_BYTES = 1024 * 1024;
-const LOG_TAIL_BYTES = 64 * 1024;
 
 export interface ManifestContainer {
   name: string;
@@ -37,6 +40,9 @@ export interface InvalidManifest {
 
 const areContainers = (list: unknown): list is ManifestContainer[] =>
   Array.isArray(list) && list.every((each) => isRecord(each) && [each.name, each.image].every(isText));
+
+/** The kubelet reads every file whose name has no dot in front, whatever its ending. */
+const isManifestName = (name: string): boolean => !name.startsWith('.');
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
@@ -71,19 +77,6 @@ async function readManifest(file: string): Promise<Manifest | InvalidManifest | 
   }
 }
 
-/** The end of what a container wrote. A runtime puts a time, the stream and F or P, for a part, before each line. */
-export async function readContainerLog(file: string): Promise<string> {
-  const handle = await open(file);
-  try {
-    const position = Math.max(0, (await handle.stat()).size - LOG_TAIL_BYTES);
-    const { buffer, bytesRead } = await handle.read({ buffer: Buffer.alloc(LOG_TAIL_BYTES), position });
-    const lines = buffer.toString('utf8', 0, bytesRead).matchAll(/^\S+ std(?:out|err) ([FP]) (.*)$/gm);
-    return [...lines].map(([, tag, text]) => (tag === 'F' ? `${text}\n` : text)).join('');
-  } finally {
-    await handle.close();
-  }
-}
-
 type NodeCluster = Record<string, string | undefined>;
 
 function clustersIn(kubeconfig: string): NodeCluster[] {
@@ -92,13 +85,24 @@ function clustersIn(kubeconfig: string): NodeCluster[] {
   return (clusters ?? []).flatMap(({ cluster }) => (cluster ? [cluster] : []));
 }
 
+function mayHaveManifests(folder: string): boolean {
+  try {
+    return readdirSync(folder).some(isManifestName);
+  } catch {
+    return true;
+  }
+}
+
 /** This host's kubelet, as far as its files and its unit show it. */
 export class Kubelet {
   constructor(private readonly given: { staticPodDir?: string; kubeletUnit?: string }) {}
 
   /** An install may make it at any time. */
   get folder(): string {
-    return resolve(this.given.staticPodDir ?? USUAL_FOLDERS.find((path) => existsSync(path)) ?? USUAL_FOLDERS[0]!);
+    if (this.given.staticPodDir) return resolve(this.given.staticPodDir);
+    // The kubelet's package leaves an empty folder on any host.
+    const present = USUAL_FOLDERS.filter((path) => existsSync(path));
+    return (present.length > 1 ? present.find(mayHaveManifests) : undefined) ?? present[0] ?? USUAL_FOLDERS[0]!;
   }
 
   async manifests(): Promise<(Manifest | InvalidManifest)[]> {
@@ -127,10 +131,9 @@ export class Kubelet {
     return own.some((cluster) => cluster.server === server || (ca && caOf(cluster) === ca));
   }
 
-  /** The kubelet reads every file whose name has no dot in front, whatever its ending. */
   private async fileNames(): Promise<string[]> {
     try {
-      return (await readdir(this.folder)).filter((name) => !name.startsWith('.')).sort();
+      return (await readdir(this.folder)).filter(isManifestName).sort();
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return [];
       throw new UnavailableError(`cannot read the static pod folder: ${messageOf(error)}`);

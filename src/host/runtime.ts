@@ -23,11 +23,12 @@ const USUAL_SOCKETS: Record<string, string[]> = {
   ],
   'cri-o': ['/var/run/crio/crio.sock'],
   docker: ['/var/run/docker.sock'],
+  'cri-dockerd': ['/var/run/cri-dockerd.sock', '/run/k3s/cri-dockerd/cri-dockerd.sock'],
   podman: ['/run/podman/podman.sock'],
 };
 
-/** Only a kubelet uses CRI-O, while a containerd beside it may be Docker's. */
-const KUBELET_RUNTIMES = ['cri-o', 'containerd'];
+/** Only a kubelet uses CRI-O. A containerd may be Docker's, and a cri-dockerd may be left over from a move to containerd. */
+const KUBELET_RUNTIMES = ['cri-o', 'containerd', 'cri-dockerd'];
 
 /** gRPC is slow to load, and most hosts never need it. */
 const loadCri = (): Promise<typeof import('./cri.js')> => import('./cri.js');
@@ -55,15 +56,16 @@ async function engineImageNames(socketPath: string, image: string, timeoutMs: nu
 
 /** The container runtimes of this host, each asked on its own socket. */
 export class Runtimes {
-  readonly names = Object.keys(USUAL_SOCKETS);
+  /** Those that keep images. cri-dockerd only passes on Docker's. */
+  readonly names = Object.keys(USUAL_SOCKETS).filter((name) => name !== 'cri-dockerd');
   private readonly sockets = { ...USUAL_SOCKETS };
 
   /** Each override is NAME=PATH. */
   constructor(overrides: string[]) {
     for (const override of overrides) {
       const [, name = '', path] = /^([^=]+)=(?:unix:\/\/)?(.+)$/.exec(override) ?? [];
-      if (!path || !this.names.includes(runtimeName(name))) {
-        throw new Error(`${quote(override)} is not NAME=PATH with one of ${this.names.join(', ')}`);
+      if (!path || !Object.hasOwn(USUAL_SOCKETS, runtimeName(name))) {
+        throw new Error(`${quote(override)} is not NAME=PATH with one of ${Object.keys(USUAL_SOCKETS).join(', ')}`);
       }
       this.sockets[runtimeName(name)] = [absolute(path)];
     }
@@ -78,11 +80,19 @@ export class Runtimes {
   }
 
   /** The static pods in the kubelet's runtime, and what it has of these images. */
-  staticPods(images: string[]): Promise<RuntimeState> {
+  async staticPods(images: string[]): Promise<RuntimeState> {
     const named = KUBELET_RUNTIMES.filter((name) => this.sockets[name] !== USUAL_SOCKETS[name]);
-    const candidates = named.length > 0 ? named : KUBELET_RUNTIMES;
-    const runtime = candidates.find((name) => this.sockets[name]!.some(mayExist)) ?? candidates.at(-1)!;
-    return this.ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
+    const present = (named.length > 0 ? named : KUBELET_RUNTIMES).filter((name) => this.sockets[name]!.some(mayExist));
+    const read = (runtime: string): Promise<RuntimeState> =>
+      this.ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
+    const [runtime = named.at(-1) ?? 'containerd'] = present;
+    if (runtime !== 'containerd' || !present.includes('cri-dockerd')) return read(runtime);
+
+    // Docker's own containerd serves no CRI, or has no pods.
+    const state = await read(runtime).catch((error: Error) => {
+      if (codeOf(error.cause) !== 'NO_CRI') throw error;
+    });
+    return state?.sandboxes.length ? state : read('cri-dockerd');
   }
 
   private async ask<T>(runtime: string, timeoutMs: number, call: (socket: string) => Promise<T>): Promise<T> {
@@ -96,7 +106,7 @@ export class Runtimes {
       return await call(socket);
     } catch (error) {
       const why = codeOf(error) === 'ABORT_ERR' ? `no answer in ${span(timeoutMs)}` : oneLine(messageOf(error), 300);
-      throw new UnavailableError(`cannot ask ${runtime} at ${socket}: ${why}`);
+      throw Object.assign(new UnavailableError(`cannot ask ${runtime} at ${socket}: ${why}`), { cause: error });
     }
   }
 }

@@ -53,6 +53,9 @@ const lastName = ({ path }: ImageRef): string => path.slice(path.lastIndexOf('/'
 /** A name with a digest and no tag of its own is not `:latest`. */
 const hasTag = ({ digest, tag, text }: ImageRef): boolean => !digest || text.includes(`:${tag}@`);
 
+const isSameVersion = (wanted: ImageRef, have: ImageRef): boolean =>
+  wanted.digest ? have.digest === wanted.digest : hasTag(have) && have.tag === wanted.tag;
+
 /** CRI-O and Podman look for a short name in the registries of their own configuration, which untild can't read. */
 const searchesRegistries = (wanted: ImageRef, runtime: string): boolean =>
   !wanted.registry && (runtime === 'cri-o' || runtime === 'podman');
@@ -69,22 +72,32 @@ export function isImage(wanted: ImageRef, listed: string, runtime: string): bool
   if (!listed.includes(lastName(wanted))) return false;
   const have = parseListed(listed);
   if (!have) return false;
-  const inOtherRegistry = searchesRegistries(wanted, runtime) && have.path === wanted.path;
-  if (repository(have) !== repository(wanted) && !inOtherRegistry) return false;
-  if (wanted.digest) return have.digest === wanted.digest;
-  return hasTag(have) && have.tag === wanted.tag;
+  // Podman puts the images that it builds under `localhost`. CRI-O shares them, and never looks there for a short name.
+  const isSearched = searchesRegistries(wanted, runtime) && (runtime === 'podman' || have.registry !== 'localhost');
+  const isSameName = repository(have) === repository(wanted) || (isSearched && have.path === wanted.path);
+  return isSameName && isSameVersion(wanted, have);
 }
 
-/** Names the image that a short name matched, where the runtime itself might not have resolved it to that one. */
-export function describeGuess(wanted: ImageRef, names: string[], runtime: string): string | undefined {
-  const matched = searchesRegistries(wanted, runtime) && names.find((name) => isImage(wanted, name, runtime));
-  return matched ? `${wanted.text} matched ${matched}` : undefined;
+/**
+ * Whether a name in a runtime's answer about the wanted image is that image. CRI-O and Podman may resolve a short
+ * name to any other by an alias. An engine also answers to the start of an image's ID, which is not what was meant.
+ */
+export function answersFor(wanted: ImageRef, name: string, runtime: string): boolean {
+  const have = parseListed(name);
+  return searchesRegistries(wanted, runtime)
+    ? Boolean(have && isSameVersion(wanted, have))
+    : isImage(wanted, name, runtime);
+}
+
+/** Names the image that a short name matched, where that depends on the runtime's configuration. */
+export function describeMatch(wanted: ImageRef, matched: string, runtime: string): string | undefined {
+  return searchesRegistries(wanted, runtime) ? `${wanted.text} matched ${matched}` : undefined;
 }
 
 /** Whether the image of a container's spec is among the names that any runtime reports for an image. */
 export function isAmongNames(image: string, names: string[]): boolean {
   const wanted = tryParse(image);
-  return names.some((name) => name === image || (wanted && isImage(wanted, name, 'cri-o')));
+  return names.some((name) => name === image || (wanted && isImage(wanted, name, 'podman')));
 }
 
 /**

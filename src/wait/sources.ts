@@ -1,7 +1,7 @@
 import type { Sources } from '../checks/check.js';
 import { lastLines, UNTRUSTED_HINT, type LogAccess } from '../explain/lookup/logs.js';
+import { readContainerLog } from '../host/container-log.js';
 import { readJournal, readLastRunMs, readRunBefore } from '../host/journal.js';
-import { readContainerLog } from '../host/kubelet.js';
 import { readMounts } from '../host/proc.js';
 import { readUnits } from '../host/systemd.js';
 import { readGroup, readHealth } from '../kube/api/health.js';

@@ -84,6 +84,17 @@ needs('whole-node')('host-image on real containerd and Podman', () => {
     await sandbox.run(['mv', k3s, CONTAINERD_SOCKET]);
   });
 
+  it("finds RKE2's static pods beside an empty folder of the kubelet's package", async () => {
+    const rke2 = '/var/lib/rancher/rke2/agent/pod-manifests';
+    const manifest = '{kind: Pod, metadata: {name: etcd}, spec: {containers: [{name: a, image: absent:1}]}}';
+    await sandbox.run(['sh', '-c', `mkdir -p /etc/kubernetes/manifests ${rke2} && cat >${rke2}/etcd.yaml`], {
+      input: manifest,
+    });
+    expect((await untild.check('host-static-pods')).body.blockers).toMatchObject([
+      { name: 'etcd', reason: 'ImageMissing' },
+    ]);
+  });
+
   it('is unknown for a runtime that is absent or has stopped, though another has the image', async () => {
     expect(await look('crio', APP)).toMatchObject({ outcome: 'unknown', msg: expect.stringContaining('no socket') });
     await containerd.stop();

@@ -5,7 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { hostStaticPods } from '../../src/checks/host-static-pods.js';
 import { evaluateManifest } from '../../src/checks/objects/manifest.js';
 import { summarize } from '../../src/explain/summary.js';
-import { Kubelet, readContainerLog } from '../../src/host/kubelet.js';
+import { readContainerLog } from '../../src/host/container-log.js';
+import { Kubelet } from '../../src/host/kubelet.js';
 import { sourcesFor } from '../../src/wait/sources.js';
 import { tempDir } from '../lab/cleanup.js';
 
@@ -243,5 +244,9 @@ describe("this host's kubelet", () => {
     const line = (tag, text) => `2026-01-05T07:45:16.1Z stderr ${tag} ${text}\n`;
     writeFileSync(file, line('F', 'x'.repeat(100_000)) + line('P', 'unknown ') + line('F', 'flag'));
     expect(await readContainerLog(file)).toBe('unknown flag\n');
+
+    const ofDocker = (log) => `${JSON.stringify({ log, stream: 'stderr', time: '2026-01-05T07:45:16.1Z' })}\n`;
+    writeFileSync(file, ['x'.repeat(100_000), 'unknown ', '"flag"\n'].map(ofDocker).join('') + '{"log":"half');
+    expect(await readContainerLog(file)).toBe('unknown "flag"\n');
   });
 });

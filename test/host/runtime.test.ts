@@ -13,11 +13,11 @@ const IMAGE = 'registry.example.com/app:1';
 const BY_DIGEST = `registry.example.com/app@sha256:${'ab'.repeat(32)}`;
 
 /** Every runtime at a socket in a directory of the test's own. */
-function sockets() {
+function sockets(...others) {
   const { dir, remove } = tempDir('runtimes');
   onTestFinished(remove);
   const path = (name) => join(dir, `${name}.sock`);
-  const overrides = ['containerd', 'crio', 'docker', 'podman'].map((name) => `${name}=${path(name)}`);
+  const overrides = ['containerd', 'crio', 'docker', 'podman', ...others].map((name) => `${name}=${path(name)}`);
   const runtimes = new Runtimes(overrides);
   return {
     path,
@@ -34,8 +34,8 @@ function sockets() {
 /** A length-delimited field, written out here so that the product's encoder is not its own judge. */
 function field(number, ...parts) {
   const value = Buffer.concat(parts.map((part) => Buffer.from(part)));
-  const length = value.length < 128 ? [value.length] : [(value.length & 127) | 128, value.length >> 7];
-  return Buffer.concat([Buffer.from([(number << 3) | 2, ...length]), value]);
+  const varint = (count) => (count < 128 ? [count] : [(count & 127) | 128, ...varint(count >> 7)]);
+  return Buffer.concat([Buffer.from([(number << 3) | 2, ...varint(value.length)]), value]);
 }
 
 // The numbers are those of api.proto in kubernetes/cri-api: id, repo_tags, repo_digests, size, username and spec; info.
@@ -43,14 +43,25 @@ const IMAGE_FIELDS = [field(1, 'id'), field(2, IMAGE), field(3, BY_DIGEST), [32,
 const FOUND = Buffer.concat([field(1, ...IMAGE_FIELDS, field(7, field(1, 'spec'))), field(2, field(2, 'info'))]);
 const has = ({ request }, reply) => reply(null, request.equals(field(1, field(1, IMAGE))) ? FOUND : Buffer.alloc(0));
 
-/** Serves ImageStatus in each of `{ version: handler }`, and has no pods. */
-async function serveCri(path, versions) {
+/** A ListPodSandboxResponse with one static pod. */
+const staticPod = (name, padding = '') =>
+  field(
+    1,
+    field(1, 'id'),
+    field(2, field(1, name)),
+    field(6, field(1, 'kubernetes.io/config.source'), field(2, 'file')),
+    field(6, field(1, 'padding'), field(2, padding)),
+  );
+
+/** Serves ImageStatus in each of `{ version: handler }`, and sandboxes that have no containers. */
+async function serveCri(path, versions, sandboxes = Buffer.alloc(0)) {
   const server = new Server();
   const raw = (bytes) => bytes;
-  const noPods = (_, reply) => reply(null, Buffer.alloc(0));
+  const giving = (bytes) => (_, reply) => reply(null, bytes);
   for (const [version, handler] of Object.entries(versions)) {
     server.register(`/runtime.${version}.ImageService/ImageStatus`, handler, raw, raw, 'unary');
-    server.register(`/runtime.${version}.RuntimeService/ListPodSandbox`, noPods, raw, raw, 'unary');
+    server.register(`/runtime.${version}.RuntimeService/ListPodSandbox`, giving(sandboxes), raw, raw, 'unary');
+    server.register(`/runtime.${version}.RuntimeService/ListContainers`, giving(Buffer.alloc(0)), raw, raw, 'unary');
   }
   await new Promise((resolve, reject) =>
     server.bindAsync(`unix:${path}`, ServerCredentials.createInsecure(), (error) =>
@@ -98,6 +109,33 @@ describe('a CRI runtime', () => {
     expect(await runtimes.staticPods([IMAGE])).toMatchObject({ images: new Map([[IMAGE, []]]) });
     for (code of [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.INTERNAL])
       await expect(runtimes.staticPods([IMAGE])).rejects.toMatchObject({ reason: 'Unreachable' });
+  });
+
+  it('may list 15 MiB of sandboxes, as it may for the kubelet', async () => {
+    const { path, runtimes } = sockets();
+    await serveCri(path('containerd'), { v1: has }, staticPod('etcd', 'x'.repeat(15 * 2 ** 20)));
+    expect((await runtimes.staticPods([])).sandboxes).toMatchObject([{ name: 'etcd' }]);
+  });
+
+  it.each([
+    ['there is no containerd', undefined, 'in-docker'],
+    ["containerd is Docker's, with its CRI off", [{}], 'in-docker'],
+    ["containerd is Docker's, with its CRI on", [{ v1: has }], 'in-docker'],
+    ['it is left over from a move to containerd', [{ v1: has }, staticPod('in-containerd')], 'in-containerd'],
+  ])('is found beside cri-dockerd where %s', async (_, containerd, name) => {
+    const { path, runtimes } = sockets('cri-dockerd');
+    await serveCri(path('cri-dockerd'), { v1: has }, staticPod('in-docker'));
+    if (containerd) await serveCri(path('containerd'), ...containerd);
+    expect((await runtimes.staticPods([])).sandboxes).toMatchObject([{ name }]);
+  });
+
+  it('has an image that it resolves a short name to by an alias', async () => {
+    const { path, startUntild } = sockets();
+    await serveCri(path('crio'), {
+      v1: (_, reply) => reply(null, field(1, field(2, 'quay.io/centos/centos:stream9'))),
+    });
+    const { body } = await (await startUntild()).check('host-image', { runtime: 'cri-o', image: 'centos:stream9' });
+    expect(body).toMatchObject({ ok: true, msg: expect.stringContaining('matched quay.io/centos/centos:stream9') });
   });
 
   it('is waited for until its socket appears', async () => {

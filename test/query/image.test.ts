@@ -48,6 +48,8 @@ describe('an image reference', () => {
   it.each([
     ['app:1', 'quay.io/app:1', 'cri-o', true],
     ['app:1', 'localhost/app:1', 'podman', true],
+    ['app:1', 'localhost/app:1', 'cri-o', false],
+    ['localhost/app:1', 'localhost/app:1', 'cri-o', true],
     ['app:1', 'quay.io/app:1', 'containerd', false],
     ['app:1', 'quay.io/team/app:1', 'cri-o', false],
     ['docker.io/app:1', 'quay.io/app:1', 'cri-o', false],
