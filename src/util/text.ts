@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { closest, distance } from 'fastest-levenshtein';
+import { maskForms } from './mask.js';
 
 const ELLIPSIS = '...';
 /** Runs of white space shrink to one, so `oneLine` reads this many times its limit, and no more of a huge text. */
@@ -19,9 +20,9 @@ export function startOf(text: string, length: number): string {
   return text.slice(0, straddling?.index ?? 0);
 }
 
-/** Text from a caller or the cluster, made safe for one line of a terminal and cut to length. */
+/** Text from a caller or the cluster, made safe for one line of a terminal, rid of plain secrets and cut to length. */
 export function oneLine(text: string, limit = 1000): string {
-  const line = startOf(text, limit * READ_AHEAD)
+  const line = maskForms(startOf(text, limit * READ_AHEAD))
     .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
     .trim();
   return line.length > limit ? startOf(line, limit - ELLIPSIS.length) + ELLIPSIS : line;

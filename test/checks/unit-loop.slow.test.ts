@@ -31,6 +31,7 @@ needs('systemd')('systemd-unit with a journal', () => {
     const units = {
       'loops.service': `[Service]\nExecStart=/bin/sh -c '${THIRD_TIME}'\nRestart=always\nRestartSec=1\n`,
       'brief.service': `[Service]\nExecStart=/bin/sh -c 'sleep 2; exit 1'\nRestart=always\nRestartSec=4\n`,
+      'leaks.service': `[Service]\nExecStart=/bin/sh -c 'echo cannot log in with password=hunter2; exit 1'\n`,
       'starts.service': SLOW_STARTER,
       'broken.service': `[Service]\nExecStart=/bin/sh -c 'printf "\\\\033[31mbad key\\\\n"; exit 3'\n`,
     };
@@ -49,6 +50,15 @@ needs('systemd')('systemd-unit with a journal', () => {
       .poll(blocker, { timeout: 15_000 })
       .toMatchObject({ reason: 'CrashLooping', log: ['run 2', 'no disk'] });
     expect((await reply).status).toBe(200);
+  });
+
+  it('masks the journal', async () => {
+    await host.systemctl(['start', 'leaks']);
+    await expect
+      .poll(async () => (await untild.check('systemd-unit', { unit: 'leaks' })).body.blockers[0]?.log, {
+        timeout: 15_000,
+      })
+      .toEqual(['cannot log in with password=***']);
   });
 
   it('does not count the run after a first crash', async () => {

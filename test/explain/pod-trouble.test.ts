@@ -78,9 +78,9 @@ describe('the run whose log tells why', () => {
     const crash = exited(1, { message: 'password=hunter2' });
     for (const status of [crash, after(waiting('CrashLoopBackOff'), crash)]) {
       const made = podOf({ a: status }, {}, { terminationMessagePolicy: 'FallbackToLogsOnError' });
-      expect(podTrouble(made).message + describeStart(made)).not.toContain('hunter2');
+      expect(podTrouble(made).message + describeStart(made)).not.toContain('password');
       expect(crashOf(made).logInStatus).toBe('password=hunter2');
-      expect(podTrouble(podOf({ a: status })).message).toContain('hunter2');
+      expect(podTrouble(podOf({ a: status })).message).toContain('password=***');
     }
   });
 });

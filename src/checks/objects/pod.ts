@@ -1,4 +1,5 @@
 import type { Container, ContainerStatus, Exit, Pod } from '../../kube/objects.js';
+import { maskLog } from '../../util/mask.js';
 import { join } from '../../util/text.js';
 import { ifInUse, type Instance, type Marks, type Restarts } from '../set/marks.js';
 import { conditionOf } from './status.js';
@@ -82,7 +83,7 @@ export function messageIsLog(pod: Pod, container: ContainerStatus, exit: Exit): 
 
 /** Its termination message, or the limit that it ran into. A log is left out, since not every caller may read one. */
 export function exitMessage(pod: Pod, container: ContainerStatus, exit: Exit): string | undefined {
-  if (exit.reason !== 'OOMKilled') return messageIsLog(pod, container, exit) ? undefined : exit.message;
+  if (exit.reason !== 'OOMKilled') return messageIsLog(pod, container, exit) ? undefined : maskLog(exit.message ?? '');
   const limit = specOf(pod, container)?.resources?.limits?.memory;
   return limit && `at its memory limit of ${limit}`;
 }

@@ -1,10 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
+import { maskLog } from '../../util/mask.js';
 import { oneLine } from '../../util/text.js';
 
 export const LOG_LINES = 20;
 /** A stack trace may be this long, and what went wrong stands above it. */
 export const LOG_LINES_READ = 200;
 const LINE_CHARACTERS = 300;
+const MASKED_CHARACTERS = 4096;
 const LOG_BYTES = 4096;
 
 /** Logs may hold secrets: a wait reads them only if its caller may read contents, and has not turned them off. */
@@ -52,9 +54,11 @@ function fitting(lines: string[], reservedBytes = 0): string[] {
 
 /** The end of a container's output, as lines that are safe to show and few enough to keep, and its telling line. */
 export function lastLines(text: string): string[] {
-  const all = text
+  // Masking all of a line that is megabytes long would hold up other waits, and only its start is shown.
+  const starts = text.split('\n').map((line) => stripVTControlCharacters(line.slice(0, MASKED_CHARACTERS)));
+  const all = maskLog(starts.join('\n'))
     .split('\n')
-    .map((line) => oneLine(stripVTControlCharacters(line), LINE_CHARACTERS))
+    .map((line) => oneLine(line, LINE_CHARACTERS))
     .filter(Boolean);
   const telling = tellingLine(all);
   const end = fitting(all);
