@@ -29,7 +29,8 @@ function checkTokenFile(tokenFile: string | undefined, address: ListenAddress): 
 function readTls({ tlsCert, tlsKey }: ServeOptions): { cert: string; key: string } | undefined {
   if (!tlsCert && !tlsKey) return undefined;
   if (!tlsCert || !tlsKey) throw new UsageError('--tls-cert and --tls-key must be given together');
-  return { cert: inFlag('--tls-cert', () => readText(tlsCert)), key: inFlag('--tls-key', () => readText(tlsKey)) };
+  const read = (flag: string, path: string): string => inFlag(flag, () => readText(path, flag));
+  return { cert: read('--tls-cert', tlsCert), key: read('--tls-key', tlsKey) };
 }
 
 /** Stops listening, and closes each connection once its reply has gone out. */

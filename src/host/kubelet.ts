@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, UnavailableError } from '../util/errors.js';
-import { parseYamlMap, readText } from '../util/files.js';
+import { parseFile, readText } from '../util/files.js';
 import { isRecord } from '../util/text.js';
+import { readFirstMap } from '../util/yaml.js';
 import { readUnits, type Unit } from './systemd.js';
 
 /** That of kubeadm and OpenShift 4, that of OpenShift 3, and that of RKE2. */
@@ -62,7 +63,7 @@ async function readManifest(file: string): Promise<Manifest | InvalidManifest | 
   if (!before?.isFile()) return undefined;
   if (before.size > MAX_MANIFEST_BYTES) return { file, problem: 'it is larger than 1 MiB' };
   try {
-    const { kind, metadata, spec } = parseYamlMap(readText(file), 'it', { lastKeyWins: true });
+    const { kind, metadata, spec } = readFirstMap(readText(file, '--static-pod-dir'));
     const changedAt = Math.max(await movedAt(file), await movedAt(await realpath(file)));
     if (kind !== 'Pod' || !isRecord(metadata) || !isText(metadata.name)) throw new Error('it is no Pod with a name');
     const { containers, initContainers } = isRecord(spec) ? spec : {};
@@ -72,7 +73,7 @@ async function readManifest(file: string): Promise<Manifest | InvalidManifest | 
     const namespace = (isText(metadata.namespace) && metadata.namespace) || 'default';
     return { file, changedAt, name: metadata.name, namespace, spec: spec as Manifest['spec'] };
   } catch (error) {
-    if (codeOf((error as Error).cause) === 'EACCES') throw new UnavailableError(messageOf(error));
+    if (codeOf(error) === 'EACCES') throw new UnavailableError(messageOf(error));
     return { file, problem: messageOf(error) };
   }
 }
@@ -81,7 +82,9 @@ type NodeCluster = Record<string, string | undefined>;
 
 function clustersIn(kubeconfig: string): NodeCluster[] {
   if (!existsSync(kubeconfig)) return [];
-  const { clusters } = parseYamlMap(readText(kubeconfig), kubeconfig) as { clusters?: { cluster?: NodeCluster }[] };
+  const { clusters } = parseFile(kubeconfig, '--static-pod-dir', readFirstMap) as {
+    clusters?: { cluster?: NodeCluster }[];
+  };
   return (clusters ?? []).flatMap(({ cluster }) => (cluster ? [cluster] : []));
 }
 

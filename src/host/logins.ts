@@ -1,7 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { UnavailableError, forbidden, messageOf, RequestError } from '../util/errors.js';
-import { parseYamlMap, readText } from '../util/files.js';
+import { parseFile, readText } from '../util/files.js';
 import { isRecord, own, quote, suggest } from '../util/text.js';
+import { readMap } from '../util/yaml.js';
 import { portOf, Targets } from './targets.js';
 
 const KEYS = 'target ca_file cert_file key_file token token_file username password password_file'.split(' ');
@@ -18,8 +19,9 @@ export interface Login {
 }
 
 function readEntry(file: string, name: string): Entry {
-  const entry = own(parseYamlMap(readText(file), file), name);
-  if (!isRecord(entry)) throw new RequestError(`credential: the file of --credentials has no entry ${quote(name)}`);
+  const entry = own(parseFile(file, '--credentials', readMap), name);
+  // The name is not quoted, since a caller may have sent the secret itself in its place.
+  if (!isRecord(entry)) throw new RequestError('credential: the file of --credentials has no entry of that name');
   const place = `entry ${quote(name)} of ${file}`;
   for (const [key, value] of Object.entries(entry)) {
     if (!KEYS.includes(key)) throw new Error(`${place} has an unknown key; ${suggest(key, KEYS)}`);
@@ -50,18 +52,29 @@ function refuseWrongPlace(name: string, entry: Entry, url: URL): void {
   }
 }
 
-function toLogin(entry: Entry, folder: string): Login {
+/** The value of the header, if the entry has a token or a user. Half of a login is refused, and never left out. */
+function authorizationOf(place: string, token?: string, username?: string, password?: string): string | undefined {
+  if (token !== undefined) {
+    if (/^[\x20-\x7e]+$/.test(token)) return `Bearer ${token}`;
+    throw new Error(`the token of ${place} ${token ? 'has a character that cannot be sent' : 'is empty'}`);
+  }
+  if (username) return `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}`;
+  if (username === undefined && password === undefined) return undefined;
+  throw new Error(`${place} needs a username`);
+}
+
+function toLogin(name: string, entry: Entry, folder: string): Login {
+  const place = `credential ${quote(name)}`;
   const valueOf = (key: string): string | undefined => {
     const path = entry[`${key}_file`];
-    return path ? readText(resolve(folder, path)).trim() : entry[key];
+    // A value that is written as `token: |` ends in a line break. Spaces may be part of a password.
+    if (!path) return entry[key]?.replace(/\n+$/, '') ?? path;
+    return readText(resolve(folder, path), `${key}_file`).trim();
   };
-  const login: Login = { ca: valueOf('ca'), cert: valueOf('cert'), key: valueOf('key') };
-  const token = valueOf('token');
-  const password = valueOf('password') ?? '';
-  if (token) login.authorization = `Bearer ${token}`;
-  else if (entry.username)
-    login.authorization = `Basic ${Buffer.from(`${entry.username}:${password}`).toString('base64')}`;
-  return login;
+  const [ca, cert, key] = ['ca', 'cert', 'key'].map(valueOf);
+  if (Boolean(cert) !== Boolean(key)) throw new Error(`${place} needs both a certificate and its key`);
+  const authorization = authorizationOf(place, valueOf('token')?.trim(), valueOf('username'), valueOf('password'));
+  return { ca, cert, key, authorization };
 }
 
 /** An entry of `--credentials`, if it may go to this URL. The files are read at each use: they may come late, or rotate. */
@@ -70,7 +83,7 @@ export function readLogin(file: string | undefined, name: string, url: URL): Log
   try {
     const entry = readEntry(file, name);
     refuseWrongPlace(name, entry, url);
-    return toLogin(entry, dirname(file));
+    return toLogin(name, entry, dirname(file));
   } catch (error) {
     throw error instanceof RequestError ? error : new UnavailableError(messageOf(error), 'NoCredential');
   }

@@ -18,7 +18,7 @@ export const isLoopback = (host: string): boolean =>
 const digest = (token: string): Buffer => createHash('sha256').update(token).digest();
 
 export function readToken(file: string): string {
-  const token = readText(file).trim();
+  const token = readText(file, '--token-file').trim();
   if (!/^[\x21-\x7e]+$/.test(token)) throw new Error(`${file} must hold one token of printable ASCII with no spaces`);
   return token;
 }

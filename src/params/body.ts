@@ -1,7 +1,8 @@
 import { RequestError } from '../util/errors.js';
 import { decode, isRecord } from '../util/text.js';
-import { collect, JSON_STRING, parseLiteral } from './literal.js';
-import { loadDocuments } from './manifests/yaml.js';
+import { asMap, isEmpty, readDocuments, type Document } from '../util/yaml.js';
+import { checkStructure, collect, tryLiteral } from './literal.js';
+import { identitiesOf, readManifests } from './manifests/read.js';
 
 export const MIB = 2 ** 20;
 export const MAX_BODY_MIB = 1;
@@ -16,6 +17,8 @@ export interface Body {
   contentType: string;
 }
 
+type Params = Record<string, unknown>;
+
 /** Only the check `ready` takes manifests as its body. */
 export const limitMibOf = (check: string): number => (check === 'ready' ? MAX_MANIFESTS_MIB : MAX_BODY_MIB);
 
@@ -26,105 +29,80 @@ export function tooLarge(what: string, limitMib: number): RequestError {
 
 /** `application/yaml`, `application/x-yaml`, `text/yaml`, `application/apply-patch+yaml` and the like. */
 const YAML_TYPE = /^[^;]*[-/+.]ya?ml\s*(;|$)/i;
-const STARTS_AS_JSON = /^[[{"]/;
-const STARTS_AS_FORM = /^\w+=/;
-const SPACE_IN_FIRST_KEY = /^[^=&\s]*\s/;
-const JSON_TOKEN = new RegExp(`${JSON_STRING.source}?|[[\\]{},:]`, 'g');
+const FORM = /^[\s&]*\w[\w%.[\]-]*[=&]/;
+/** A manifest, a list of them and the result of an Ansible task each have one of these keys, and parameters never do. */
+const MANIFEST_KEYS = ['metadata', 'items', 'changed'];
+const IDENTITY_KEYS = ['apiVersion', 'api_version', 'kind', 'name', 'namespace'];
 
-/** The parameters in a JSON or form body. JSON is known by its first character, because `curl -d` labels it a form. */
-function parseParamsBody(body: string, contentType: string): Record<string, unknown> {
-  const text = body.trim();
-  if (text === '') return {};
-  const labelledJson = /json/i.test(contentType) && !STARTS_AS_FORM.test(text);
-  if (labelledJson || STARTS_AS_JSON.test(text)) {
-    const value = parseLiteral(text);
-    if (!isRecord(value)) throw new RequestError('must be a JSON object, as in {"name": "node-1"}');
-    return value;
-  }
-  if (SPACE_IN_FIRST_KEY.test(text)) {
-    throw new RequestError('is neither JSON, which starts with "{", nor a form such as name=node-1');
-  }
-  return collect(new URLSearchParams(text));
-}
+const isLarge = (text: string): boolean => text.length > MAX_BODY_MIB * MIB;
 
 function onlyObjectsMayBeLarge(): RequestError {
   return new RequestError(`only "objects", in YAML or JSON, may be over ${MAX_BODY_MIB} MiB`, 413, 'BodyTooLarge');
 }
 
-/** The values at the top of a JSON map, each with its key in quotes and its place in the text. */
-function* topValues(text: string): Generator<{ key: string; start: number; end: number }> {
-  let depth = 0;
-  let key = '';
-  let start: number | undefined;
-  for (const { 0: token, index } of text.matchAll(JSON_TOKEN)) {
-    if (depth === 1 && start === undefined) {
-      if (token === ':') start = index + 1;
-      else key = token;
-    } else if (depth === 1 && (token === ',' || token === '}')) {
-      yield { key, start: start!, end: index };
-      start = undefined;
-    }
-    if (token === '{' || token === '[') depth++;
-    if (token === '}' || token === ']') depth--;
-  }
+const isOnlyIdentity = (map: Params): boolean => Object.keys(map).every((key) => IDENTITY_KEYS.includes(key));
+
+/** A map that might be either is taken for parameters, since those refuse a key that they would have to drop. */
+function isParameters(value: unknown): value is Params {
+  if (!isRecord(value) || MANIFEST_KEYS.some((key) => key in value)) return false;
+  const hasVersion = 'apiVersion' in value || 'api_version' in value;
+  return !hasVersion || ('name' in value && !isOnlyIdentity(value));
+}
+
+/** Beside other documents, a map with only a kind, a name and a namespace is one of the objects. */
+function holdsParameters(documents: Document[]): boolean {
+  const maps = documents.map(({ value }) => value).filter(isParameters);
+  if (documents.length === 1) return maps.length === 1;
+  return maps.some((map) => 'objects' in map || ('kind' in map && !isOnlyIdentity(map)));
+}
+
+function jsonParameters(text: string, value: unknown): Params {
+  checkStructure(text);
+  if (isRecord(value)) return value;
+  throw new RequestError('must be a JSON object, as in {"name": "node-1"}');
+}
+
+function parseYamlParameters(text: string): Params {
+  const [first, second] = readDocuments(text).filter((document) => !isEmpty(document));
+  if (second) throw new RequestError(`${second.where} is one too many; write one map of parameters`);
+  const params = first ? asMap(first) : {};
+  // They have the limits that they would have as JSON, however short their aliases make them.
+  const json = JSON.stringify(params, (key, value: unknown) => (key === 'objects' ? null : value));
+  if (isLarge(json)) throw onlyObjectsMayBeLarge();
+  checkStructure(json);
+  return params;
+}
+
+/** The objects in a body for `ready`, unless it holds parameters. */
+function parseManifests(text: string): Params | undefined {
+  const documents = readManifests(text);
+  return holdsParameters(documents) ? undefined : { objects: identitiesOf(documents) };
 }
 
 /**
- * Manifests in large JSON are left to the YAML parser. A thread that runs out of memory there can be stopped, while
- * inside JSON.parse it aborts the process. The parameters beside them keep the limits that they have on any check.
+ * The parameters in a body, which is read as whatever it is valid as: JSON, a form, or YAML. The content type says
+ * little, since `curl -d` calls everything a form.
  */
-function parseLargeJson(text: string): Record<string, unknown> {
-  if (text.startsWith('[')) return { objects: loadDocuments(text)[0]?.value };
-  for (const { key, start, end } of topValues(text)) {
-    if (key === '"apiVersion"') return { objects: text };
-    if (key !== '"objects"') continue;
-    const others = `${text.slice(0, start)}null${text.slice(end)}`;
-    if (others.length > MAX_BODY_MIB * MIB) break;
-    return { ...(parseLiteral(others) as object), objects: loadDocuments(text.slice(start, end).trim())[0]?.value };
-  }
-  throw onlyObjectsMayBeLarge();
-}
-
-/** JSON that is either the parameters, or itself objects, as `kubectl get -o json` prints them. */
-function parseJsonManifests(text: string, contentType: string): Record<string, unknown> {
-  if (text.length > MAX_BODY_MIB * MIB) return parseLargeJson(text);
-  try {
-    const value: unknown = JSON.parse(text);
-    if (Array.isArray(value) || (isRecord(value) && 'apiVersion' in value)) return { objects: value };
-  } catch {
-    // Objects one after another, as jq prints them.
-    if (/\}\s*\{/.test(text) && text.includes('"apiVersion"')) return { objects: text };
-  }
-  // This also reads Python's form, and refuses repeated keys.
-  return parseParamsBody(text, contentType);
-}
-
-/**
- * The parameters in a body that may hold manifests. YAML is passed on as text, in the parameter `objects`.
- * Manifests hold Secrets, so no message here quotes the body.
- */
-function parseManifestsBody(body: string, contentType: string): Record<string, unknown> {
-  const text = body.trim();
-  if (!YAML_TYPE.test(contentType)) {
-    if (text === '') return {};
-    if (/^[[{]/.test(text)) return parseJsonManifests(text, contentType);
-    if (STARTS_AS_FORM.test(text)) {
-      if (text.length > MAX_BODY_MIB * MIB) throw onlyObjectsMayBeLarge();
-      return parseParamsBody(text, contentType);
-    }
-  }
-  const lostLineBreaks = !text.includes('\n') && !STARTS_AS_JSON.test(text) && text.includes('apiVersion:');
-  if (lostLineBreaks) {
-    throw new RequestError('is YAML without its line breaks; send it with curl --data-binary, since -d removes them');
-  }
-  return { objects: body };
-}
-
-/** The parameters in a body. Its content type is only a hint: `curl -d` calls everything a form. */
-export function parseBody({ check, bytes, contentType }: Body): Record<string, unknown> {
+export function parseBody({ check, bytes, contentType }: Body): Params {
   if (/^multipart\//i.test(contentType)) {
     throw new RequestError('is multipart; send JSON or a plain form (curl -d, not -F)');
   }
   const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  return check === 'ready' ? parseManifestsBody(text, contentType) : parseParamsBody(text, contentType);
+  if (text.trim() === '') return {};
+  if (FORM.test(text)) {
+    if (isLarge(text)) throw onlyObjectsMayBeLarge();
+    return collect(new URLSearchParams(text.trim()));
+  }
+
+  // Large JSON is left to the YAML parser. A thread that runs out of memory there can be stopped, while inside
+  // JSON.parse it aborts the process.
+  const json = isLarge(text) ? undefined : tryLiteral(text);
+  if (json && 'value' in json) {
+    return check === 'ready' && !isParameters(json.value) ? { objects: json.value } : jsonParameters(text, json.value);
+  }
+  const manifests = check === 'ready' ? parseManifests(text) : undefined;
+  if (manifests) return manifests;
+  if (!json || YAML_TYPE.test(contentType)) return parseYamlParameters(text);
+  // Broken JSON, such as {"stable_for": } after an unset variable, is often valid YAML that asks for less.
+  throw new RequestError(`${json.problem}. Or send a form such as name=node-1, or YAML as application/yaml`);
 }

@@ -1,15 +1,12 @@
 import { RequestError } from '../util/errors.js';
-import { quote } from '../util/text.js';
+import { JSON_STRING, quote } from '../util/text.js';
+import { MAX_YAML_DEPTH } from '../util/yaml.js';
 
 const MAX_DEPTH = 16;
 /** The value of this key holds whole manifests. They nest deeper than parameters do, and must never be quoted. */
 const MANIFESTS_KEY = '"objects"';
-export const MAX_MANIFEST_DEPTH = 200;
 /** Lists, maps and keys outside manifests. Each is validated on the main thread. */
 const MAX_PARTS = 50_000;
-
-/** It repeats a group for each escape and not for each character, which would overflow the stack on a long string. */
-export const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/;
 
 /** The parts of a literal that differ between Python and JSON, or that show its structure. */
 const TOKEN = new RegExp(
@@ -54,7 +51,7 @@ class StructureCheck {
 
   private enter(): void {
     const inManifest = this.open.at(-1) === 'manifest' || (this.previous === ':' && this.key === MANIFESTS_KEY);
-    const limit = inManifest ? MAX_MANIFEST_DEPTH : MAX_DEPTH;
+    const limit = inManifest ? MAX_YAML_DEPTH : MAX_DEPTH;
     if (this.open.length >= limit) throw new RequestError(`nested more than ${limit} deep`);
     if (!inManifest) this.count();
     this.open.push(inManifest ? 'manifest' : new Set());
@@ -74,29 +71,32 @@ class StructureCheck {
   }
 }
 
-/** The refusal for an error of JSON.parse, whose own message may quote the text. */
-function notJson(error: unknown): RequestError {
-  const position = /position (\d+)/.exec(String(error))?.[1];
-  const place = position ? ` near character ${position}` : '';
-  return new RequestError(`not valid JSON${place}; check its quotes and commas`);
+/** JSON, or the Python form that Jinja prints for a list or a map; or else why the text is neither. */
+export function tryLiteral(text: string): { value: unknown } | { problem: string } {
+  try {
+    return { value: JSON.parse(text.replace(TOKEN, toJsonToken)) };
+  } catch (error) {
+    // The error's own message may quote the text.
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    return { problem: `not valid JSON${position ? ` near character ${position}` : ''}; check its quotes and commas` };
+  }
 }
 
 /**
- * JSON, or the Python form that Jinja prints for a list or a map. A repeated key is refused: JSON.parse
- * would keep the last value, and the request would mean less than its author wrote.
+ * Refuses a literal that is past the limits of parameters, or that repeats a key: JSON.parse would keep the last
+ * value, and the request would mean less than its author wrote.
  */
-export function parseLiteral(text: string): unknown {
+export function checkStructure(text: string): void {
   const structure = new StructureCheck();
-  const json = text.replace(TOKEN, (token) => {
-    const converted = toJsonToken(token);
-    structure.take(converted);
-    return converted;
-  });
-  try {
-    return JSON.parse(json);
-  } catch (error) {
-    throw notJson(error);
-  }
+  for (const [token] of text.matchAll(TOKEN)) structure.take(toJsonToken(token));
+}
+
+/** The value of a parameter that is written as JSON or in Python's form. */
+export function parseLiteral(text: string): unknown {
+  checkStructure(text);
+  const parsed = tryLiteral(text);
+  if ('problem' in parsed) throw new RequestError(parsed.problem);
+  return parsed.value;
 }
 
 /** A query, a form or `key=value` arguments. A repeated key gives a list. */

@@ -1,11 +1,11 @@
 // The build replaces this module with the value that it exports: see scripts/bundle.ts.
 import { readdirSync, readFileSync } from 'node:fs';
-import yaml from 'js-yaml';
+import { readMap } from '../util/yaml.js';
 
 const FOLDER = new URL('../../rules/', import.meta.url);
 
 function readProduct(file: string): [string, unknown][] {
-  return Object.entries(yaml.load(readFileSync(new URL(file, FOLDER), 'utf8')) as object);
+  return Object.entries(readMap(readFileSync(new URL(file, FOLDER), 'utf8')));
 }
 
 /** The entries of all files in rules/, under `plural.group` or `*.group`. */

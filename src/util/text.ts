@@ -9,6 +9,9 @@ const READ_AHEAD = 4;
 const TYPO_EDITS = 2;
 const MAX_COMPARED_LENGTH = 64;
 
+/** A string in JSON. A group that repeated for each character, and not for each escape, would overflow the stack. */
+export const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/;
+
 let segmenter: Intl.Segmenter | undefined;
 
 /** The start of `text`, at most `length` long. It never ends inside a character, such as an emoji or an accent. */

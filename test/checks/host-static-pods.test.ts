@@ -158,7 +158,7 @@ describe('host-static-pods', () => {
   it.each([
     ['no folder', undefined, /^0 of 1 .*TooFew: .*manifests holds no manifest$/],
     ['only what the kubelet skips', { '.etcd.yaml.swp': 'junk' }, /holds no manifest$/],
-    ['broken YAML', { 'a.yaml': 'a: b\n c: [' }, /manifests\/a.yaml: InvalidManifest: .*\(line 2\)$/],
+    ['broken YAML', { 'a.yaml': 'a: b\n c: [' }, /manifests\/a.yaml: InvalidManifest: .* at line 2: bad indentation/],
     ['an empty file', { 'a.yaml': '' }, /a.yaml: InvalidManifest: it is no Pod/],
     ['no image', { a: manifest('a').replace('image', 'imag') }, /InvalidManifest: it needs containers/],
     ['a huge file', { 'a.tar': 'x'.repeat(2 << 20) }, /InvalidManifest: it is larger than 1 MiB$/],

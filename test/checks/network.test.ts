@@ -144,6 +144,25 @@ describe('http', () => {
     ]);
   });
 
+  it.each([
+    ['token: |\n    abc\n', 'Bearer abc'],
+    ['username: a\n  password: |\n    b \n', `Basic ${btoa('a:b ')}`],
+    ['username: a\n  password: ""', `Basic ${btoa('a:')}`],
+    ['token: ""', /the token of credential "site" is empty/],
+    ['token_file: ""', /the token of credential "site" is empty/],
+    ['token_file: /dev/null', /the token of credential "site" is empty/],
+    ['token: |\n    a\n    b\n', /the token of credential "site" has a character that cannot be sent/],
+    ['password: b', /credential "site" needs a username/],
+    ['token: !vault abc', /unknown tag/],
+  ])('sends the login of %j whole, or not at all', async (entry, expected) => {
+    const seen = [];
+    const url = await site((request, response) => response.end(String(seen.push(request.headers.authorization))));
+    writeFileSync(credentials, `other: {target: example.com}\n---\nsite:\n  target: 127.0.0.1\n  ${entry}`);
+    const { body } = await untild.check('http', { url, credential: 'site' });
+    if (typeof expected === 'string') expect(seen).toEqual([expected]);
+    else expect([seen, body.reason, body.msg]).toEqual([[], 'NoCredential', expect.stringMatching(expected)]);
+  });
+
   it('never sends a credential that is meant for TLS over plain HTTP', async () => {
     const seen = [];
     const url = await site((request, response) => response.end(String(seen.push(request.headers.authorization))));

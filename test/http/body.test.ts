@@ -40,11 +40,11 @@ describe('a body for the check ready', () => {
     'text/plain',
     FORM,
   ])('is its objects when it is YAML labelled %s', async (type) => {
-    expect(await read(YAML, type)).toEqual([200, { objects: YAML }]);
+    expect(await read(YAML, type)).toEqual([200, { objects: [IDENTITY] }]);
   });
 
   it('may be UTF-16', async () => {
-    expect(await read(Buffer.from(`\ufeff${YAML}`, 'utf16le'))).toEqual([200, { objects: YAML }]);
+    expect(await read(Buffer.from(`\ufeff${YAML}`, 'utf16le'))).toEqual([200, { objects: [IDENTITY] }]);
   });
 
   it.each([[SECRET], [[SECRET]], [{ apiVersion: 'v1', kind: 'List', items: [SECRET] }]])(
@@ -59,6 +59,20 @@ describe('a body for the check ready', () => {
     expect(await read('')).toEqual([200, {}]);
   });
 
+  it.each([
+    '{apiVersion: v1, kind: Secret, metadata: {name: db}}',
+    '# From kubectl -o kyaml\n{\n  apiVersion: "v1",\n  kind: "Secret",\n  metadata: { name: "db", },\n}',
+    `[${JSON.stringify(SECRET)},]`,
+    `# From jq\n${JSON.stringify(SECRET)}\n${JSON.stringify(SECRET)}`,
+  ])('is its objects whatever it begins with: %j', async (body) => {
+    expect(await read(body)).toEqual([200, { objects: [IDENTITY] }]);
+  });
+
+  it('is its parameters as YAML only with that label, since broken JSON is often valid YAML', async () => {
+    expect(await read('kind: deploy\nall: x', 'application/yaml')).toEqual([200, { kind: 'deploy', all: 'x' }]);
+    expect(await read('{"kind": "deploy", "stable_for": }')).toEqual([400, expect.stringContaining('not valid JSON')]);
+  });
+
   it('says what to do when curl -d has removed its line breaks', async () => {
     expect(await read(YAML.replaceAll('\n', ''))).toEqual([400, expect.stringContaining('--data-binary')]);
   });
@@ -71,13 +85,13 @@ describe('a body for the check ready', () => {
 
   it('may be large JSON only by its objects', async () => {
     const large = 'x'.repeat(2 * MIB);
-    const params = { timeout: 5, objects: [{ ...SECRET, large }], title: 'a, "objects": {' };
+    const params = { timeout: '5s', objects: [{ ...SECRET, large }], title: 'a, "objects": {' };
     expect(await read(JSON.stringify(params))).toEqual([200, { ...params, objects: [IDENTITY] }]);
     for (const body of [JSON.stringify({ objects: [SECRET], name: large }), `name=${large}`]) {
       expect(await read(body)).toEqual([413, expect.stringContaining('only "objects"')]);
     }
     const twice = `{"objects": ["${large}"], "objects": []}`;
-    expect(await read(twice)).toEqual([400, expect.stringContaining('given twice')]);
+    expect(await read(twice)).toEqual([400, expect.stringContaining('duplicated mapping key')]);
   });
 
   const LARGE = { ...SECRET, data: { text: 'é"\\\n\u2028😀'.repeat(MIB / 8), deep: nested(150) } };
@@ -115,6 +129,6 @@ describe('a body for the check ready', () => {
     `{"objects": [{"data": "hunter2"}${' '.repeat(MIB)}]}.`,
     '{"objects": [{"hunter2": 1, "hunter2": 2}], ',
   ])('is not quoted when it is broken (%#)', async (body) => {
-    expect(await read(body)).toEqual([400, expect.stringMatching(/^body: not valid JSON(?!.*hunter2)/)]);
+    expect(await read(body)).toEqual([400, expect.stringMatching(/^body: (?!.*hunter2).*not valid .*JSON/)]);
   });
 });

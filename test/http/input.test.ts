@@ -153,8 +153,8 @@ needs('kubernetes-1.34')('input as it really comes', () => {
       [{ min_count: 1, field_selector: 'spec.nonsense=1' }, /^field_selector: /],
       ['{"name": "a", "name": "c"}', /"name" is given twice/],
       ['{"name": "a"', /^body: not valid JSON/],
-      ['name: a\ntimeout: 5m', /^body: is neither JSON/],
-      ['// a comment\n{"name": "a"}', /^body: is neither JSON/],
+      ['name: a\ntimeout: 5m', /^body: not valid JSON.*application\/yaml/],
+      ['// a comment\n{"name": "a"}', /^body: not valid JSON.*application\/yaml/],
       ['["a"]', /^body: must be a JSON object/],
       ['{"__proto__": {"name": "a"}}', /"__proto__" is not a parameter/],
     ])('%j', async (body, message) => {

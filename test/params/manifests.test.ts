@@ -96,10 +96,7 @@ describe('the identities in manifests', () => {
   const LAUGHS = `${levels.join('\n')}\n`;
   const many = (count) => Array.from({ length: count }, (_, index) => `kind: Pod\nname: p${index}\n`).join('---\n');
 
-  it('take 2,000 objects, and never expand the aliases in the rest of one', async () => {
-    expect(await readIdentities(many(2000))).toHaveLength(2000);
-    expect(await readIdentities(LAUGHS + YAML)).toEqual(BOTH);
-  });
+  it('take 2,000 objects', async () => expect(await readIdentities(many(2000))).toHaveLength(2000));
 
   describe.each([
     ['short', ''],
@@ -113,7 +110,11 @@ describe('the identities in manifests', () => {
       ],
       ['a generated name', KEY.replace('name:', 'generateName:'), /has no name; with generateName/],
       ['no kind', `${WEB}---\npassword: ${SECRET}`, /^file: document 2 \(line 7\) has no kind$/],
-      ['bad indentation', `${YAML} oops: ${SECRET}`, /^file: document 2 is not valid YAML at line 13: bad indentation/],
+      [
+        'bad indentation',
+        `${YAML} oops: ${SECRET}`,
+        /^file: document 2 is not valid YAML or JSON at line 13: bad indentation/,
+      ],
       ['a password read as an alias', KEY.replace(SECRET, `*${SECRET}`), /line 6: unidentified alias$/],
       ['a password read as a tag', KEY.replace(SECRET, `!${SECRET}!x`), /line 6: undeclared tag handle$/],
       ['a template', KEY.replace('key\n', `"{{ ${SECRET} }}"\n`), /has an invalid name; is it a template/],
@@ -121,7 +122,7 @@ describe('the identities in manifests', () => {
       ['a file’s name', 'deploy/app.yaml', /is a file's name/],
       ['a billion items', `${LAUGHS}kind: List\nitems: *i`, /check its YAML aliases/],
       ['a list that holds itself', '&a {kind: List, items: [*a]}', /check its YAML aliases/],
-      ['a billion items as a version', `${LAUGHS}kind: Pod\nname: a\napiVersion: *i`, /invalid apiVersion/],
+      ['a billion items that nothing reads', LAUGHS + YAML, /check its YAML aliases/],
       [
         'keys made of much aliased text',
         `a: &a ${'x'.repeat(9000)}\nb: &b [${Array(2000).fill('*a')}]\nc: [${Array(1000).fill('{*b : 1}')}]`,

@@ -225,7 +225,7 @@ const REFUSED = {
   ],
   'a syntax error beside a token': [
     () => edited((text) => text.replace(cluster.token, `"${SECRET}`)),
-    /is not a whole YAML map \(line \d+\)/,
+    /is not valid YAML or JSON at line \d+/,
   ],
   'a token with a line break': [() => config({ token: `${SECRET}\nx` }), /token .*cannot be sent/],
   'a proxy that refuses the login': [

@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
-import { parseYamlMap, readText } from '../../util/files.js';
+import { parseFile, readText, unreadable } from '../../util/files.js';
+import { readMap } from '../../util/yaml.js';
 import { IN_CLUSTER, isInPod, loadFile, loadInCluster, resolveContext } from './context.js';
 import type { ConfigFile, KubeContext } from './context.js';
 
@@ -16,7 +17,7 @@ function fingerprint(path: string): string {
     const stat = statSync(path, { bigint: true, throwIfNoEntry: false });
     return stat ? `${stat.ino}/${stat.size}/${stat.ctimeNs}` : ABSENT;
   } catch (error) {
-    return String(codeOf(error));
+    return codeOf(error) === 'ENAMETOOLONG' ? ABSENT : String(codeOf(error));
   }
 }
 
@@ -57,6 +58,7 @@ class FileCache<T> {
  */
 export class Kubeconfig {
   private readonly paths: string[];
+  private readonly setting: string;
   /** A pod's own cluster is used only if no file was named, since a named one may simply not be written yet. */
   private readonly mayUseInCluster: boolean;
   private readonly current = new FileCache((dependOn) => this.loadCurrentContext(dependOn));
@@ -68,6 +70,7 @@ export class Kubeconfig {
   ) {
     const named = (flag ?? process.env.KUBECONFIG ?? '').split(delimiter).filter(Boolean);
     this.paths = named.length > 0 ? named : [join(homedir(), '.kube', 'config')];
+    this.setting = flag === undefined ? 'KUBECONFIG' : '--kubeconfig';
     this.mayUseInCluster = named.length === 0 && isInPod();
   }
 
@@ -86,7 +89,7 @@ export class Kubeconfig {
   private loadFiles(dependOn: (path: string) => boolean): ConfigFile[] {
     const { overridesFile } = this;
     if (overridesFile) dependOn(overridesFile);
-    const overrides = overridesFile ? parseYamlMap(readText(overridesFile), overridesFile) : {};
+    const overrides = overridesFile ? parseFile(overridesFile, '--kubeconfig-overrides', readMap) : {};
     return this.paths.filter(dependOn).map((path) => loadFile(path, overrides));
   }
 
@@ -96,20 +99,22 @@ export class Kubeconfig {
     this.requireSome(files);
     const name = files.map(({ config }) => config.getCurrentContext()).find(Boolean);
     if (name) return name;
-    throw new Error(`${this.paths.join(', ')} has no current-context; set one, or start with --context`);
+    throw new Error(
+      `${files.map(({ path }) => path).join(', ')} has no current-context; set one, or start with --context`,
+    );
   }
 
   private loadContext(name: string, dependOn: (path: string) => boolean): KubeContext {
     const files = this.loadFiles(dependOn);
     if (name === IN_CLUSTER && this.mayUseInCluster) files.push(loadInCluster());
     this.requireSome(files);
-    return resolveContext(files, name, (path) => {
+    return resolveContext(files, name, (path, field) => {
       dependOn(path);
-      return readText(path);
+      return readText(path, field);
     });
   }
 
   private requireSome(files: ConfigFile[]): void {
-    if (files.length === 0) throw new Error(`${this.paths.join(', ')} does not exist`);
+    if (files.length === 0) throw unreadable(this.paths.join(delimiter), this.setting);
   }
 }

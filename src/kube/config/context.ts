@@ -2,8 +2,9 @@
 // places where it differs from kubectl.
 import { dirname, resolve } from 'node:path';
 import { KubeConfig, type Cluster, type User } from '@kubernetes/client-node';
-import { parseYamlMap, readText } from '../../util/files.js';
+import { parseFile } from '../../util/files.js';
 import { isRecord, quote } from '../../util/text.js';
+import { readFirstMap } from '../../util/yaml.js';
 
 export const IN_CLUSTER = 'in-cluster';
 const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
@@ -58,7 +59,7 @@ export function isTrue(value: unknown): boolean {
 /** `overrides` may have a `cluster` and a `user`, whose fields replace those of every such stanza. */
 export function loadFile(path: string, overrides: Stanza = {}): ConfigFile {
   // The library's own YAML settings would turn the namespace 0042 into 42, and quote a token in a syntax error.
-  const document = parseYamlMap(readText(path), path, { lastKeyWins: true });
+  const document = parseFile(path, '--kubeconfig', readFirstMap);
   for (const cluster of stanzas(document, 'cluster')) {
     Object.assign(cluster, overrides.cluster);
     cluster['insecure-skip-tls-verify'] = isTrue(cluster['insecure-skip-tls-verify']);
@@ -102,12 +103,12 @@ function findFirst<T>(files: ConfigFile[], what: string, find: (config: KubeConf
   throw new Error(`${files.map(({ path }) => path).join(', ')} has no ${what}`);
 }
 
-type ReadFile = (path: string) => string;
+type ReadFile = (path: string, field: string) => string;
 
 /** A certificate or key, inline or from its file, as base64. A file that is still being written is refused. */
 function pemData(field: string, read: ReadFile, data?: string, path?: string): string | undefined {
   if (!data && !path) return undefined;
-  const pem = data ? Buffer.from(data, 'base64').toString() : read(path!);
+  const pem = data ? Buffer.from(data, 'base64').toString() : read(path!, field);
   if (!pem.includes('-----END ')) throw new Error(`${data ? `${field}-data` : path} is not whole PEM`);
   return Buffer.from(pem).toString('base64');
 }

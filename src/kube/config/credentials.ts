@@ -96,7 +96,7 @@ export class Credentials {
   /** It is read for each request, so that a rotation is never missed. A `token` beside it is the fallback. */
   private readToken(path: string): string | undefined {
     try {
-      return readText(path).trim();
+      return readText(path, 'tokenFile').trim();
     } catch (error) {
       if (this.context.user.token) return undefined;
       throw new UnavailableError(messageOf(error), 'NoKubeconfig');

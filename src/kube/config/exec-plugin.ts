@@ -4,10 +4,10 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { isatty } from 'node:tty';
 import { now, within } from '../../util/async.js';
-import { UnavailableError, codeOf } from '../../util/errors.js';
-import { parseYamlMap } from '../../util/files.js';
+import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
 import { readUpTo } from '../../util/streams.js';
 import { isRecord, join, oneLine, span } from '../../util/text.js';
+import { readFirstMap } from '../../util/yaml.js';
 import { isTrue, type KubeContext } from './context.js';
 
 /** Long enough for a person to log in through a browser. */
@@ -45,7 +45,7 @@ interface Run {
 
 function parseCredential(output: string): PluginCredential | undefined {
   try {
-    const { status } = parseYamlMap(output, 'output');
+    const { status } = readFirstMap(output);
     if (!isRecord(status)) return undefined;
     const usable = status.token || (status.clientCertificateData && status.clientKeyData);
     return usable ? status : undefined;
@@ -63,6 +63,7 @@ function isSpent({ endedAt, credential }: Run): boolean {
 /** One plugin, of which at most one process runs at a time. Its output may be a secret, and is never quoted. */
 export class ExecPlugin {
   private readonly config: ExecConfig;
+  private readonly title: string;
   private latest?: Run;
 
   constructor(
@@ -70,6 +71,8 @@ export class ExecPlugin {
     private readonly closed: AbortSignal,
   ) {
     this.config = context.user.exec as ExecConfig;
+    // A command line may have been written in the place of the command, with a secret among its arguments.
+    this.title = `the credential plugin ${this.config.command.replace(/\s.*/s, ' ...')}`;
   }
 
   async credential(): Promise<PluginCredential> {
@@ -77,9 +80,7 @@ export class ExecPlugin {
     const credential = this.latest.credential ?? (await within(REQUEST_WAIT_MS, this.latest.result));
     if (credential) return credential;
     // Nothing has been refused yet, so the reason is not Unauthorized, which may end a wait early.
-    throw new UnavailableError(
-      `the credential plugin ${this.config.command} has not answered yet; it may be waiting for a login`,
-    );
+    throw new UnavailableError(`${this.title} has not answered yet; it may be waiting for a login`);
   }
 
   /** Forgets a credential that the server turned down. Returns whether another can be had now. */
@@ -176,6 +177,6 @@ export class ExecPlugin {
   }
 
   private failure(what: string): UnavailableError {
-    return new UnavailableError(`the credential plugin ${this.config.command} ${what}`, 'Unauthorized');
+    return new UnavailableError(`${this.title} ${what}`, 'Unauthorized');
   }
 }

@@ -14,8 +14,8 @@ export interface Identity extends Applied {
 }
 
 export const MAX_OBJECTS = 2000;
-/** YAML aliases can put a list in itself, or repeat it a billion times. These two limits stop both. */
 const MAX_DEPTH = 10;
+/** Lists, empty entries and repeats count too. */
 const MAX_ENTRIES = 20 * MAX_OBJECTS;
 const MAX_CONTAINERS = 5 * MAX_OBJECTS;
 
@@ -86,9 +86,8 @@ export class IdentityCollector {
 
   /** `where` names the value in messages, as in "document 2". */
   add(value: unknown, where: string, depth = 0, source: Source = 'manifest'): void {
-    this.entries += 1;
-    if (depth > MAX_DEPTH || this.entries > MAX_ENTRIES) {
-      throw new RequestError(`${where} nests or repeats lists too often; check its YAML aliases`);
+    if (depth > MAX_DEPTH || ++this.entries > MAX_ENTRIES) {
+      throw new RequestError(`${where} is past the limit of ${MAX_ENTRIES} entries, in lists ${MAX_DEPTH} deep`);
     }
     if (value === null || value === undefined) return;
     if (typeof value === 'string') return this.addNames(value, where);
