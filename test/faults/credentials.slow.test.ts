@@ -1,5 +1,5 @@
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import yaml from 'js-yaml';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { createAuthority } from '../lab/certificates.js';
@@ -160,6 +160,32 @@ needs('kubernetes-1.34')('the kubeconfig', () => {
     await showing(untild, /Unauthorized: the credential plugin/);
     await untild.stop();
     expect(JSON.stringify([(await reply).text, untild.logs])).not.toContain('hunter2');
+  });
+
+  it.for([
+    ['AllowAll', '', 200],
+    ['DenyAll', '', /may not run: .*kuberc has credentialPluginPolicy: DenyAll/],
+    ['Allowlist', '[{name: PATH}]', 200],
+    ['Allowlist', '[{command: other}, {command: NAME}]', 200],
+    ['Allowlist', '[{name: other}, {name: /bin/NAME}]', /may not run: it is not in the credentialPluginAllowlist/],
+    ['Allowlist', '', /may not run: .*Allowlist with its list/],
+    ['denyall', '', /may not run: .*needs the credentialPluginPolicy/],
+    ['[', '', /may not run: .*not valid YAML/],
+    ['DenyAll', '', 200, { KUBERC: 'off' }],
+  ])('runs a plugin as kuberc allows: %s %s', async ([policy, list, expected, variables], test) => {
+    const [output, runs] = [write(issued({ token: cluster.token })), newPath()];
+    const kubeconfig = withPlugin(`echo >>${runs}; cat ${output}`);
+    const { command } = yaml.load(readFileSync(kubeconfig, 'utf8')).users[0].user.exec;
+    const untild = await untildFor(test, { kubeconfig, env: { PATH: `${dir}:${process.env.PATH}`, ...variables } });
+    const allowed =
+      list && `credentialPluginAllowlist: ${list.replace('PATH', command).replace('NAME', basename(command))}`;
+    const head = 'apiVersion: kubectl.config.k8s.io/v1beta1\nkind: Preference';
+    mkdirSync(join(untild.home, '.kube'));
+    write(`${head}\ncredentialPluginPolicy: ${policy}\n${allowed}`, join(untild.home, '.kube/kuberc'));
+
+    const { body } = await look(untild);
+    expect(body.msg).toMatch(expected === 200 ? /^1 of 1/ : expected);
+    expect(existsSync(runs)).toBe(expected === 200);
   });
 
   it('means the same however it was saved', async (test) => {

@@ -9,6 +9,7 @@ import { readUpTo } from '../../util/streams.js';
 import { isRecord, join, oneLine, span } from '../../util/text.js';
 import { readFirstMap } from '../../util/yaml.js';
 import { isTrue, type KubeContext } from './context.js';
+import { allowedProgram } from './kuberc.js';
 
 /** Long enough for a person to log in through a browser. */
 const RUN_LIMIT_MS = 300_000;
@@ -132,14 +133,22 @@ export class ExecPlugin {
   }
 
   private spawn(interactive: boolean): ChildProcess {
-    const { command, args, env } = this.config;
+    const { args, env } = this.config;
     const variables = Object.fromEntries((env ?? []).map(({ name, value }) => [name, String(value ?? '')]));
     const terminal = interactive ? 'inherit' : 'ignore';
-    return spawn(command, (args ?? []).map(String), {
+    return spawn(this.program(), (args ?? []).map(String), {
       env: { ...process.env, ...variables, KUBERNETES_EXEC_INFO: this.execInfo(interactive) },
       stdio: [terminal, 'pipe', terminal],
       detached: !interactive,
     });
+  }
+
+  private program(): string {
+    try {
+      return allowedProgram(this.config.command);
+    } catch (error) {
+      throw this.failure(`may not run: ${messageOf(error)}`);
+    }
   }
 
   private execInfo(interactive: boolean): string {
