@@ -12,14 +12,21 @@ export type For =
   | { form: 'condition'; type: string; status?: string }
   | { form: 'jsonpath'; path: JsonPath; value?: string };
 
-const CONDITION = /^condition=([^=]+)(?:=(.+))?$/;
+const CONDITION = /^condition=([^=]+)(?:=([^=]+))?$/;
+/** These two would never hold, so `for` would wait in vain, and `unless` would let everything pass. */
+const SEVERAL = /^condition=.*[,;|&\n]|[\s,;|&](condition|jsonpath)=/;
+const MISTYPED = /^\s|\s$|['"]/;
 /** The path ends at the first `=` outside its brackets. */
 const JSONPATH = /^jsonpath=['"]?((?:[^=[]|\[(?:[^\]'"]|'[^']*'|"[^"]*")*\])*?)['"]?(?:=(.*))?$/s;
 
 export function parseFor(text: string): For {
   const word = text.toLowerCase();
   if (word === 'create' || word === 'delete') return { form: word };
+  if (SEVERAL.test(text)) throw new RequestError(`${quote(text)} is several values in one; write them as a list`);
   const [, type, status] = CONDITION.exec(text) ?? [];
+  if (type && [type, status].some((word) => word && MISTYPED.test(word))) {
+    throw new RequestError(`${quote(text)} has a stray space or quote; write condition=TYPE or condition=TYPE=STATUS`);
+  }
   if (type) return { form: 'condition', type, status };
   const [, path, quoted] = JSONPATH.exec(text) ?? [];
   const value = quoted?.replace(/^['"]+|['"]+$/g, '').trim();
