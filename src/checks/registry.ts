@@ -15,7 +15,7 @@ import { nodeReady } from './node-ready.js';
 import { nodeSelector } from './node-selector.js';
 import { pods } from './pods.js';
 import { ready } from './ready/ready.js';
-import type { NamedRules } from './ready/written.js';
+import type { WrittenRules } from './ready/written.js';
 import { resource } from './resource.js';
 import { rollout } from './rollout.js';
 import { staticPod } from './static-pod.js';
@@ -23,7 +23,7 @@ import { systemdUnit } from './systemd-unit.js';
 import { tcp } from './tcp.js';
 
 /** Each check, by the name of the schema that its parameters have passed. `all` and `any` belong to the wait itself. */
-export const registry: Record<string, (params: never, hostname: string, teamRules?: NamedRules) => Check> = {
+export const registry: Record<string, (params: never, hostname: string, rules: WrittenRules) => Check> = {
   'api-ready': apiReady,
   'cgroups-writable': cgroupsWritable,
   'cluster-operators': clusterOperators,

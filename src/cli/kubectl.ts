@@ -93,7 +93,8 @@ function readyCall(chosen: Chosen, choosers: Params, forms?: string[]): Call {
   const rules = forms && Object.fromEntries(kinds.map((kind) => [kind, { for: forms }]));
   if ('kinds' in chosen) return { check: 'ready', given: { kind: kinds, ...choosers, rules } };
   // With `--for`, a file only names the objects, as it does for kubectl.
-  const objects = forms ? chosen.objects.map((identity) => ({ ...identity, images: undefined })) : chosen.objects;
+  const onlyName = (identity: Identity): Identity => ({ ...identity, images: undefined, expectsStatus: undefined });
+  const objects = forms ? chosen.objects.map(onlyName) : chosen.objects;
   return { check: 'ready', given: { objects, ...choosers, rules } };
 }
 

@@ -1,6 +1,5 @@
 import { compileRules, type NamedRules } from '../checks/ready/written.js';
-import { readRules, needsCel } from '../params/rules.js';
-import { loadCel } from '../query/cel.js';
+import { readRules } from '../params/rules.js';
 import { messageOf } from '../util/errors.js';
 import { parseFile } from '../util/files.js';
 import { readMap } from '../util/yaml.js';
@@ -10,9 +9,7 @@ import { UsageError } from './options.js';
 export async function readTeamRules(path: string | undefined): Promise<NamedRules> {
   if (path === undefined) return [];
   try {
-    const entries = readRules(parseFile(path, '--rules', readMap));
-    if (entries.some(([, rule]) => needsCel(rule))) await loadCel();
-    return compileRules(entries);
+    return await compileRules(readRules(parseFile(path, '--rules', readMap)));
   } catch (error) {
     throw new UsageError(`--rules: ${messageOf(error).replace(/^rules: /, '')}`);
   }

@@ -3,12 +3,14 @@ import { combine } from '../checks/set/combine.js';
 import type { CheckResult } from '../checks/result.js';
 import type { Selection } from '../kube/selection/selection.js';
 import { UnavailableError } from '../util/errors.js';
+import { schedule } from '../util/slices.js';
 import type { Evaluator } from './evaluator.js';
 
 /** Several sets of objects, as of different kinds, that must all hold. Their objects are counted as one set. */
 export class CombinedEvaluator implements Evaluator {
   /** The sets that were last seen not to hold. */
   private pending: Evaluator[] = [];
+  private isWatching = false;
 
   constructor(
     private readonly check: CombinedCheck,
@@ -33,11 +35,13 @@ export class CombinedEvaluator implements Evaluator {
   }
 
   watch(): void {
-    for (const set of this.sets) set.watch();
+    if (this.isWatching) return;
+    this.isWatching = true;
+    for (const set of this.sets) schedule(() => set.watch());
   }
 
   close(): void {
-    for (const set of this.sets) set.close();
+    for (const set of this.sets) schedule(() => set.close());
   }
 
   result(): CheckResult | UnavailableError {

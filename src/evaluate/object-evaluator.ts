@@ -10,6 +10,7 @@ import type { Cluster } from '../kube/cluster.js';
 import type { KubeObject } from '../kube/objects.js';
 import { Selection, type Update } from '../kube/selection/selection.js';
 import type { Change } from '../kube/watch/cache.js';
+import { inOneStep } from '../query/cost.js';
 import type { Resource } from '../query/kinds.js';
 import { now } from '../util/async.js';
 import { asError, UnavailableError } from '../util/errors.js';
@@ -230,9 +231,11 @@ export class ObjectEvaluator implements Evaluator {
       if (!this.current && this.next) this.begin(this.next);
       const batch = this.current;
       if (!batch || this.fatal || this.selection.isClosed) return;
+      if (this.set?.addSlots(hasTime) === false) return schedule(this.work);
       for (const [key, object] of batch.objects) {
         batch.objects.delete(key);
-        batch.members.set(key, this.evaluate(key, object, batch));
+        const member = inOneStep(() => this.evaluate(key, object, batch));
+        batch.members.set(key, member);
         if (batch.objects.size > 0 && !hasTime()) return schedule(this.work);
       }
       this.show(batch);

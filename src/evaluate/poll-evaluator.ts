@@ -2,8 +2,10 @@ import pWaitFor from 'p-wait-for';
 import type { PollCheck, Sources } from '../checks/check.js';
 import type { CheckResult } from '../checks/result.js';
 import { summarize } from '../explain/summary.js';
+import { inOneStep } from '../query/cost.js';
 import { coalesce } from '../util/async.js';
 import { asError, CLOSED, UnavailableError } from '../util/errors.js';
+import { inTurn } from '../util/slices.js';
 import type { Evaluator, Listener } from './evaluator.js';
 
 const describe = (seen: CheckResult | Error): string =>
@@ -67,7 +69,9 @@ export class PollEvaluator implements Evaluator {
   private async observe(): Promise<boolean> {
     const before = this.latest;
     try {
-      this.latest = this.check.evaluate(await this.check.observe(this.sources, this.signal));
+      // Starting a program takes a while, and fifty parts of one wait may each start one.
+      const observed = await inTurn(() => this.check.observe(this.sources, this.signal));
+      this.latest = inOneStep(() => this.check.evaluate(observed));
     } catch (error) {
       this.latest = asError(error);
     }

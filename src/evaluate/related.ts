@@ -4,6 +4,10 @@ import type { Query } from '../kube/query.js';
 import { Selection } from '../kube/selection/selection.js';
 import { MAX_NARROW } from '../kube/watch/informers.js';
 import { NOT_READ_YET } from '../util/errors.js';
+import { backgroundTurn, schedule } from '../util/slices.js';
+
+/** Starting more reads than this fills a turn, so the checks of one `all` do it one after another. */
+const MANY = 200;
 
 interface Entry {
   key: string;
@@ -101,6 +105,7 @@ export class RelatedSelections {
   }
 
   async refresh(only?: Set<Selection>): Promise<void> {
+    if (this.entries.size > MANY) await backgroundTurn();
     const entries = [...this.entries.values()].filter(({ selection }) => !only || only.has(selection));
     await Promise.all(entries.map((entry) => this.read(entry)));
   }
@@ -112,7 +117,7 @@ export class RelatedSelections {
 
   watch(): void {
     this.isWatching = true;
-    for (const { selection } of this.entries.values()) selection.watch();
+    for (const { selection } of this.entries.values()) schedule(() => selection.watch());
   }
 
   close(): void {

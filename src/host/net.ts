@@ -5,6 +5,7 @@ import https from 'node:https';
 import { connect, type LookupFunction, type Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import { codeOf, messageOf, RequestError, UnavailableError } from '../util/errors.js';
+import { turnInCrowd } from '../util/slices.js';
 import { readUpTo } from '../util/streams.js';
 import { decode } from '../util/text.js';
 import { version } from '../util/version.js';
@@ -115,6 +116,7 @@ export class Network {
     let timeout: AbortSignal | undefined;
     let socket: Socket | undefined;
     try {
+      await turnInCrowd();
       const lookup = lookupOf(await this.targets.resolve(host, port));
       // The name is only a label here: `lookup` decides where the connection goes.
       socket = connect({ host: 'target', port, lookup, autoSelectFamily: true });

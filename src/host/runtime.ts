@@ -3,6 +3,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { resolve as absolute } from 'node:path';
 import { lookupName, runtimeName, type ImageRef } from '../query/image.js';
 import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
+import { turnInCrowd } from '../util/slices.js';
 import { readUpTo } from '../util/streams.js';
 import { oneLine, quote, span } from '../util/text.js';
 import type { RuntimeState } from './cri.js';
@@ -96,6 +97,7 @@ export class Runtimes {
   }
 
   private async ask<T>(runtime: string, timeoutMs: number, call: (socket: string) => Promise<T>): Promise<T> {
+    await turnInCrowd();
     const paths = this.sockets[runtime]!;
     const socket = paths.find(mayExist);
     if (!socket)

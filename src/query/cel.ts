@@ -1,7 +1,9 @@
 import { createContext, Script } from 'node:vm';
 import type * as Cel from '@bufbuild/cel';
+import { now } from '../util/async.js';
 import { codeOf, inKey, messageOf, RequestError } from '../util/errors.js';
 import { isRecord, oneLine, own } from '../util/text.js';
+import { charge } from './cost.js';
 
 /** How long one evaluation may take. */
 const LIMIT_MS = 50;
@@ -136,6 +138,11 @@ function inspect(expr: Expr | undefined, scope: string[], findings: Findings): s
 const sandbox = createContext({ run: undefined });
 const call = new Script('run()');
 
+function cpuMsSince(before: NodeJS.CpuUsage): number {
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
 /** Runs CEL within the time limit. Only time on a CPU counts against it, so a busy machine fails no expression. */
 function bounded<T>(run: () => T): T {
   let timeout = LIMIT_MS;
@@ -149,9 +156,7 @@ function bounded<T>(run: () => T): T {
       if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       // A matcher that was stopped midway may be left inconsistent.
       patterns.clear();
-      const { user, system } = process.cpuUsage(before);
-      const cpuMs = (user + system) / 1000;
-      if (cpuMs >= LIMIT_MS * BUSY_SHARE) overruns += 1;
+      if (cpuMsSince(before) >= LIMIT_MS * BUSY_SHARE) overruns += 1;
       else timeout *= 2;
     } finally {
       sandbox.run = undefined;
@@ -191,8 +196,12 @@ export function parseCel(key: string, text: string): Expression {
     }
   });
   const test = (self: unknown): Result => {
+    const [began, before] = [now(), process.cpuUsage()];
     const input = { self: toInput(self) };
     const value = inKey(key, () => bounded(() => program(input)));
+    // Each measure can be too high: elapsed time on a busy machine, and CPU time while other threads work. The cap
+    // keeps one long garbage collection from failing a cheap expression.
+    charge(Math.min(now() - began, cpuMsSince(before), LIMIT_MS * BUSY_SHARE));
     if (typeof value === 'boolean') return value;
     if (cel.isCelError(value)) return describeError(value, self, findings);
     return { error: 'its value is neither true nor false', absent: false };

@@ -1,5 +1,6 @@
 import { inKey, RequestError } from '../util/errors.js';
 import { isRecord, own, quote } from '../util/text.js';
+import { charge, MS_PER_VALUE } from './cost.js';
 
 /** kubectl's dialect of JSONPath. */
 export interface JsonPath {
@@ -31,8 +32,19 @@ const STEP = new RegExp(
 
 const items = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const children = (value: unknown): unknown[] => (isRecord(value) ? Object.values(value) : items(value));
-const descendants = (value: unknown): unknown[] => [value, ...children(value).flatMap(descendants)];
 const present = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value]);
+
+function descendants(value: unknown, found: unknown[] = []): unknown[] {
+  found.push(value);
+  for (const child of children(value)) descendants(child, found);
+  return found;
+}
+
+function follow(values: unknown[], step: PathStep): unknown[] {
+  const found = values.flatMap((value) => step(value));
+  charge((values.length + found.length) * MS_PER_VALUE);
+  return found;
+}
 
 function compare(left: unknown, sign: string, right: string | number | boolean): boolean {
   if (typeof left !== typeof right) return false;
@@ -92,7 +104,7 @@ export function parsePath(text: string): JsonPath {
     text: `{${path}}`,
     names: steps.map(([name]) => name),
     many: parts.some((part) => (part.deep ?? part.all ?? part.to) !== undefined),
-    find: (root) => steps.reduce<unknown[]>((values, [, step]) => values.flatMap(step), [root]),
+    find: (root) => steps.reduce<unknown[]>((values, [, step]) => follow(values, step), [root]),
   };
 }
 

@@ -7,6 +7,9 @@ const SLICE_MS = 5;
 /** Background work gives way to new connections for this long at most. */
 const MAX_GIVE_WAY_MS = 50;
 
+/** More than the parts of one `all`, whose reads go out together. */
+const FEW = 64;
+
 type Task = () => void;
 
 /** Work that leads to an answer. */
@@ -17,6 +20,7 @@ const background = new Set<Task>();
 let sliceEnd: number | undefined;
 let lastBackgroundAt = -Infinity;
 let hasNewConnection = false;
+let letThrough = 0;
 
 /** Whether this turn of the event loop has time left for more work. */
 export function hasTime(): boolean {
@@ -37,6 +41,23 @@ export function scheduleInBackground(task: Task): void {
 
 export function backgroundTurn(): Promise<void> {
   return new Promise((resolve) => scheduleInBackground(resolve));
+}
+
+/** Runs `work` as `schedule` does, and resolves to its result. */
+export function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+  return new Promise((resolve) => schedule(() => resolve(new Promise((done) => done(work())))));
+}
+
+/** Resolves at once or, if this turn's time is used up, in a later turn. */
+export const giveWay = (): Promise<void> => inTurn(() => {});
+
+/**
+ * Await this before work that thousands of callers may start at once. `hasTime` can't hold those back, since they all
+ * ask before any has used time. So the first few in each turn go ahead, and the others wait in the queue.
+ */
+export function turnInCrowd(): Promise<void> | undefined {
+  currentSliceEnd();
+  return ++letThrough <= FEW ? undefined : new Promise((resolve) => urgent.add(resolve));
 }
 
 /** Node accepts one connection in each turn. So while they keep coming, turns must be short, or the last waits long. */
@@ -60,6 +81,7 @@ async function nextSlice(): Promise<void> {
   if (isOverdue) queues = [background, urgent];
   else if (hasNewConnection) queues = [urgent];
   hasNewConnection = false;
+  letThrough = 0;
   sliceEnd = undefined;
   if (urgent.size + background.size > 0) currentSliceEnd();
 

@@ -1,4 +1,5 @@
 import type { CheckResult } from '../checks/result.js';
+import type { Selection } from '../kube/selection/selection.js';
 import { CheckPart, type CheckPlan, type Owner, type Part, type Report, type Status } from './part.js';
 
 interface GroupPlan {
@@ -46,6 +47,10 @@ class GroupPart implements Part {
 
   giveUp(): void {
     for (const child of this.children) child.giveUp();
+  }
+
+  selections(): Selection[][] {
+    return this.children.flatMap((child) => child.selections());
   }
 
   close(): void {

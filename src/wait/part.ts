@@ -1,7 +1,9 @@
 import { blockingOf, type CheckResult, type Details } from '../checks/result.js';
 import { confirmInstant, isOfOneInstant } from '../evaluate/instant.js';
+import type { Selection } from '../kube/selection/selection.js';
 import type { Clock } from '../params/clock.js';
 import type { Blocker } from '../params/types.js';
+import { charge, MS_PER_CHARACTER } from '../query/cost.js';
 import { stuckResult } from '../stuck/clock.js';
 import { backoffMs, now } from '../util/async.js';
 import { asError, NOT_READ_YET, UnavailableError } from '../util/errors.js';
@@ -62,6 +64,8 @@ export interface Part {
   /** Throws if the request turns out to be bad. */
   status(): Status;
   report(): Report;
+  /** What each of its checks reads. */
+  selections(): Selection[][];
   close(): void;
 }
 
@@ -70,6 +74,8 @@ export interface Owner {
   readonly isClosed: boolean;
   readonly clock: Clock;
   onChange(): void;
+  /** A check may hold more objects than it did, even if it has no result yet. */
+  onGrowth(): void;
 }
 
 /** The result while the source can't be seen. */
@@ -158,7 +164,15 @@ export class CheckPart implements Part {
     const explain =
       result.blockers.length > 0 || result.noneMatch ? this.shared.causes?.forReply(blockingOf(result)) : undefined;
     const explainOnNode = this.node?.forReply;
-    return { check, hostname, context: cluster?.name, result, explain, explainOnNode, ...result.details?.() };
+    const details = result.details?.();
+    for (const value of (details?.matched ?? []).flatMap(({ fields = {} }) => Object.values(fields))) {
+      charge(JSON.stringify(value).length * MS_PER_CHARACTER);
+    }
+    return { check, hostname, context: cluster?.name, result, explain, explainOnNode, ...details };
+  }
+
+  selections(): Selection[][] {
+    return [this.shared.evaluator.selections()];
   }
 
   close(): void {
@@ -168,7 +182,8 @@ export class CheckPart implements Part {
   }
 
   private readonly listener = (missed: boolean): void => {
-    if (this.failure || this.current.result.unread) return;
+    this.owner.onGrowth();
+    if (this.failure || this.current.result.unread || this.owner.isClosed) return;
     this.update(missed);
     this.owner.onChange();
   };

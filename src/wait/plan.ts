@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Check } from '../checks/check.js';
-import type { NamedRules } from '../checks/ready/written.js';
+import { compileRules, type NamedRules } from '../checks/ready/written.js';
 import { registry } from '../checks/registry.js';
 import { PollEvaluator } from '../evaluate/poll-evaluator.js';
 import { logAccess, type LogAccess } from '../explain/lookup/logs.js';
@@ -8,12 +8,14 @@ import type { Cluster, Clusters } from '../kube/cluster.js';
 import { readClock } from '../params/clock.js';
 import type { HostParams } from '../params/types.js';
 import { schemaOf } from '../params/validate.js';
-import { forbidden, inKey, RequestError } from '../util/errors.js';
+import { loadCel } from '../query/cel.js';
+import { forbidden, RequestError } from '../util/errors.js';
+import { giveWay } from '../util/slices.js';
 import { oneLine, quote } from '../util/text.js';
 import type { Plan } from './group.js';
 import { labelOf } from './label.js';
 import { ownControlPlane } from './node-cause.js';
-import { checkTrust, finishParsing, parseRequest, WHOLE_WAIT, type Parsed } from './parse.js';
+import { checkTrust, mapParts, parseRequest, usesCel, WHOLE_WAIT, type Parsed } from './parse.js';
 import type { Request } from './request.js';
 import { SharedEvaluators, onObjects, type Create, type ObjectOptions, type OpenShared } from './shared.js';
 import { sourcesFor, type Host } from './sources.js';
@@ -33,7 +35,7 @@ export class Planner {
   constructor(
     private readonly clusters: Clusters,
     private readonly host: Host,
-    private readonly teamRules?: NamedRules,
+    private readonly teamRules: NamedRules = [],
   ) {}
 
   async prepare(
@@ -41,32 +43,25 @@ export class Planner {
     given: Record<string, unknown>,
     { isSingleRead, trusted, arrivedAt }: { isSingleRead: boolean; trusted: boolean; arrivedAt?: number },
   ): Promise<Request> {
-    const parsed = parseRequest(check, given);
+    const parsed = await parseRequest(check, given);
     const clock = readClock(parsed.params, isSingleRead, arrivedAt);
     const confidential = checkTrust(parsed, trusted);
     const defaultCluster = this.clusters.default();
-    await finishParsing(parsed);
-    const { format } = parsed.params;
-    return {
-      plan: this.plan(parsed, {
-        defaultCluster,
-        logs: logAccess(parsed.params.logs, trusted),
-        stuckMs: clock.stuckMs,
-      }),
-      clock,
-      isSingleRead,
-      format,
-      label: labelOf(parsed),
-      confidential,
-    };
+    const { format, logs } = parsed.params;
+    // For thousands of objects, each of parsing, planning and starting takes a whole turn.
+    await giveWay();
+    const plan = await this.plan(parsed, { defaultCluster, logs: logAccess(logs, trusted), stuckMs: clock.stuckMs });
+    await giveWay();
+    return { plan, clock, isSingleRead, format, label: labelOf(parsed), confidential };
   }
 
-  private plan({ check: name, params, children }: Parsed, whole: WholeWait): Plan {
+  private async plan(parsed: Parsed, whole: WholeWait): Promise<Plan> {
+    const { check: name, params, children } = parsed;
     const cluster = params.context === undefined ? whole.defaultCluster : this.namedCluster(params.context);
     if (children) {
       return {
         check: name as 'all' | 'any',
-        children: children.map((child, index) => inKey(`checks[${index}]`, () => this.plan(child, whole))),
+        children: await mapParts(children, (child) => this.plan(child, whole)),
       };
     }
     const host = 'expect_hostname' in schemaOf(name).properties! ? hostname() : undefined;
@@ -76,7 +71,9 @@ export class Planner {
         `expect_hostname: this is ${quote(host)}, not ${quote(expected)}; ask the untild that runs there`,
       );
     }
-    const check = registry[name]!(params as never, host ?? '', this.teamRules);
+    if (usesCel(parsed)) await loadCel();
+    const rules = { own: await compileRules(parsed.rules), team: this.teamRules };
+    const check = registry[name]!(params as never, host ?? '', rules);
     // Under `min_passing` no one object fails the wait, so a stuck one is only not counted.
     const findsStuck = whole.stuckMs > 0 && params.min_passing === undefined;
     const create = this.evaluatorFor(check, { cluster, logs: whole.logs, findsStuck });

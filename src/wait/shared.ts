@@ -9,10 +9,12 @@ import type { LogAccess } from '../explain/lookup/logs.js';
 import type { Cluster } from '../kube/cluster.js';
 import { StuckClock } from '../stuck/clock.js';
 import { now } from '../util/async.js';
+import { scheduleInBackground } from '../util/slices.js';
 
 /** Causes and progress cost time for each object. So news of a large set that stays pending comes only this often. */
 const PACE_MS = 100;
 const LARGE_SET = 50;
+const TELL_EVERY = 200;
 
 /** What waits with the same parameters share. Only checks on objects have causes, and can be stuck. */
 interface Evaluation {
@@ -51,7 +53,10 @@ export function onObjects(check: ObjectCheck | CombinedCheck, { cluster, logs, f
   return (listener) => {
     const causes = new LiveCauses(cluster, logs, listener);
     const stuck = findsStuck ? new StuckClock() : undefined;
+    let evaluations = 0;
     const onEvaluated: OnEvaluated = (key, member, related) => {
+      // Waits that are past their budget must hear of a large set before all of it has been evaluated.
+      if (++evaluations % TELL_EVERY === 0) scheduleInBackground(() => listener(false));
       if (member && member.result.state !== 'satisfied') causes.touch();
       return stuck?.update(key, member, related) ?? false;
     };

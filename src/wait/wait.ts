@@ -1,10 +1,12 @@
 import type { CheckResult, State } from '../checks/result.js';
 import type { Clock } from '../params/clock.js';
+import { inOneStep } from '../query/cost.js';
 import { now } from '../util/async.js';
 import { asError, UnavailableError } from '../util/errors.js';
 import { schedule } from '../util/slices.js';
 import { span } from '../util/text.js';
 import { createPart, type Plan } from './group.js';
+import { refuseOverload } from './load.js';
 import { unknownResult, type Owner, type Part, type Report, type Status } from './part.js';
 
 /** Leaves a second for looking up causes, within the ten that /v1/check may take. */
@@ -15,6 +17,9 @@ const REFUSAL_MS = 15_000;
 
 /** A part of `all` that has failed already gives the others this long for their first reads, so that the reply has them. */
 const OTHER_PARTS_MS = 1000;
+
+/** Fifty checks that grow at once hold only a few MB more after this time. */
+const WEIGH_EVERY_MS = 50;
 
 const REFUSAL_HINT = 'If the rights are still to come, wait for them with fail_fast=false.';
 
@@ -47,6 +52,7 @@ export class Wait implements Owner {
   private reject!: (error: Error) => void;
   private phaseTimer?: NodeJS.Timeout;
   private alarm?: NodeJS.Timeout;
+  private weighedAt = -Infinity;
 
   constructor(
     private readonly plan: Plan,
@@ -72,6 +78,12 @@ export class Wait implements Owner {
 
   onChange(): void {
     schedule(this.step);
+  }
+
+  onGrowth(): void {
+    if (!('children' in this.plan) || now() - this.weighedAt < WEIGH_EVERY_MS) return;
+    this.weighedAt = now();
+    this.guarded(() => refuseOverload(this.part.selections()));
   }
 
   /** Ends the wait without an answer from its source. */
@@ -107,7 +119,7 @@ export class Wait implements Owner {
       this.onResult(status.result, status.heldSince);
 
       const answer = this.decide(status);
-      if (answer) return this.end(answer, this.part.report(), answer === 'unknown' ? REFUSAL_HINT : undefined);
+      if (answer) return this.end(answer, this.report(), answer === 'unknown' ? REFUSAL_HINT : undefined);
       const { isReading, heldSince } = this.part.status();
       if (this.phase === 'overdue' || (this.phase === 'last read' && !isReading)) return this.expire(status);
       // A pass that is only being confirmed needs no watch.
@@ -144,7 +156,7 @@ export class Wait implements Owner {
 
   /** Time is up. It is a timeout only if the check was seen not to hold, or not for long enough. */
   private expire({ result, heldSince }: Status): void {
-    const report = this.part.report();
+    const report = this.report();
     if (heldSince !== undefined) {
       const heldMs = now() - heldSince;
       const { stableMs } = this.clock;
@@ -155,6 +167,10 @@ export class Wait implements Owner {
           : { ...unknownResult(NOT_CONFIRMED, result), parts: result.parts };
     }
     this.end(report.result.state === 'unknown' ? 'unknown' : 'pending', report);
+  }
+
+  private report(): Report {
+    return inOneStep(() => this.part.report());
   }
 
   private end(state: State, report: Report, hint?: string): void {

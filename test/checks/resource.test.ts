@@ -64,7 +64,8 @@ describe('resource', () => {
     const [mine] = await Promise.all([attach('mine', 'n1'), attach('other', 'n2')]);
     await lab.cluster.remove(mine);
     const params = { kind: 'volumeattachments', for: 'delete', where: 'self.spec.nodeName == "n1"' };
-    const { reply } = await lab.open('resource', params, /mine: Terminating: .*example.com\/hold/);
+    const { reply, says } = await lab.open('resource', params, /mine: Terminating/);
+    await says(/example.com\/hold/);
     await lab.cluster.patch(mine, { metadata: { finalizers: null } });
     expect((await reply).body).toMatchObject({ ok: true, msg: expect.stringContaining('seen to go') });
   });

@@ -80,7 +80,8 @@ describe('choosing and counting', () => {
       count: fc.integer({ min: 1, max: 4 }),
     });
     const after = (steps, wanted) => {
-      const tally = new Tally(expected);
+      const tally = new Tally();
+      for (const each of expected) tally.expect(...each);
       for (const [name, result] of steps)
         tally.set(name, result && { ref: { kind: 'T', name }, result, fills: [name] });
       return tally.result('things', wanted);

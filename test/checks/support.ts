@@ -31,6 +31,7 @@ export function evaluate(name, params, objects, related = [], sight = {}) {
   const check = registry[name](readParams(name, params), 'host');
   const choice = readChoice(check);
   const set = new ObjectSet(check, choice, { kind: 'Thing', plural: 'things', ...check.kind });
+  set.addSlots();
   const find = (query) => related.filter((object) => object.kind === query.kind.kind && matches(query, object));
   const reader = { ...AT_FIRST_READ, objects: find, ...sight };
   for (const object of objects) {

@@ -85,6 +85,24 @@ describe('the identities in manifests', () => {
     expect(readIdentities(text)).rejects.toThrow(/^file: line 8 is in the second object of one document/),
   );
 
+  it.each([
+    `${WEB}${KEY}`.replace(/^/gm, '  '),
+    `${WEB}${KEY}`.replace(/^(kind|metadata):/gm, '"$1":'),
+    `kind: List\nitems:\n- ${`${WEB}${KEY}`.replaceAll('\n', '\n  ')}`,
+    'kind: Pod\nname: a\nkind: Pod\nname: b',
+  ])('lose no object that is joined to another: %j', (text) =>
+    expect(readIdentities(text)).rejects.toThrow(/is in the second object of one document/),
+  );
+
+  it.each([
+    ['status: {readyReplicas: 3}', true],
+    ['status: {conditions: [{type: Ready, status: "False"}]}', true],
+    ['  uid: 0a1b\nstatus: {readyReplicas: 3}', undefined],
+    ['status: {loadBalancer: {}, currentReplicas: 0, acceptedNames: {kind: ""}, conditions: null}', undefined],
+  ])('tell whether somebody wrote a status: %j', async (text, expected) => {
+    expect((await readIdentities(WEB + text))[0].expectsStatus).toBe(expected);
+  });
+
   it('keep a name that looks like a number, and an object whose kind ends in List', async () => {
     const [found] = await readIdentities('kind: AllowList\nmetadata: {name: 0123}\nitems: [a]');
     expect(found).toEqual({ kind: 'AllowList', name: '0123' });

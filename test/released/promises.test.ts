@@ -56,7 +56,10 @@ needs('kubernetes-1.34')('against the release', () => {
   });
 
   it('the --rules file and the gate of 9f70abf give the same answers', async () => {
-    expect(await useStoredFiles(UNTILD, cluster)).toEqual(ADDITIONS['9f70abf'].files);
+    const expected = structuredClone(ADDITIONS['9f70abf'].files);
+    // The one change, which CHANGELOG.md has: this object's rule is an addition, and no longer drops its kind's rule.
+    expected.rules.reasons.owner = 'FieldMissing';
+    expect(await useStoredFiles(UNTILD, cluster)).toEqual(expected);
   });
 
   describe.each([

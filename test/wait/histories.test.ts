@@ -17,6 +17,9 @@ vi.mock('../../src/util/slices.js', () => {
     scheduleInBackground: (task) => setImmediate(task),
     // The player awaits a request's parsing, and no fake timer runs meanwhile.
     backgroundTurn: async () => {},
+    inTurn: async (work) => (hasTime() ? work() : new Promise((resolve) => setImmediate(resolve)).then(work)),
+    giveWay: async () => {},
+    turnInCrowd: () => (hasTime() ? undefined : new Promise((resolve) => setImmediate(resolve))),
   };
 });
 

@@ -1,11 +1,11 @@
 // Where the caller has the last word: `ignore`, and rules of their own.
-import { readRules } from '../../params/rules.js';
 import type { Matched, ReadyParams } from '../../params/types.js';
 import { findKind, findCategory, type Resource, type KindName } from '../../query/kinds.js';
 import { join } from '../../util/text.js';
 import type { CheckResult, Details } from '../result.js';
 import { LISTED } from '../set/tally.js';
-import { WrittenRule, compileRules, type NamedRules } from './written.js';
+import type { KindRule } from './rule.js';
+import type { NamedRules, WrittenRule, WrittenRules } from './written.js';
 
 const NAMED = 3;
 
@@ -13,23 +13,32 @@ const NAMED = 3;
 interface Target {
   text: string;
   kind: string;
+  /** The kind without its group, in lower case. */
+  word: string;
   name?: string;
+  /** An entry of `ignore` has none. */
+  rule?: WrittenRule;
   /** It has matched something that the wait is for. */
   isUsed?: boolean;
 }
 
-function toTarget(text: string): Target {
+function toTarget(text: string, rule?: WrittenRule): Target {
   const [kind = '', name] = text.split('/');
-  return { text, kind, name };
+  return { text, kind, word: kind.split('.')[0]!.toLowerCase(), name, rule };
 }
 
 /** One object comes before its kind, a kind with its group before a bare one, and `*.group` last. */
 const precision = ({ kind, name }: Target): number =>
   kind.startsWith('*') ? -1 : (name ? 2 : 0) + Number(kind.includes('.'));
 
-function isOfKind({ kind: name }: Target, resource: Resource): boolean {
-  if (name === `*.${resource.group}`) return true;
-  return findKind([resource], { name }) !== undefined || findCategory([resource], { name }).length > 0;
+function targetsOfKind(targets: Target[], resource: Resource): Target[] {
+  const { plural, kind, aliases, categories = [], group } = resource;
+  const words = new Set(['*', plural, kind.toLowerCase(), ...aliases, ...categories]);
+  const isOfKind = (name: string): boolean =>
+    name === `*.${group}` ||
+    findKind([resource], { name }) !== undefined ||
+    findCategory([resource], { name }).length > 0;
+  return targets.filter((target) => words.has(target.word) && isOfKind(target.kind));
 }
 
 /** What a kind's name alone tells of it, which is enough to ignore one that can't be read or is not served. */
@@ -41,44 +50,72 @@ function guessResource(kind: Resource | KindName): Resource {
   return { group, version, kind: word, plural: `${word}s`, aliases, namespaced: true, watchable: true };
 }
 
-function someOf(texts: string[]): string {
+export function someOf(texts: string[]): string {
   return join(' and ', texts.slice(0, NAMED).join(', '), texts.length > NAMED && `${texts.length - NAMED} more`);
 }
 
+/** The entries of `ignore` or of `rules`. Thousands of objects may be of one kind, so each kind is matched once. */
+class TargetList {
+  private readonly byKind = new WeakMap<Resource | KindName, Target[]>();
+
+  constructor(readonly all: Target[]) {}
+
+  ofKind(kind: Resource | KindName): Target[] {
+    if (this.all.length === 0) return this.all;
+    if (!this.byKind.has(kind)) this.byKind.set(kind, targetsOfKind(this.all, guessResource(kind)));
+    return this.byKind.get(kind)!;
+  }
+
+  /** Those for one object or, with the name `*`, for its whole kind. */
+  matching(kind: Resource | KindName, name: string): Target[] {
+    const matching = this.ofKind(kind).filter((target) => target.name === undefined || target.name === name);
+    for (const target of matching) target.isUsed = true;
+    return matching;
+  }
+}
+
 export class Exceptions {
-  private readonly ignore: Target[];
-  private readonly own: (Target & { rule: WrittenRule })[];
+  private readonly ignore: TargetList;
+  private readonly own: Target[];
   /** The request's rules, and then the team's. */
-  private readonly rules: (Target & { rule: WrittenRule })[];
+  private readonly rules: TargetList;
   private readonly ignored = new Map<string, Matched>();
 
-  constructor({ ignore = [], rules }: ReadyParams, teamRules: NamedRules) {
-    const toTargets = (entries: NamedRules): (Target & { rule: WrittenRule })[] =>
-      entries.map(([key, rule]) => ({ ...toTarget(key), rule })).sort((a, b) => precision(b) - precision(a));
-    this.ignore = ignore.map(toTarget);
-    this.own = toTargets(compileRules(readRules(rules)));
-    this.rules = [...this.own, ...toTargets(teamRules)];
+  constructor({ ignore = [] }: ReadyParams, { own, team }: WrittenRules) {
+    const toTargets = (entries: NamedRules): Target[] =>
+      entries.map(([key, rule]) => toTarget(key, rule)).sort((a, b) => precision(b) - precision(a));
+    this.ignore = new TargetList(ignore.map((text) => toTarget(text)));
+    this.own = toTargets(own);
+    this.rules = new TargetList([...this.own, ...toTargets(team)]);
   }
 
   /** Whether `ignore` leaves this object out. With the name `*`, whether it leaves out the whole kind. */
   ignores(kind: Resource | KindName, name: string, namespace?: string): boolean {
-    const matching = this.matching(this.ignore, kind, name);
+    if (this.ignore.matching(kind, name).length === 0) return false;
     const ref = { kind: 'plural' in kind ? kind.kind : kind.name, name, namespace };
-    if (matching.length > 0) this.ignored.set(JSON.stringify(ref), ref);
-    return matching.length > 0;
+    this.ignored.set(JSON.stringify(ref), ref);
+    return true;
   }
 
-  /** The caller's or the team's rule for an object. With the name `*`, that for its kind. */
-  ruleFor(kind: Resource | KindName, name: string): WrittenRule | undefined {
-    return this.matching(this.rules, kind, name)[0]?.rule;
+  /** Notes that the wait is for these objects, so that their rules are not reported as matching nothing. */
+  expect(kind: Resource | KindName, names = ['*']): void {
+    for (const name of names) this.rules.matching(kind, name);
+  }
+
+  /** An object's rule: the first in line, together with each next one that it only adds to. */
+  ruleFor(resource: Resource, name: string, builtIn: KindRule): KindRule {
+    const inLine = this.rules.matching(resource, name).map(({ rule }) => rule!);
+    const last = inLine.findIndex(({ addsToWritten }) => !addsToWritten);
+    const inForce = last === -1 ? inLine : inLine.slice(0, last + 1);
+    return inForce.reduceRight((next, rule) => rule.over(next), builtIn);
   }
 
   admit(resource: Resource): void {
-    for (const target of this.rules) if (isOfKind(target, resource)) target.rule.admit(resource);
+    for (const { rule } of this.rules.ofKind(resource)) rule!.admit(resource);
   }
 
   /** Adds to a result what was left out, and the entries that match nothing, which are probably misspelt. */
-  addTo(result: CheckResult): CheckResult {
+  addTo(result: CheckResult, noteOnPass: string | false): CheckResult {
     const ignored = [...this.ignored.values()];
     const unused = (key: string, targets: Target[]): string | false => {
       const texts = targets.filter(({ isUsed }) => !isUsed).map(({ text }) => text);
@@ -86,9 +123,10 @@ export class Exceptions {
     };
     const isLeftOutTold = ignored.length > 0 && result.blocked === 0;
     const notes = [
-      unused('ignore', this.ignore),
+      unused('ignore', this.ignore.all),
       unused('rules', this.own),
       isLeftOutTold && `ignored ${someOf(ignored.map(({ kind, name }) => `${kind}/${name}`))}`,
+      result.blocked === 0 && noteOnPass,
     ].filter((note) => note !== false);
     if (notes.length === 0 && ignored.length === 0) return result;
     const details = (): Details => {
@@ -96,13 +134,5 @@ export class Exceptions {
       return { ...others, notes: [...notes, ...(others?.notes ?? [])], ignored: ignored.slice(0, LISTED) };
     };
     return { ...result, cause: join('; ', result.cause, ...notes) || undefined, details };
-  }
-
-  private matching<T extends Target>(targets: T[], kind: Resource | KindName, name: string): T[] {
-    if (targets.length === 0) return targets;
-    const resource = guessResource(kind);
-    const matching = targets.filter((target) => (target.name ?? name) === name && isOfKind(target, resource));
-    for (const target of matching) target.isUsed = true;
-    return matching;
   }
 }

@@ -9,11 +9,11 @@ import { blockingOf, type CheckResult } from '../result.js';
 import { needOf, hasCount } from '../set/choice.js';
 import type { Need } from '../set/tally.js';
 import { workloadQueries } from '../stale/owned.js';
-import { Exceptions } from './exceptions.js';
+import { Exceptions, someOf } from './exceptions.js';
 import { evaluateGoneJob } from './gone-job.js';
 import type { KindRule, RuleResult } from './rule.js';
 import { ruleFor } from './rules.js';
-import { loadProductRule, type NamedRules } from './written.js';
+import { loadProductRule, type WrittenRules } from './written.js';
 
 const NOUN = 'objects ready';
 const AT_LEAST_ONE: Need = { mode: 'min_count', count: 1 };
@@ -33,11 +33,9 @@ function setOf(
     kinds.get(`${object.apiVersion} ${object.kind}`)!;
   const ruleOf = (object: KubeObject): KindRule => {
     const { resource, builtIn } = kindOf(object);
-    return exceptions.ruleFor(resource, object.metadata.name)?.over(builtIn) ?? builtIn;
+    return exceptions.ruleFor(resource, object.metadata.name, builtIn);
   };
-  const markUsed = (each: Resource | KindName): void =>
-    (choose.name ?? ['*']).forEach((name) => exceptions.ruleFor(each, name));
-  markUsed(kind);
+  exceptions.expect(kind, choose.name);
   return {
     kind,
     choose,
@@ -47,7 +45,7 @@ function setOf(
     combined: { sharesCount },
     admit: (resource) => exceptions.admit(resource),
     async prepare(resource) {
-      markUsed(resource);
+      exceptions.expect(resource, choose.name);
       const inCode = ruleFor(resource);
       const builtIn = (await loadProductRule(resource))?.over(inCode) ?? inCode;
       kinds.set(`${apiVersionOf(resource)} ${resource.kind}`, { resource, builtIn });
@@ -148,12 +146,18 @@ function withSuggestions(result: CheckResult): CheckResult {
   return { ...result, blockers: blocking.map(({ blocker }) => blocker), blocking: () => blocking };
 }
 
+function statusNote(identities: Identity[]): string | false {
+  const names = identities.filter(({ expectsStatus }) => expectsStatus).map(({ kind, name }) => `${kind}/${name}`);
+  return names.length > 0 && `the status in the manifest of ${someOf(names)} is not compared; write it in rules`;
+}
+
 /** By now `params.objects` holds only identities: see `readObjects`. */
-export function ready(params: ReadyParams, _hostname: string, teamRules: NamedRules = []): CombinedCheck {
-  const exceptions = new Exceptions(params, teamRules);
+export function ready(params: ReadyParams, _hostname: string, rules: WrittenRules): CombinedCheck {
+  const exceptions = new Exceptions(params, rules);
   const { sets, need } = params.objects
     ? { sets: setsOfObjects(params.objects as Identity[], params, exceptions), need: AT_LEAST_ONE }
     : setsOfKinds(params, exceptions);
   if (sets.length === 0) throw new RequestError('ignore: leaves nothing to wait for');
-  return { noun: NOUN, sets, need, finish: (result) => exceptions.addTo(withSuggestions(result)) };
+  const note = statusNote((params.objects ?? []) as Identity[]);
+  return { noun: NOUN, sets, need, finish: (result) => exceptions.addTo(withSuggestions(result), note) };
 }

@@ -5,6 +5,7 @@ import { parseCel, loadCel, type Expression } from '../../query/cel.js';
 import { parsePath, type JsonPath } from '../../query/jsonpath.js';
 import type { Resource } from '../../query/kinds.js';
 import { RequestError, inKey } from '../../util/errors.js';
+import { giveWay } from '../../util/slices.js';
 import { join } from '../../util/text.js';
 import { Criteria } from '../criteria/criteria.js';
 import { refuseDropped } from '../criteria/dropped.js';
@@ -15,6 +16,21 @@ import { NO_STATUS, type Basis } from '../stale/basis.js';
 import type { KindRule } from './rule.js';
 
 const MAX_QUOTED_LENGTH = 80;
+
+/** An `unless` that never holds lets every object pass, so what looks like several values in one is refused. */
+function parseUnless(text: string): For {
+  const parsed = parseFor(text);
+  if (parsed.form === 'create' || parsed.form === 'delete') {
+    throw new RequestError('takes condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]');
+  }
+  if (parsed.form === 'condition' && /\s/.test(parsed.type + (parsed.status ?? ''))) {
+    throw new RequestError('a condition is one word; write several as a list');
+  }
+  if (parsed.form === 'jsonpath' && /[,|]/.test(parsed.value ?? '') && !/['"]$/.test(text)) {
+    throw new RequestError('write several values as a list, or put one value that has "," or "|" in quotes');
+  }
+  return parsed;
+}
 
 /** A blocker if one of a rule's `unless` holds. */
 function objection(form: For, object: KubeObject): ObjectResult | undefined {
@@ -32,8 +48,10 @@ function objection(form: For, object: KubeObject): ObjectResult | undefined {
 export class WrittenRule {
   /** `for`, `until` and `fail_when`. */
   private readonly criteria: Criteria;
-  /** It only adds to the rule that the kind has without it. */
+  /** It only adds to the next rule in line. */
   private readonly isAddition: boolean;
+  /** It is an addition other than `general`, which skips the remaining written rules and uses the built-in one. */
+  readonly addsToWritten: boolean;
   private readonly unless: For[];
   private readonly existsWhen?: Expression;
   private readonly generation?: JsonPath;
@@ -46,10 +64,8 @@ export class WrittenRule {
       throw new RequestError('for: a deletion is not readiness; use the check "resource"');
     }
     this.isAddition = !params.for && !params.until;
-    this.unless = (params.unless ?? []).map((text) => inKey('unless', () => parseFor(text)));
-    if (this.unless.some(({ form }) => form === 'create' || form === 'delete')) {
-      throw new RequestError('unless: takes condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]');
-    }
+    this.addsToWritten = this.isAddition && Object.keys(params).length > 0;
+    this.unless = (params.unless ?? []).map((text) => inKey('unless', () => parseUnless(text)));
     if (existsWhen) this.existsWhen = parseCel('exists_when', existsWhen);
     if (generation) this.generation = inKey('observed_generation', () => parsePath(generation));
     this.messages = (params.message ?? []).map((text) => inKey('message', () => parsePath(text)));
@@ -71,7 +87,8 @@ export class WrittenRule {
         return !result || result.state === 'satisfied' ? result : this.withMessages(result, object);
       },
       basisOf: (object) => this.basisOf(object, this.isAddition ? usual.basisOf(object) : NO_STATUS),
-      keepsFinished: (object) => this.isAddition || this.criteria.keepsFinished(object),
+      keepsFinished: (object) =>
+        this.isAddition ? (usual.keepsFinished?.(object) ?? true) : this.criteria.keepsFinished(object),
     };
   }
 
@@ -143,7 +160,18 @@ export async function loadProductRule({ plural, group }: Resource): Promise<Writ
 /** The rules that a caller or a team wrote, each under its key. */
 export type NamedRules = [key: string, rule: WrittenRule][];
 
-/** Expressions need `loadCel`. */
-export function compileRules(entries: RuleEntry[]): NamedRules {
-  return entries.map(([key, rule]) => [key, inKey(`rules: ${key}`, () => new WrittenRule(rule))]);
+/** The rules of one request, and those of `--rules`. */
+export interface WrittenRules {
+  own: NamedRules;
+  team: NamedRules;
+}
+
+export async function compileRules(entries: RuleEntry[]): Promise<NamedRules> {
+  const rules: NamedRules = [];
+  for (const [key, rule] of entries) {
+    if (needsCel(rule)) await loadCel();
+    await giveWay();
+    rules.push([key, inKey(`rules: ${key}`, () => new WrittenRule(rule))]);
+  }
+  return rules;
 }

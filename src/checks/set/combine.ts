@@ -8,6 +8,13 @@ function sum(results: CheckResult[], field: 'passed' | 'total' | 'blocked'): num
   return results.reduce((total, result) => total + result[field], 0);
 }
 
+/** As many items as a reply lists. There may be thousands of sets, so no more of them are asked than that takes. */
+function firstListed<T>(results: CheckResult[], itemsOf: (result: CheckResult) => T[]): T[] {
+  const items: T[] = [];
+  for (const result of results) if (items.length < LISTED) items.push(...itemsOf(result));
+  return items.slice(0, LISTED);
+}
+
 /** The results of a check's sets, as the result of one set of all their objects. */
 export function combine({ noun, need, finish }: CombinedCheck, ofSets: CheckResult[]): CheckResult {
   const results = ofSets.toSorted((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state));
@@ -19,11 +26,11 @@ export function combine({ noun, need, finish }: CombinedCheck, ofSets: CheckResu
     cause: state === 'satisfied' ? results.find((each) => each.cause)?.cause : cause,
     passed: sum(results, 'passed'),
     total: sum(results, 'total'),
-    blockers: results.flatMap(({ blockers }) => blockers).slice(0, LISTED),
+    blockers: firstListed(results, ({ blockers }) => blockers),
     blocked: sum(results, 'blocked'),
     mixedKinds: true,
-    blocking: () => results.flatMap(blockingOf).slice(0, LISTED),
-    passing: () => results.flatMap((each) => each.passing?.() ?? []).slice(0, LISTED),
+    blocking: () => firstListed(results, blockingOf),
+    passing: () => firstListed(results, (each) => each.passing?.() ?? []),
     details() {
       const details = results.map((each) => each.details?.() ?? {});
       const groups = new Set(details.flatMap((each) => each.groups ?? []));

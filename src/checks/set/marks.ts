@@ -1,16 +1,13 @@
+// Format 1: `m1.` and base64url of zlib of the JSON `[binding, [[key, ...digests], ...]]`. Callers keep marks, so a
+// change to this, to `digest`, to what a check binds or to an existing ID of an instance needs a new number, and a
+// reader for this one.
 import { createHash } from 'node:crypto';
-import { deflateSync, inflateSync } from 'node:zlib';
+import { deflateSync } from 'node:zlib';
+import { MARK_PREFIX, unpackMark } from '../../params/mark.js';
 import { RequestError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import { failed, pending, type ObjectResult } from '../result.js';
 
-/**
- * Format 1: `m1.` and base64url of zlib of the JSON `[binding, [[key, ...digests], ...]]`. Callers keep marks, so a
- * change to this, to `digest`, to what a check binds or to an existing ID of an instance needs a new number, and a
- * reader for this one.
- */
-const PREFIX = 'm1.';
-const MAX_INFLATED_BYTES = 16 * 1024 * 1024;
 const DIGEST_LENGTH = 12;
 
 /**
@@ -62,15 +59,13 @@ function isSameRun([basicBefore, ...exactBefore]: Instance, [basicNow, ...exactN
 }
 
 function decode(key: string, text: string): { binding: string; entries: string[][] } {
-  if (/^m\d+\./.test(text) && !text.startsWith(PREFIX)) {
+  if (/^m\d+\./.test(text) && !text.startsWith(MARK_PREFIX)) {
     throw new RequestError(`${key}: a newer untild made this mark; upgrade this one`);
   }
   try {
-    const compressed = Buffer.from(text.slice(PREFIX.length), 'base64url');
-    const json = inflateSync(compressed, { maxOutputLength: MAX_INFLATED_BYTES }).toString();
-    const [binding, entries] = JSON.parse(json) as [string, string[][]];
+    const [binding, entries] = JSON.parse(unpackMark(text).toString()) as [string, string[][]];
     const isEntry = (entry: string[]): boolean => entry.length > 0 && entry.every((part) => typeof part === 'string');
-    if (text.startsWith(PREFIX) && entries.length > 0 && entries.every(isEntry)) return { binding, entries };
+    if (text.startsWith(MARK_PREFIX) && entries.length > 0 && entries.every(isEntry)) return { binding, entries };
   } catch {
     // Refused below.
   }
@@ -145,7 +140,7 @@ export class Marks {
   encode(entries: (MarkEntry | undefined)[]): string | undefined {
     const present = entries.filter(Boolean);
     if (!this.take || present.length === 0) return undefined;
-    return PREFIX + deflateSync(JSON.stringify([this.binding, present])).toString('base64url');
+    return MARK_PREFIX + deflateSync(JSON.stringify([this.binding, present])).toString('base64url');
   }
 }
 

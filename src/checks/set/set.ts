@@ -68,7 +68,8 @@ export function unservedResult(check: ObjectCheck, choice: Choice, message: stri
 
 /** The rules that every check of objects shares, over a set that changes one object at a time. */
 export class ObjectSet {
-  private readonly tally: Tally<Member>;
+  private readonly tally = new Tally<Member>();
+  private slotsToCome?: Iterator<[string, Absence]>;
   private readonly mustBeEmpty: boolean;
   private everSeen = false;
   /** Kept until an object changes, since many callers may ask for the same large mark. */
@@ -80,7 +81,21 @@ export class ObjectSet {
     public place: Place,
   ) {
     this.mustBeEmpty = choice.need.count === 0;
-    this.tally = new Tally(this.mustBeEmpty ? [] : this.expectedSlots());
+    if (!this.mustBeEmpty) this.slotsToCome = this.expectedSlots();
+  }
+
+  /**
+   * Adds a slot for each object that must exist, such as a named one. It pauses when `mayGoOn` says no, and returns
+   * whether it has finished. Until it has, the set must not be used.
+   */
+  addSlots(mayGoOn = () => true): boolean {
+    while (this.slotsToCome) {
+      const next = this.slotsToCome.next();
+      if (next.done) this.slotsToCome = undefined;
+      else this.tally.expect(...next.value);
+      if (this.slotsToCome && !mayGoOn()) return false;
+    }
+    return true;
   }
 
   get size(): number {
@@ -242,7 +257,7 @@ export class ObjectSet {
   }
 
   /** What must be there: the objects of a mark that forbids restarts, the named objects, and the check's own slots. */
-  private *expectedSlots(): Iterable<[string, Absence]> {
+  private *expectedSlots(): Iterator<[string, Absence]> {
     const { check, choice } = this;
     const { kind, namespace } = this.place;
     const marks = check.restarts?.marks;

@@ -88,13 +88,11 @@ export class Tally<T extends Item = Item> {
   private notes?: Map<string, string>;
   private readonly counts = { satisfied: 0, pending: 0, failed: 0, unknown: 0, required: 0, absent: 0 };
 
-  /** Each of `expected` blocks while no item fills its slot. */
-  constructor(expected: Iterable<[slot: string, Absence]> = []) {
-    for (const [slot, absence] of expected) {
-      const row = this.newRow(slot, absence, true);
-      this.slots.set(slot, { row, filledBy: 0 });
-      this.add(row);
-    }
+  /** Adds a slot, which blocks while no item fills it. All slots come before the first item. */
+  expect(slot: string, absence: Absence): void {
+    const row = this.newRow(slot, absence, true);
+    this.slots.set(slot, { row, filledBy: 0 });
+    this.add(row);
   }
 
   get size(): number {

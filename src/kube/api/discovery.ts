@@ -8,6 +8,7 @@ import {
 } from '../../query/kinds.js';
 import { coalesce } from '../../util/async.js';
 import { UnavailableError } from '../../util/errors.js';
+import { turnInCrowd } from '../../util/slices.js';
 import { join, quote, typoOf } from '../../util/text.js';
 import { readGroups, readResources, readVersions, type GroupVersion } from './api-groups.js';
 import type { Client } from './client.js';
@@ -125,6 +126,7 @@ export class Discovery {
 
   private async findAfresh(kind: KindName, everyGroup: boolean): Promise<Served | Unserved> {
     await this.readGroups();
+    await turnInCrowd();
     const found = this.find(kind, everyGroup);
     if (!found) return this.describeUnserved(kind);
     const silent = this.silentGroups();

@@ -1,6 +1,7 @@
 import { coalesce, now } from '../../util/async.js';
 import { asError, CLOSED } from '../../util/errors.js';
 import { fitted } from '../../util/objects.js';
+import { inTurn, turnInCrowd } from '../../util/slices.js';
 import { keyOf } from '../api/collection.js';
 import { keyOfResource, type Served, type Unserved } from '../api/discovery.js';
 import { ApiError, hasStatus } from '../api/errors.js';
@@ -174,13 +175,9 @@ export class Selection implements Subscriber {
   private async read(): Promise<void> {
     try {
       const read = await this.readUntilSettled();
-      // The informers may have closed in the instant since.
-      if (read.kind.isServed && read.informers !== this.informers) return await this.read();
-      const hasMoved = read.connection === this.lastRead?.connection && this.lastRead.kind.isServed;
-      this.lastRead = read;
-      this.lastReadAt = now();
-      if (this.isFollowing) this.setError(undefined);
-      else this.load(read, hasMoved);
+      // Thousands of selections may have shared that read, and each now takes its objects from it.
+      const isTaken = this.isFollowing ? this.take(read) : await inTurn(() => this.take(read));
+      if (!isTaken) await this.read();
     } catch (error) {
       // While the informers work, one failed read is its caller's problem and not that of the other waits.
       if (!this.isFollowing && !this.isClosed) this.setError(asError(error));
@@ -190,8 +187,22 @@ export class Selection implements Subscriber {
     }
   }
 
+  /** Returns false if the informers have closed since the read. */
+  private take(read: Read): boolean {
+    if (read.kind.isServed && read.informers !== this.informers) return false;
+    const hasMoved = read.connection === this.lastRead?.connection && this.lastRead.kind.isServed;
+    this.lastRead = read;
+    this.lastReadAt = now();
+    if (this.isFollowing) this.setError(undefined);
+    else this.load(read, hasMoved);
+    return true;
+  }
+
   /** Starts over if the kubeconfig, the kind or the informers change meanwhile. */
   private async readUntilSettled(): Promise<Read> {
+    // Selections that share an informer must ask in one instant to share its read. Any others can take turns.
+    const isShared = this.query.isOneOfMany || this.informers.some(({ cache }) => cache.subscribers.size > 1);
+    if (!isShared) await turnInCrowd();
     let wasNotFound = false;
     for (;;) {
       if (this.isClosed) throw CLOSED;

@@ -12,6 +12,8 @@ import { Informer } from './informer.js';
 export const MAX_NARROW = 8;
 /** The same for a narrow informer that costs far less: a mere GET, or one Secret out of many large ones. */
 const MAX_NARROW_CHEAP = 24;
+/** With more than this on one server, as after a request for many namespaces, several names share one informer. */
+const MANY_INFORMERS = 500;
 /** How long it is remembered that a wide informer fails where narrow ones work. */
 const WIDE_FAILS_MS = 30_000;
 
@@ -153,7 +155,7 @@ export class Informers {
     const usualMax = filter.names && isBulky(scope.resource) ? MAX_NARROW_CHEAP : MAX_NARROW;
     const maxWatches = this.tuning?.maxNarrow(scope) ?? usualMax;
     const scopes = narrowScopes(scope, filter, maxWatches);
-    if (!scopes) return undefined;
+    if (!scopes || (scopes.length > 1 && this.size > MANY_INFORMERS)) return undefined;
 
     const max = filter.names && !willWatch ? MAX_NARROW_CHEAP : maxWatches;
     const wanted = new Set(scopes.map(keyOfScope));

@@ -11,6 +11,8 @@ export interface Identity extends Applied {
   namespace?: string;
   /** Why a Job may be gone soon after it has finished. */
   cleanedUpBy?: 'ttl' | 'hook';
+  /** Somebody wrote a status into its manifest, as in an assert file of kuttl, and may expect it to be compared. */
+  expectsStatus?: boolean;
 }
 
 export const MAX_OBJECTS = 2000;
@@ -51,6 +53,12 @@ function cleanUpOf(
   return cleanedUpBy === 'hook' || (isRecord(annotations) && annotations['helm.sh/hook']) ? 'hook' : undefined;
 }
 
+/** Generators and `kubectl --dry-run` write a status that has only empty fields and zeros. */
+function saysSomething(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return Boolean(value) && value !== '0';
+  return depth < MAX_DEPTH && Object.values(value).some((each) => saysSomething(each, depth + 1));
+}
+
 function identityOf(object: Record<string, unknown>, where: string): Identity {
   const metadata = isRecord(object.metadata) ? object.metadata : object;
   const kind = readField(object.kind, 'kind', KIND, where);
@@ -65,7 +73,9 @@ function identityOf(object: Record<string, unknown>, where: string): Identity {
   const apiVersion = readField(object.apiVersion ?? object.api_version, 'apiVersion', API_VERSION, where);
   const identity = { kind, apiVersion, name, namespace: readField(metadata.namespace, 'namespace', NAMESPACE, where) };
   const cleanedUpBy = kind === 'Job' ? cleanUpOf(object, metadata) : undefined;
-  return cleanedUpBy ? { ...identity, cleanedUpBy } : identity;
+  const isFromServer = Boolean(metadata.uid ?? metadata.resourceVersion ?? metadata.creationTimestamp);
+  const expectsStatus = object.expectsStatus === true || (!isFromServer && saysSomething(object.status));
+  return { ...identity, ...(cleanedUpBy && { cleanedUpBy }), ...(expectsStatus && { expectsStatus }) };
 }
 
 /** An object of a kind such as AllowList has a name, and a list has none. */

@@ -3,6 +3,7 @@ import { parentPort } from 'node:worker_threads';
 import { inKey, RequestError } from '../../util/errors.js';
 import { decode, isRecord } from '../../util/text.js';
 import { parseBody, type Body } from '../body.js';
+import { Budget } from '../budget.js';
 import { parseLiteral } from '../literal.js';
 import { readIdentities, readObjects } from './read.js';
 
@@ -11,18 +12,21 @@ export type Job = { source: string } & (Body | Pick<Body, 'bytes'>);
 export type Answer = { params: Record<string, unknown> } | Pick<RequestError, 'message' | 'status' | 'reason'>;
 
 /** The parts of a group may come as a list, as one map, or as the text of either. */
-function reduceChecks(checks: unknown): unknown {
+function reduceChecks(checks: unknown, budget: Budget): unknown {
   const isWrittenOut = typeof checks === 'string' && /^\s*[[{]/.test(checks);
   const value = isWrittenOut ? inKey('checks', () => parseLiteral(checks)) : checks;
-  if (Array.isArray(value)) return value.flatMap(reduceChecks);
-  return isRecord(value) ? reduce(value.check, value) : value;
+  if (Array.isArray(value)) return value.flatMap((each) => reduceChecks(each, budget));
+  return isRecord(value) ? reduce(value.check, value, budget) : value;
 }
 
-function reduce(check: unknown, params: Record<string, unknown>): Record<string, unknown> {
-  const { objects = null, checks } = params;
+/** Objects are counted here already, since receiving too many would hold up the main thread. */
+function reduce(check: unknown, params: Record<string, unknown>, budget: Budget): Record<string, unknown> {
+  const { objects: manifests = null, checks } = params;
+  if (manifests === null) return checks === undefined ? params : { ...params, checks: reduceChecks(checks, budget) };
   // Any other check refuses the key, whatever it holds.
-  if (objects !== null) return { ...params, objects: check === 'ready' ? readObjects(objects) : [] };
-  return checks === undefined ? params : { ...params, checks: reduceChecks(checks) };
+  const objects = check === 'ready' ? readObjects(manifests) : [];
+  budget.add('ready', { objects });
+  return { ...params, objects };
 }
 
 function answer(job: Job): Answer {
@@ -31,7 +35,7 @@ function answer(job: Job): Answer {
       return { params: { objects: inKey(job.source, () => readIdentities(decode(Buffer.from(job.bytes)))) } };
     }
     const params = inKey(job.source, () => parseBody(job));
-    return { params: reduce(job.check, params) };
+    return { params: reduce(job.check, params, new Budget()) };
   } catch (error) {
     // Any other error might quote the text.
     const { message, status, reason } =

@@ -1,0 +1,19 @@
+// What selectors match is known only once it has been read, so this part of a request's budget is kept while it runs.
+import type { Selection } from '../kube/selection/selection.js';
+import { RequestError } from '../util/errors.js';
+
+const MAX_MATCHED = 50_000;
+/** A read is one query, such as that for a workload's pods. Each holds about 10 KB of memory. */
+const MAX_READS = 6000;
+
+/** The largest check is not counted, since one check alone may cover the whole cluster. */
+const besideLargest = (counts: number[]): number => counts.reduce((sum, count) => sum + count) - Math.max(...counts);
+
+/** Refuses a wait whose checks hold too much together. Each check gives its selections. */
+export function refuseOverload(checks: Selection[][]): void {
+  const matched = checks.map((selections) => selections.reduce((sum, { objects }) => sum + objects.size, 0));
+  const reads = checks.map((selections) => selections.length);
+  if (besideLargest(matched) <= MAX_MATCHED && besideLargest(reads) <= MAX_READS) return;
+  const limits = `${MAX_MATCHED} matching objects, and ${MAX_READS} reads such as that of one workload's pods`;
+  throw new RequestError(`beside its largest check, a request may have only ${limits}; split the wait into several`);
+}
