@@ -7,12 +7,14 @@ import {
   serveFlags,
   sourceFlags,
   UsageError,
+  withCommandFirst,
   withPlainFlags,
   type ServeOptions,
   type SourceOptions,
 } from './cli/options.js';
 import { withSourceLines } from './cli/stack.js';
-import { RequestError } from './util/errors.js';
+import { messageOf, RequestError } from './util/errors.js';
+import { maskForms } from './util/mask.js';
 import { quote } from './util/text.js';
 import { version } from './util/version.js';
 
@@ -34,10 +36,14 @@ function outliveReaders(): void {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 }
 
+/** commander quotes an unknown flag with its value, as in kubectl's `--token=SECRET`. */
+const withoutValue = (message: string): string => maskForms(message.replace(/(unknown option '[^='\s]+)=.*'/s, "$1'"));
+
 const program = new Command('untild')
   .description('Wait-until endpoints for Kubernetes and OpenShift installs.')
   .version(version)
   .addHelpText('afterAll', EXAMPLES)
+  .configureOutput({ outputError: (text, write) => write(withoutValue(text)) })
   .exitOverride();
 
 // Each command loads only what it needs: `wait` has no use for a web server.
@@ -46,9 +52,9 @@ const serve = program
   .description('serve the HTTP API (the default)')
   .allowExcessArguments()
   .action(async (options: ServeOptions, { args: [word] }: Command) => {
-    // As the default, this also gets a misspelt command, and one that follows its flags.
+    // As the default, this also gets a misspelt command.
     if (word !== undefined)
-      throw new UsageError(`unexpected ${quote(word)}; the command comes first: serve, wait, checks or health`);
+      throw new UsageError(`unexpected ${quote(word)}; the commands are serve, wait, checks and health`);
     await (await import('./cli/serve.js')).serve(options);
   });
 for (const flag of [...serveFlags(), ...sourceFlags()]) serve.addOption(flag);
@@ -84,14 +90,16 @@ const health = program
   });
 for (const flag of serveFlags()) if (['listen', 'tls-cert'].includes(flag.name())) health.addOption(flag);
 
-function reportFailure(error: unknown): void {
-  const usage = error instanceof UsageError || error instanceof RequestError;
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    console.error('untild:', usage ? error.message : withSourceLines(error));
-    // Never 1, which a script would take for a timeout.
-    process.exitCode = usage ? 2 : 4;
-  }
+const args = withCommandFirst(program, withPlainFlags(process.argv.slice(2)));
+
+async function reportFailure(error: unknown): Promise<void> {
+  const isTold = error instanceof CommanderError;
+  if (isTold && error.exitCode === 0) return;
+  const isUsage = isTold || error instanceof UsageError || error instanceof RequestError;
+  // Never 1, which a script would take for a timeout.
+  process.exitCode = isUsage ? 2 : 4;
+  if (!isTold) console.error('untild:', isUsage ? error.message : withSourceLines(error));
+  if (isUsage) (await import('./cli/report.js')).reportRefusal(args, withoutValue(messageOf(error)));
 }
 
 // Many things hang on one wait's or one connection's signal, and that is no leak.
@@ -99,6 +107,6 @@ setMaxListeners(0);
 process.on('uncaughtExceptionMonitor', withSourceLines);
 // There is no top-level await, which a single executable's CommonJS could not hold.
 void program
-  .parseAsync(withPlainFlags(process.argv))
+  .parseAsync(args, { from: 'user' })
   .catch(reportFailure)
-  .then(() => process.exit());
+  .finally(() => process.exit());

@@ -7,7 +7,7 @@ import { RequestError, UnavailableError, inKey } from '../util/errors.js';
 import { quote, join } from '../util/text.js';
 import { kubectlFlags, type KubectlOptions, type SourceOptions } from './options.js';
 
-type Options = KubectlOptions & SourceOptions;
+type Options = KubectlOptions & SourceOptions & { report?: string };
 type Params = Record<string, unknown>;
 
 export interface Call {
@@ -50,7 +50,7 @@ async function choose(words: string[], options: Options): Promise<Chosen> {
       throw new RequestError('-f names the objects, so give no kind, name, selector, --all or -A with it');
     }
     const { identitiesInFiles } = await import('./manifest-files.js');
-    return { objects: await identitiesInFiles(filename) };
+    return { objects: await identitiesInFiles(filename, options.report) };
   }
   if (first === undefined) throw new RequestError('say what to wait for: KIND/NAME, KIND with a selector, or -f');
 

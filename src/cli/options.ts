@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { messageOf } from '../util/errors.js';
 
 /** The flags that both `serve` and `wait` take. */
@@ -131,6 +131,16 @@ export function withPlainFlags(argv: string[]): string[] {
     if (!name) return word.replace(/^-o=/, '-o');
     return value!.toLowerCase() === 'true' ? name : [];
   });
+}
+
+/** As with kubectl, flags may come before the command: `untild -n shop wait ...`. */
+export function withCommandFirst({ commands }: Command, args: string[]): string[] {
+  const withValue = commands.flatMap(({ options }) => options.filter(({ required }) => required));
+  const isValue = (index: number): boolean =>
+    index > 0 && withValue.some(({ short, long }) => [short, long].includes(args[index - 1]));
+  const first = args.findIndex((word, index) => !word.startsWith('-') && !isValue(index));
+  const isCommand = commands.some((command) => command.name() === args[first]);
+  return isCommand ? [args[first]!, ...args.toSpliced(first, 1)] : args;
 }
 
 export const serveFlags = (): Option[] => [

@@ -1,11 +1,13 @@
 // The files of --report, which are all that is left of a wait once a CI job's cluster is gone.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { nameOf } from '../checks/result.js';
 import type { Matched, Reply } from '../params/types.js';
-import { messageOf } from '../util/errors.js';
+import { RequestError } from '../util/errors.js';
 import { join, span } from '../util/text.js';
-import { UsageError } from './options.js';
+import { errorReply } from '../wait/reply.js';
+import { inFlag } from './options.js';
 
 /** The wait, one check of `all` or `any`, or one object. */
 interface Case {
@@ -79,13 +81,22 @@ function toSummary({ check, outcome, msg, blockers, held_by: heldBy = [] }: Repl
   return `${join('\n\n', ...sections)}\n`;
 }
 
+export const REPORT_FILES: Record<string, (reply: Reply) => string> = {
+  'junit.xml': toJunit,
+  'summary.md': toSummary,
+  'reply.json': (reply) => `${JSON.stringify(reply, null, 2)}\n`,
+};
+
 export function writeReport(folder: string, reply: Reply): void {
-  try {
+  inFlag('--report', () => {
     mkdirSync(folder, { recursive: true });
-    writeFileSync(resolve(folder, 'junit.xml'), toJunit(reply));
-    writeFileSync(resolve(folder, 'summary.md'), toSummary(reply));
-    writeFileSync(resolve(folder, 'reply.json'), `${JSON.stringify(reply, null, 2)}\n`);
-  } catch (error) {
-    throw new UsageError(`--report: ${messageOf(error)}`);
-  }
+    for (const [name, toText] of Object.entries(REPORT_FILES)) writeFileSync(resolve(folder, name), toText(reply));
+  });
+}
+
+/** Reports a command that never got to its wait, so that an earlier run's files are not taken for its own. */
+export function reportRefusal(args: string[], message: string): void {
+  // The flags may be what is wrong, so this one is looked for on its own.
+  const { report } = parseArgs({ args, options: { report: { type: 'string' } }, strict: false }).values;
+  if (typeof report === 'string' && report) writeReport(report, errorReply('', new RequestError(message)));
 }

@@ -1,8 +1,9 @@
+import pTimeout from 'p-timeout';
 import type { Logger } from 'pino';
 import { jsonLine } from '../http/respond.js';
 import { collect, mergeParams } from '../params/literal.js';
 import type { Reply } from '../params/types.js';
-import { RequestError } from '../util/errors.js';
+import { RequestError, UnavailableError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 import { errorReply, toText } from '../wait/reply.js';
 import { fromKubectl, hasKubectlFlags, isKubectlForm, isParameter, timeoutOf, toNames, type Call } from './kubectl.js';
@@ -56,29 +57,37 @@ async function readCommand(words: string[], options: WaitOptions): Promise<Call>
   return { check, given: mergeParams(timeout ? { timeout } : {}, collect(parameters.map(pair)), twice) };
 }
 
+async function readCall(words: string[], options: WaitOptions): Promise<Call> {
+  const { check, given } = await readCommand(words, options);
+  const twice = (key: string): string => `${quote(key)} is both an argument and on stdin; give it once`;
+  return { check, given: options.stdin ? mergeParams(given, await readStdin(check), twice) : given };
+}
+
 /** One wait with no server. Whoever runs it holds the kubeconfig, so it is trusted. Returns the exit code. */
 export async function wait(words: string[], options: WaitOptions): Promise<number> {
   if (options.report !== undefined) writeReport(options.report, errorReply(words[0] ?? '', NOT_ENDED));
   const service = createService({ ...options, callerIsOperator: true }, 1, NO_LOG, await readTeamRules(options.rules));
-  let reply: Reply;
+  for (const signal of ['SIGTERM', 'SIGINT']) {
+    process.once(signal, () => {
+      service.waits.close();
+      setTimeout(() => process.exit(EXIT.unknown), LAST_REPLY_MS);
+    });
+  }
   let interrupted = false;
+  process.once('SIGINT', () => (interrupted = true));
+
+  let reply: Reply;
   const ndjson = words.includes('format=ndjson');
   try {
-    const { check, given } = await readCommand(words, options);
-    const twice = (key: string): string => `${quote(key)} is both an argument and on stdin; give it once`;
-    const params = options.stdin ? mergeParams(given, await readStdin(check), twice) : given;
-    const request = await service.prepare(check, params, { isSingleRead: false, trusted: true });
-    for (const signal of ['SIGTERM', 'SIGINT']) {
-      process.once(signal, () => {
-        service.waits.close();
-        setTimeout(() => process.exit(EXIT.unknown), LAST_REPLY_MS);
-      });
-    }
-    process.once('SIGINT', () => (interrupted = true));
+    // The input may be slow to come, as from `helm template`, and a signal must end that too.
+    const { check, given } = await service.waits.whileArriving(({ signal }) =>
+      pTimeout(readCall(words, options), { milliseconds: Infinity, signal }),
+    );
+    const request = await service.prepare(check, given, { isSingleRead: false, trusted: true });
     const progress = showProgress(request.clock.limitMs, { quiet: options.quiet, ndjson });
     reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
   } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
+    if (!(error instanceof RequestError || error instanceof UnavailableError)) throw error;
     reply = errorReply(isKubectlForm(words, options) ? 'ready' : (words[0] ?? ''), error);
   }
   if (options.report) writeReport(options.report, reply);

@@ -40,8 +40,7 @@ describe('the command', () => {
   });
 
   it.each([
-    [['wiat', 'node-ready'], {}, /"wiat"; the command comes first/],
-    [['--context', 'a', 'wait', 'api-ready'], {}, /"wait"; the command comes first/],
+    [['wiat', 'node-ready'], {}, /"wiat"; the commands are serve, wait/],
     [['checks', 'rolout'], {}, /did you mean "rollout"/],
     [['--listen', '8642'], {}, /--listen: "8642" is not HOST:PORT/],
     [[], { UNTILD_MAX_WAITS: '0' }, /UNTILD_MAX_WAITS.*above 0/],
