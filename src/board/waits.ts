@@ -1,7 +1,8 @@
 import type { Logger } from 'pino';
+import { nameOf, type CheckResult } from '../checks/result.js';
 import type { Moment, Reply } from '../params/types.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
-import { seconds } from '../util/text.js';
+import { join, oneLine, seconds } from '../util/text.js';
 import type { Request } from '../wait/request.js';
 import { toEnded, type OpenWait } from './listed.js';
 import { Progress } from '../wait/progress.js';
@@ -11,6 +12,11 @@ import { Wait } from '../wait/wait.js';
 
 const SHUTTING_DOWN = new UnavailableError('untild is shutting down; repeat the call', 'ShuttingDown');
 export const HUNG_UP = new UnavailableError('the caller hung up', 'HungUp');
+
+/** What the log says of a wait whose messages may quote the contents of objects. */
+function withoutContents({ headline, reason, blockers: [first] }: CheckResult): string {
+  return oneLine(join(': ', headline, first && nameOf(first), reason));
+}
 
 /** Runs waits, and keeps the list of the open and the recent ones. */
 export class Waits {
@@ -53,7 +59,10 @@ export class Waits {
     this.log.info({ id, check, title, subject, limit: seconds(clock.limitMs) }, 'wait started');
 
     const progress = new Progress(check, clock, {
-      onPublicLine: (verdict, { state }) => this.log.info({ id, check, title, state, verdict }, 'verdict changed'),
+      onPublicLine: (line, result) => {
+        const verdict = confidential ? withoutContents(result) : line;
+        this.log.info({ id, check, title, state: result.state, verdict }, 'verdict changed');
+      },
       onCallerLine: onChange,
     });
     const wait = new Wait(plan, clock, (result, heldSince) => progress.update(result, heldSince));
@@ -102,7 +111,8 @@ export class Waits {
     this.open.delete(wait);
     this.list.end(toEnded(listed, answer), !ok && !request.isSingleRead);
     const { id, label } = listed;
-    this.log.info({ id, check, title: label.title, outcome, reason, elapsed, verdict: answer.publicMsg }, 'wait ended');
+    const verdict = request.confidential ? answer.result && withoutContents(answer.result) : answer.publicMsg;
+    this.log.info({ id, check, title: label.title, outcome, reason, elapsed, verdict }, 'wait ended');
     this.onEnd?.(answer.reply);
   }
 }
