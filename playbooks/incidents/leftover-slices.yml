@@ -4,19 +4,23 @@
 # start_tasks      a task file that starts the new kubelet
 # wait_timeout     for each wait, 40m at most; default: 2m
 # untild_url       the untild that sees the cluster; default: http://127.0.0.1:8642
-# untild_host_url  the untild on each host, as that host reaches it; default: http://127.0.0.1:8642
+# untild_host_url  the untild on each host: a URL, or unix:PATH, which is called as root;
+#                  default: unix:/run/untild/untild.sock
 ---
 - name: Bring an upgraded node back
   hosts: nodes
   gather_facts: false
   vars:
     untild: "{{ untild_url | default('http://127.0.0.1:8642') }}"
-    untild_here: "{{ untild_host_url | default('http://127.0.0.1:8642') }}"
+    untild_here: "{{ untild_host_url | default('unix:/run/untild/untild.sock') }}"
+    on_socket: "{{ untild_here is match('unix:') }}"
     patience: "{{ wait_timeout | default('2m') }}"
   tasks:
     - name: Wait until the old kubelet's slices are gone
+      become: '{{ on_socket or omit }}'
       ansible.builtin.uri:
-        url: '{{ untild_here }}/v1/wait/systemd-unit'
+        url: "{{ 'http://localhost' if on_socket else untild_here }}/v1/wait/systemd-unit"
+        unix_socket: '{{ untild_here[5:] if on_socket else omit }}'
         method: POST
         body_format: json
         body:

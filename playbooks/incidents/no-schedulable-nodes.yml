@@ -4,19 +4,23 @@
 # node_runtime     required: the runtime that the kubelets use
 # wait_timeout     for each wait, 40m at most; default: 10m
 # untild_url       the untild that sees the cluster; default: http://127.0.0.1:8642
-# untild_host_url  the untild on each host, as that host reaches it; default: http://127.0.0.1:8642
+# untild_host_url  the untild on each host: a URL, or unix:PATH, which is called as root;
+#                  default: unix:/run/untild/untild.sock
 ---
 - name: Check the pre-pull on each node
   hosts: nodes
   gather_facts: false
   any_errors_fatal: true
   vars:
-    untild_here: "{{ untild_host_url | default('http://127.0.0.1:8642') }}"
+    untild_here: "{{ untild_host_url | default('unix:/run/untild/untild.sock') }}"
+    on_socket: "{{ untild_here is match('unix:') }}"
     patience: "{{ wait_timeout | default('10m') }}"
   tasks:
     - name: Wait for the image in the kubelet's own runtime
+      become: '{{ on_socket or omit }}'
       ansible.builtin.uri:
-        url: '{{ untild_here }}/v1/wait/host-image'
+        url: "{{ 'http://localhost' if on_socket else untild_here }}/v1/wait/host-image"
+        unix_socket: '{{ untild_here[5:] if on_socket else omit }}'
         method: POST
         body_format: json
         body:

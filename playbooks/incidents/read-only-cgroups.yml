@@ -4,14 +4,16 @@
 # kubelet_pid      a process in the kubelet's container; default: the oldest one called kubelet
 # wait_timeout     for each wait, 40m at most; default: 2m
 # untild_url       the untild that sees the cluster; default: http://127.0.0.1:8642
-# untild_host_url  the untild on each host, as that host reaches it; default: http://127.0.0.1:8642
+# untild_host_url  the untild on each host: a URL, or unix:PATH, which is called as root;
+#                  default: unix:/run/untild/untild.sock
 ---
 - name: See a restarted kubelet back to work
   hosts: nodes
   gather_facts: false
   vars:
     untild: "{{ untild_url | default('http://127.0.0.1:8642') }}"
-    untild_here: "{{ untild_host_url | default('http://127.0.0.1:8642') }}"
+    untild_here: "{{ untild_host_url | default('unix:/run/untild/untild.sock') }}"
+    on_socket: "{{ untild_here is match('unix:') }}"
     patience: "{{ wait_timeout | default('2m') }}"
   tasks:
     - name: Find the kubelet
@@ -22,8 +24,10 @@
       tags: [cgroups]
 
     - name: Check that the kubelet can write its cgroups
+      become: '{{ on_socket or omit }}'
       ansible.builtin.uri:
-        url: '{{ untild_here }}/v1/check/cgroups-writable'
+        url: "{{ 'http://localhost' if on_socket else untild_here }}/v1/check/cgroups-writable"
+        unix_socket: '{{ untild_here[5:] if on_socket else omit }}'
         method: POST
         body_format: json
         body:

@@ -8,13 +8,32 @@ import { UNTILD, untildClient } from '../lab/untild.js';
 import { ROOT } from '../package/checkout.js';
 
 const SOCKET = '/run/untild/untild.sock';
+const [ROOT_USER, NOBODY] = [0, 65534];
 
-needs('systemd')('the systemd unit', () => {
+needs(
+  'systemd',
+  'ss',
+  'curl',
+  'setpriv',
+)('the systemd unit', () => {
   let lab, untild;
   const property = async (name, unit = 'untild') =>
     (await lab.systemctl(['show', '--value', '-p', name, unit])).stdout.trim();
   const configure = (line) =>
     writeFileSync(lab.outsidePath('/etc/untild/env'), `PATH=/etc/untild:/usr/bin:/bin\n${line}\n`);
+  const ports = async () => (await lab.run(['ss', '--no-header', '--listening', '--tcp', '--numeric'])).stdout;
+  const curl = (user, ...args) =>
+    lab.run([
+      'setpriv',
+      `--reuid=${user}`,
+      `--regid=${user}`,
+      '--clear-groups',
+      'curl',
+      '-fsv',
+      '--noproxy',
+      '*',
+      ...args,
+    ]);
 
   beforeAll(async () => {
     lab = await startSystemd({
@@ -24,7 +43,7 @@ needs('systemd')('the systemd unit', () => {
     mkdirSync(lab.outsidePath('/etc/untild'), { recursive: true });
     const command = `#!/bin/sh\nexec '${UNTILD.join("' '")}' "$@"\n`;
     writeFileSync(lab.outsidePath('/etc/untild/untild'), command, { mode: 0o755 });
-    configure(`UNTILD_LISTEN=unix:${SOCKET}`);
+    configure('');
     untild = untildClient(`unix:${lab.outsidePath(SOCKET)}`);
   });
   afterAll(() => lab?.stop());
@@ -40,6 +59,16 @@ needs('systemd')('the systemd unit', () => {
     expect(status.stdout).toMatch(/^CapEff:\s+0+$/m);
   });
 
+  it('opens no port, and answers only root', async () => {
+    expect(await ports()).toBe('');
+    const call = ['--unix-socket', SOCKET, 'http://localhost/v1/waits'];
+    expect(await curl(ROOT_USER, ...call)).toMatchObject({ code: 0, stdout: expect.stringContaining('open_count') });
+    expect(await curl(NOBODY, ...call)).toMatchObject({
+      code: 7,
+      stderr: expect.stringContaining('Permission denied'),
+    });
+  });
+
   it('comes back after a crash', async () => {
     await lab.systemctl(['kill', '--signal=KILL', 'untild']);
     await eventually(async () => (await property('NRestarts')) === '1' && (await property('SubState')) === 'running');
@@ -52,6 +81,14 @@ needs('systemd')('the systemd unit', () => {
     await lab.systemctl(['stop', 'untild']);
     expect((await reply).status).toBe(503);
     expect(await property('Result')).toBe('success');
+  });
+
+  it('listens on the port after one line of settings', async () => {
+    configure('UNTILD_LISTEN=127.0.0.1:8642');
+    expect(await lab.systemctl(['start', 'untild'])).toMatchObject({ code: 0, output: '' });
+    expect(await ports()).toContain(' 127.0.0.1:8642 ');
+    expect(await curl(NOBODY, 'http://127.0.0.1:8642/v1/waits')).toMatchObject({ code: 0 });
+    await lab.systemctl(['stop', 'untild']);
   });
 
   it('fails to start on a wrong setting', async () => {

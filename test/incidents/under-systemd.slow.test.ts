@@ -1,8 +1,14 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { runPlaybook } from '../lab/ansible.js';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { startSystemd } from '../lab/node/systemd.js';
 import { node } from '../lab/objects.js';
+import { startSshHost } from '../lab/sshd.js';
+import { UNTILD } from '../lab/untild.js';
+import { ROOT } from '../package/checkout.js';
 import { failure, playbook, taskFile, unchanged, waiting } from '../playbooks/plays.js';
 import { SLICE_EXISTS } from './reports.js';
 
@@ -90,5 +96,71 @@ needs(
     it('refuses to pass with nothing to watch', async () => {
       expect(failure(await play('controllers-restarted', inventory))).toContain('Give controllers_unit');
     });
+  });
+});
+
+needs(
+  'systemd',
+  'ansible',
+  'sshd',
+  'ssh',
+  'sudo',
+  'busybox',
+)('with the shipped unit, behind SSH', () => {
+  let host;
+  beforeAll(async () => {
+    const units = {
+      'untild.service': readFileSync(join(ROOT, 'deploy/untild.service'), 'utf8'),
+      'controllers.service': SLEEPS,
+      'pod.service': `${SLEEPS}Slice=kubepods-burstable.slice\n`,
+    };
+    host = await startSshHost('node-1', (options) => startSystemd(units, options));
+    mkdirSync(host.outsidePath('/etc/untild'), { recursive: true });
+    writeFileSync(host.outsidePath('/etc/untild/env'), 'PATH=/etc/untild:/usr/bin:/bin\n');
+    const command = `#!/bin/sh\nexec '${UNTILD.join("' '")}' "$@"\n`;
+    writeFileSync(host.outsidePath('/etc/untild/untild'), command, { mode: 0o755 });
+    expect(await host.systemctl(['start', 'untild', 'controllers', 'pod'])).toMatchObject({ code: 0 });
+  });
+  afterAll(() => host?.stop());
+
+  function play(name, vars, args) {
+    const group = { hosts: { 'node-1': host.variables } };
+    const inventory = { masters: group, nodes: group };
+    return runPlaybook(playbook(`incidents/${name}`), { remote: true, inventory, vars, args });
+  }
+  const controllers = (vars) => play('controllers-restarted', { controllers_unit: 'controllers.service', ...vars });
+  const NO_SUDO = { ansible_become_exe: '/no/sudo' };
+
+  it('reaches its socket by default, from a login that may become root', async () => {
+    expect(unchanged(await controllers())).toEqual({ 'node-1': 3 });
+    expect(failure(await play('leftover-slices', { wait_timeout: 0 }))).toContain('kubepods.slice: UnitActive');
+    const cgroups = await play('read-only-cgroups', { kubelet_pid: 999_999 }, ['--tags=cgroups']);
+    expect(failure(cgroups)).toMatch(/HTTP Error 4.*999999/);
+    const image = { node_image: 'app:1', node_runtime: 'containerd', wait_timeout: 0 };
+    expect(failure(await play('no-schedulable-nodes', image))).toMatch(/HTTP Error .*containerd/);
+  });
+
+  it("shows the page through the manual's tunnel", async () => {
+    const { ansible_ssh_private_key_file: key, ansible_ssh_args: args } = host.variables;
+    const port = await host.expose();
+    const ssh = `exec ssh ${args} -o ControlPath=none -i ${key} -N -L ${port}:/run/untild/untild.sock root@node-1`;
+    const tunnel = host.start(['sh', '-c', ssh]);
+    onTestFinished(() => tunnel.stop());
+    const page = await tunnel.until(() => fetch(`http://127.0.0.1:${port}/`).catch(() => false), 'the tunnel');
+    expect([page.status, page.headers.get('content-type')]).toEqual([200, expect.stringContaining('text/html')]);
+  });
+
+  it('needs no sudo when it logs in as root', async () => {
+    expect(unchanged(await controllers({ ansible_user: 'root', ...NO_SUDO }))).toEqual({ 'node-1': 3 });
+  });
+
+  it('takes another socket, or with no sudo a port', async () => {
+    const [socket, port] = [
+      await host.startUntild({ args: ['--listen=unix:/run/other.sock'] }),
+      await host.startUntild(),
+    ];
+    await host.systemctl(['stop', 'untild']);
+    expect(unchanged(await controllers({ untild_host_url: socket.url }))).toEqual({ 'node-1': 3 });
+    expect(unchanged(await controllers({ untild_host_url: port.url, ...NO_SUDO }))).toEqual({ 'node-1': 3 });
   });
 });

@@ -17,11 +17,11 @@ echo 'deploy ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/deploy`;
 
 /**
  * A managed host: a sandbox with the real sshd, whose /etc, /home, /run and loopback the controller can't see.
- * `variables` are its entry in an inventory. Takes root.
+ * `variables` are its entry in an inventory. `start` may start a sandbox with more in it, such as systemd. Takes root.
  */
-export function startSshHost(hostname = 'node-1') {
+export function startSshHost(hostname = 'node-1', start = startSandbox) {
   return stoppable(async (defer) => {
-    const { stop, ...sandbox } = await startSandbox({ hostname, setup: SETUP });
+    const { stop, ...sandbox } = await start({ hostname, setup: SETUP });
     defer(stop);
     const [hostKey, userKey, knownHosts] = ['host_key', 'user_key', 'known'].map((name) => join(sandbox.dir, name));
     for (const key of [hostKey, userKey]) await mustRun(['ssh-keygen', '-q', '-t', 'ed25519', '-N', '', '-f', key]);
