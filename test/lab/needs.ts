@@ -1,8 +1,19 @@
+import { existsSync } from 'node:fs';
 import { describe, it } from 'vitest';
+import { DEBIAN_PACKAGES, MITOGEN } from './ansible.js';
 import { which } from './cache.js';
 import { findConda } from './conda.js';
 import { LEFT_OUT } from './reporter.js';
-import { ansiblePlaybook, findAnsible, findKubernetes, findNodeLts, kubernetesBin, nodeLts } from './programs.js';
+import {
+  ansiblePlaybook,
+  findAnsible,
+  findKubernetes,
+  findNodeLts,
+  findOldPython,
+  kubernetesBin,
+  nodeLts,
+  oldPython,
+} from './programs.js';
 import { canUnshare, CNI_PLUGINS, findSystemd, NODE_PROGRAMS, SANDBOX_PROGRAMS } from './node/requirements.js';
 
 const unless = (present, what) => (present ? [] : [what]);
@@ -30,6 +41,12 @@ const NEEDS = {
   ansible: () => unless(findAnsible(), 'ansible-playbook'),
   'ansible-2.14': () => unless(findAnsible('2.14'), "ansible-core 2.14 (Debian 12's ansible)"),
   'ansible-2.20': () => unless(findAnsible('2.20'), 'ansible-core 2.20 (conda-forge)'),
+  mitogen: () => unless(existsSync(MITOGEN.ANSIBLE_STRATEGY_PLUGINS), "Mitogen (Debian's ansible-mitogen)"),
+  'validate-modules': () => [
+    ...missing('ansible-2.14'),
+    ...unless(existsSync(`${DEBIAN_PACKAGES}/voluptuous`), "Debian's python3-voluptuous"),
+  ],
+  'python-3.6': () => unless(findOldPython(), 'Python 3.6 (conda-forge)'),
   'node-lts': () => unless(findNodeLts(), 'Node 24 (conda-forge)'),
 };
 
@@ -47,6 +64,7 @@ const INSTALLS = {
   'kubernetes-1.9': () => findConda() && kubernetesBin('1.9'),
   ansible: () => findConda() && ansiblePlaybook(),
   'ansible-2.20': () => findConda() && ansiblePlaybook('2.20'),
+  'python-3.6': () => findConda() && oldPython(),
   'node-lts': () => findConda() && nodeLts(),
 };
 

@@ -21,6 +21,7 @@ const KUBERNETES = {
 };
 const ANSIBLE = { name: 'ansible-2.20.3', packages: ['ansible-core=2.20.3'] };
 const NODE_LTS = { name: 'nodejs-24.16.0', packages: ['nodejs=24.16.0'] };
+const OLD_PYTHON = { name: 'python-3.6.15', packages: ['python=3.6.15'] };
 
 /** The versions that a suite about versions runs on. */
 export const KUBERNETES_VERSIONS = process.env.KUBERNETES_VERSIONS?.split(',') ?? [CURRENT, '1.20'];
@@ -94,3 +95,9 @@ export const findNodeLts = () => which('node', cachedBin(NODE_LTS.name));
 
 /** The path of `node` in the current LTS release. */
 export const nodeLts = async () => join(await condaInstall(NODE_LTS), 'bin', 'node');
+
+/** Like `oldPython`, but installs nothing: undefined if it isn't there. */
+export const findOldPython = () => which('python', cachedBin(OLD_PYTHON.name));
+
+/** The path of the oldest Python that a managed host may have. It has no PyYAML. */
+export const oldPython = async () => join(await condaInstall(OLD_PYTHON), 'bin', 'python');

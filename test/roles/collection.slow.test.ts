@@ -209,7 +209,7 @@ for (const version of ['2.14', '2.20']) {
         [{ check, name: 'up', kubeconfig: null }, /^kubeconfig: is empty/],
         [{ check, name: 'up', server: '127.0.0.1:1' }, /^server: must be http/],
         [{ check, name: 'up', server: 'unix:/none', kubeconfig: 'a' }, /either server or kubeconfig/],
-        [{ check, name: 'up', executable: 'none' }, /^cannot run none on the controller/],
+        [{ check, name: 'up', executable: 'none' }, /^cannot run untild on the controller.*executable/],
       ];
       const { output } = await play([
         ...cases.map(([args]) => rescued(wait(args))),

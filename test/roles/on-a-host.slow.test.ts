@@ -3,7 +3,7 @@ import http from 'node:http';
 import https from 'node:https';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { runPlaybook } from '../lab/ansible.js';
+import { MITOGEN, runPlaybook } from '../lab/ansible.js';
 import { createAuthority } from '../lab/certificates.js';
 import { tempDir } from '../lab/cleanup.js';
 import { startCluster } from '../lab/cluster.js';
@@ -12,10 +12,10 @@ import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { listen } from '../lab/ports.js';
 import { mustRun } from '../lab/processes.js';
-import { ansiblePlaybook } from '../lab/programs.js';
+import { ansiblePlaybook, oldPython } from '../lab/programs.js';
 import { startSshHost } from '../lab/sshd.js';
 import { ROOT } from '../package/checkout.js';
-import { commandLinesWith, PATIENCE, said, say, wait } from './tasks.js';
+import { commandLinesWith, killSupervisor, PATIENCE, said, say, wait } from './tasks.js';
 
 const SECRET = 'made-up-7f3a9c';
 const ADMIN = { check: 'api-ready', kubeconfig: '/etc/kubernetes/admin.conf' };
@@ -76,6 +76,8 @@ needs(
       const variables = { ANSIBLE_COLLECTIONS_PATH: collections, ...env };
       return runPlaybook(file, { version, remote: true, inventory, env: variables, ...options });
     }
+    /** A lease is open in its wait, and in the call that follows that wait. */
+    const openLeases = async () => (await host.run(['sh', '-c', 'ls -l /proc/*/fd'])).stdout.match(/lease$/gm);
     async function serve(server) {
       const { port, close } = await listen(server);
       onTestFinished(close);
@@ -184,6 +186,92 @@ needs(
       );
     });
 
+    it('takes ~, $HOME and a relative path for the home of the user that it runs as', async () => {
+      const cache = (folder) => ({ become: true, environment: { XDG_CACHE_HOME: folder, HOME: '/home/deploy' } });
+      const args = { ...SSH_PORT, run_on: 'host' };
+      await expectOutcomes([
+        ...['~/.cache', '$HOME/.cache', '${HOME}/.cache', '.cache'].map((folder) => [args, cache(folder), /^ok: /]),
+        [args, cache('$UNSET/cache'), /^failed: on node-1: XDG_CACHE_HOME: /],
+      ]);
+      expect(await sh('find /home -name "[~$]*"; ls -d /home/*/.cache/untild')).not.toMatch(/[~$]|deploy/);
+    });
+
+    /** Starts a play whose first task waits for `port`, and resolves once that has shown progress. */
+    async function startWaiting(port, { after = [], ...options } = {}) {
+      let output = '';
+      const args = { check: 'tcp', host: '127.0.0.1', port, run_on: 'host' };
+      const tasks = [told(args, { become: true, environment: { WAIT: host.dir } }), ...after];
+      const played = play(tasks, { ...options, onOutput: (text) => (output += text) });
+      const shown = eventually(() => /^waiting: \[node-1\] 0 of 1 ports open/m.test(output), PATIENCE);
+      await Promise.race([shown, played]);
+      expect(output).toContain('waiting:');
+      return { played };
+    }
+    async function expectEndWhenKilled(options) {
+      const { played } = await startWaiting(1, options);
+      await killSupervisor(`WAIT=${host.dir}`);
+      const { output } = await played;
+      expect(said(output), output).toEqual([expect.stringContaining('the wait is gone: it was killed')]);
+    }
+
+    it('ends untild when the Python in the background is killed', () => expectEndWhenKilled());
+
+    // These two need the older Ansible.
+    if (version === '2.14') {
+      needs('python-3.6')('with Python 3.6', () => {
+        it('copies the single file, waits, and reads kubeconfigs without PyYAML', async () => {
+          await sh(`echo 'current-context: another' >/run/another`);
+          const environment = { KUBECONFIG: `${ADMIN.kubeconfig}:/run/another` };
+          const vars = { ansible_python_interpreter: await oldPython(), ansible_become: true, untild_run_on: 'host' };
+          const cases = [
+            [ADMIN, { environment: { XDG_CACHE_HOME: '~/old-python' } }, /^ok: /],
+            [{ check: 'api-ready' }, { environment }, /^failed: on node-1: context: .*has another/],
+          ];
+          await expectOutcomes(cases, { vars });
+          await expectEndWhenKilled({ vars });
+        });
+      });
+
+      needs('mitogen')('under Mitogen', () => {
+        /** The host's processes, zombies included, that are left of Mitogen or of a wait. */
+        const leftovers = async () => (await sh('ps -eo comm,args')).match(/^(python|mitogen|untild|sudo).*/gm);
+
+        it('shows progress, passes and fails as any user, and leaves nothing running', async () => {
+          await sh(`install -o deploy ${ADMIN.kubeconfig} /home/deploy/own.conf`);
+          const port = 2381;
+          const admin = { ...ADMIN, run_on: 'host' };
+          const after = [
+            told({ ...admin, kubeconfig: 'own.conf' }, { environment: { XDG_CACHE_HOME: '~/mitogen' } }),
+            told({ ...admin, timeout: 0 }, { become: true, become_user: 'app' }),
+            told(
+              { check: 'api-ready', run_on: 'host' },
+              { become: true, environment: { KUBECONFIG: ADMIN.kubeconfig } },
+            ),
+            told({ check: 'api-ready', run_on: 'host', timeout: 0 }, { become: true }),
+          ];
+          const { played } = await startWaiting(port, { after, env: MITOGEN });
+          expect(await leftovers()).toContainEqual(expect.stringContaining('mitogen:'));
+          await host.admit(cluster.port, port);
+          const { output } = await played;
+          const expected = [/^ok: /, /^ok: /, /^failed: .*EACCES/, /^ok: /, /^failed: .*config does not exist/];
+          expect(said(output), output).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+          await expect.poll(leftovers, PATIENCE).toBeNull();
+        });
+
+        it('runs waits that share a host side by side', async () => {
+          const args = { check: 'tcp', host: '127.0.0.1', port: 2380, run_on: 'host' };
+          const names = ['a', 'b', 'c'];
+          const played = play([wait(args, { become: true })], { names, env: MITOGEN });
+          // Calls that took turns would let leases run out.
+          await expect.poll(openLeases, PATIENCE).toHaveLength(2 * names.length);
+          await host.admit(cluster.port, 2380);
+          expect((await played).code).toBe(0);
+        });
+
+        it('ends untild when the Python in the background is killed', () => expectEndWhenKilled({ env: MITOGEN }));
+      });
+    }
+
     it('shows progress, keeps secrets out of the process list, and ends with a lost connection', async () => {
       const mark = `MARK=${host.dir}`;
       const credentials = { web: { target: '127.0.0.1', token: SECRET } };
@@ -199,6 +287,8 @@ needs(
       expect(commandLinesWith(mark)).toContainEqual(expect.stringContaining('untild wait --stdin'));
       expect(await sh('ps -efww')).not.toContain(SECRET);
 
+      // Between two calls, only the lease would end it, a minute later.
+      await expect.poll(openLeases, PATIENCE).toHaveLength(2);
       await host.disconnect();
       expect((await played).recap['node-1'], output).toMatchObject({ ok: 0, unreachable: 1 });
       await eventually(() => commandLinesWith(mark).length === 0, PATIENCE);

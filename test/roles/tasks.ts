@@ -1,5 +1,6 @@
 // Tasks as data, and what a play of them has printed.
 import { readdirSync, readFileSync } from 'node:fs';
+import { eventually } from '../lab/eventually.js';
 
 /** Debian's ansible has kubernetes.core, and its Python has the client that this needs. */
 export const DEBIAN = { collections: '/usr/lib/python3/dist-packages', python: '/usr/bin/python3' };
@@ -11,14 +12,25 @@ export const rescued = (task) => ({ block: [task], rescue: [say('{{ ansible_fail
 export const said = (output) =>
   [...output.matchAll(/^ +"msg": ("SAID .*")$/gm)].map(([, msg]) => JSON.parse(msg).slice(5));
 
-/** The command lines of the processes whose environment has this entry. */
-export function commandLinesWith(entry) {
+/** The processes whose environment has this entry, each as `{ pid, parent, line }`. */
+export function processesWith(entry) {
   return readdirSync('/proc').flatMap((pid) => {
     try {
-      const [environment, line] = ['environ', 'cmdline'].map((file) => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
-      return environment.includes(entry) ? [line.replaceAll('\0', ' ')] : [];
+      const read = (file) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
+      if (!read('environ').includes(entry)) return [];
+      const parent = Number(/^PPid:\s*(\d+)/m.exec(read('status'))[1]);
+      return [{ pid: Number(pid), parent, line: read('cmdline').replaceAll('\0', ' ') }];
     } catch {
       return [];
     }
   });
+}
+
+export const commandLinesWith = (entry) => processesWith(entry).map(({ line }) => line);
+
+/** Kills the Python that runs the untild whose environment has this entry, and resolves once that untild has ended. */
+export async function killSupervisor(entry) {
+  const find = () => processesWith(entry).find(({ line }) => line.includes(' wait --stdin'));
+  process.kill(find().parent, 'SIGKILL');
+  await eventually(() => !find(), { what: 'untild to end' });
 }

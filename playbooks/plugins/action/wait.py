@@ -76,6 +76,7 @@ class ActionModule(ActionBase):
         request = {
             "check": check,
             "params": params,
+            "reads_cluster": any(reads_cluster(check, params)),
             "kubeconfig": self._option("kubeconfig"),
             "credentials": self._credentials(),
             "executable": self._option("executable", "untild_executable"),
@@ -135,7 +136,7 @@ class ActionModule(ActionBase):
     def _on_host(self, request: Json) -> Json:
         named = self._option("single_file", "untild_single_file")
         if named and not platform_of(self._path(named)):
-            raise WaitError(f"single_file: {self._path(named)} on the controller is missing, or no program for Linux")
+            raise WaitError("single_file: is missing on the controller, or is no program for Linux")
         single_file = self._path(named) if named else default_single_file()
         host = Host(self, self._variables, self._task.delegate_to or self._host)
         reply = host.wait({**request, "machine": "this host"}, single_file, self._show)
@@ -182,7 +183,8 @@ class ActionModule(ActionBase):
 
     def _show(self, line: str, place: str = "") -> None:
         if not self._task.no_log:
-            Display().display(f"waiting: [{self._host}] {one_line(line, MAX_LINE)}{place}")
+            # stdout belongs to the callback, which may be writing JSON there.
+            Display().display(f"waiting: [{self._host}] {one_line(line, MAX_LINE)}{place}", stderr=True)
 
     def _result(self, reply: Json) -> Json:
         if reply["ok"] is True:

@@ -18,6 +18,7 @@ from typing import Optional
 from .command import run_command
 from .protocol import Json, WaitError, encode
 
+STDOUT = 1
 LOOK_SECONDS = 0.05
 FOLLOW_SECONDS = 10
 # A connection that goes silent tells nobody. The wait ends this long after the last call began.
@@ -32,7 +33,7 @@ def start(request: Json) -> str:
         fcntl.flock(lease, fcntl.LOCK_EX)
         if os.fork() == 0:
             try:
-                _detach()
+                _detach(lease.fileno())
                 _supervise(request, directory)
             finally:
                 shutil.rmtree(directory, ignore_errors=True)
@@ -43,7 +44,8 @@ def start(request: Json) -> str:
 def follow(directory: str, shown: Optional[str]) -> Json:
     """Returns the wait's `reply` or `error`. If there is none soon, returns its `directory` and latest `progress`."""
     hang_up = select.poll()
-    hang_up.register(sys.stdout, 0)
+    # Under Mitogen, sys.stdout is no file.
+    hang_up.register(STDOUT, 0)
     end = time.monotonic() + FOLLOW_SECONDS
     with contextlib.suppress(FileNotFoundError), open(os.path.join(directory, "lease"), "a") as lease:
         lease.write(".")
@@ -82,12 +84,16 @@ def _write_state(directory: str, state: Json) -> None:
     os.replace(file.name, os.path.join(directory, "state"))
 
 
-def _detach() -> None:
-    """Lets go of the connection, which would otherwise stay open until the wait ends."""
+def _detach(keep: int) -> None:
+    """
+    Lets go of the connection, which would otherwise stay open until the wait ends. Mitogen has it on descriptors of its
+    own. They are replaced and not closed, since its objects may yet close those numbers.
+    """
     os.setsid()
     nowhere = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 2):
-        os.dup2(nowhere, descriptor)
+    for descriptor in map(int, os.listdir("/dev/fd")):
+        if descriptor != keep:
+            os.dup2(nowhere, descriptor)
 
 
 def _supervise(request: Json, directory: str) -> None:

@@ -1,8 +1,9 @@
 """The cluster that kubernetes.core would use. The order is that of its module_utils/k8s/client.py, in version 2.4."""
 
 import os
-from typing import Callable, Mapping, Optional, Tuple
+from typing import Mapping, Optional, Tuple
 
+from .paths import Paths
 from .protocol import Json
 
 SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount"
@@ -11,18 +12,17 @@ OVERRIDES = "UNTILD_KUBECONFIG_OVERRIDES"
 CLUSTER_VARIABLES = ("K8S_AUTH_KUBECONFIG", "K8S_AUTH_CONTEXT", "K8S_AUTH_HOST")
 
 
-def cluster_settings(environment: Mapping[str, str], context: Optional[str], absolute: Callable[[str], str]) -> Json:
+def cluster_settings(environment: Mapping[str, str], context: Optional[str], paths: Paths) -> Json:
     """untild's variables for the K8S_AUTH_* ones. A file is given by its path, or by its contents."""
-    cluster, user = _stanzas(environment, absolute)
+    cluster, user = _stanzas(environment, paths)
     has_login = user.get("token") or user.keys() >= {"username", "password"}
     has_certificate = user.keys() >= {"client-certificate", "client-key"}
     if "server" in cluster and (has_login or has_certificate):
         return {"UNTILD_KUBECONFIG": _kubeconfig(context or "K8S_AUTH_HOST", cluster, user)}
 
     settings: Json = {}
-    paths = environment.get("K8S_AUTH_KUBECONFIG")
-    if paths:
-        settings["UNTILD_KUBECONFIG"] = os.pathsep.join(absolute(path) for path in paths.split(os.pathsep) if path)
+    if environment.get("K8S_AUTH_KUBECONFIG"):
+        settings["UNTILD_KUBECONFIG"] = paths.several("K8S_AUTH_KUBECONFIG", environment["K8S_AUTH_KUBECONFIG"])
     if not context and environment.get("K8S_AUTH_CONTEXT"):
         settings["UNTILD_CONTEXT"] = environment["K8S_AUTH_CONTEXT"]
     if not (cluster or user):
@@ -33,7 +33,7 @@ def cluster_settings(environment: Mapping[str, str], context: Optional[str], abs
     return {**settings, OVERRIDES: {"cluster": cluster, "user": user}}
 
 
-def _stanzas(environment: Mapping[str, str], absolute: Callable[[str], str]) -> Tuple[Json, Json]:
+def _stanzas(environment: Mapping[str, str], paths: Paths) -> Tuple[Json, Json]:
     """The variables, as fields of a kubeconfig's cluster and user. None takes out a field that would win otherwise."""
 
     def variable(*names: str) -> str:
@@ -42,13 +42,14 @@ def _stanzas(environment: Mapping[str, str], absolute: Callable[[str], str]) -> 
     def text(field: str, value: str) -> Json:
         return {field: value} if value else {}
 
-    def file(field: str, path: str) -> Json:
-        return {field: absolute(path), f"{field}-data": None} if path else {}
+    def file(field: str, *names: str) -> Json:
+        name = next(filter(variable, names), None)
+        return {field: paths.one(f"K8S_AUTH_{name}", variable(name)), f"{field}-data": None} if name else {}
 
     cluster = {
         **text("server", variable("HOST")),
         **text("proxy-url", variable("PROXY")),
-        **file("certificate-authority", variable("CA_CERT", "SSL_CA_CERT")),
+        **file("certificate-authority", "CA_CERT", "SSL_CA_CERT"),
     }
     verify = variable("VALIDATE_CERTS", "VERIFY_SSL").lower()
     if verify in ("0", "false", "no"):
@@ -61,8 +62,8 @@ def _stanzas(environment: Mapping[str, str], absolute: Callable[[str], str]) -> 
         **text("username", variable("USERNAME")),
         **text("password", variable("PASSWORD")),
         **text("as", variable("IMPERSONATE_USER")),
-        **file("client-certificate", variable("CLIENT_CERT", "CERT_FILE")),
-        **file("client-key", variable("CLIENT_KEY", "KEY_FILE")),
+        **file("client-certificate", "CLIENT_CERT", "CERT_FILE"),
+        **file("client-key", "CLIENT_KEY", "KEY_FILE"),
     }
     if variable("IMPERSONATE_GROUPS"):
         user["as-groups"] = list(filter(None, variable("IMPERSONATE_GROUPS").split(",")))

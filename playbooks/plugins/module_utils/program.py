@@ -5,6 +5,7 @@ import hashlib
 import os
 import platform
 import pwd
+import re
 import shutil
 import stat
 import subprocess
@@ -64,13 +65,21 @@ def keep_copy(source: str, checksum: str) -> None:
         os.replace(copy, folder / "untild")
 
 
+def _cache_home() -> Path:
+    """No shell has expanded the task's environment. Under become, HOME may still be that of the user who logged in."""
+    value = re.sub(r"^(~|\$HOME|\${HOME})(?=/|$)", ".", os.environ.get("XDG_CACHE_HOME") or ".cache")
+    value = os.path.expanduser(os.path.expandvars(value))
+    if value.startswith(("~", "$")):
+        raise WaitError("XDG_CACHE_HOME: begins with an unknown user or a variable that is not set")
+    return Path(value) if os.path.isabs(value) else Path(pwd.getpwuid(os.geteuid()).pw_dir, value)
+
+
 def _cache() -> Path:
     """A folder that only this user can write, and from which programs may run."""
     user = os.geteuid()
     advice = "Set XDG_CACHE_HOME in the task's environment to another place"
     try:
-        # Under become, HOME may still be that of the user who logged in.
-        base = Path(os.environ.get("XDG_CACHE_HOME") or os.path.join(pwd.getpwuid(user).pw_dir, ".cache"))
+        base = _cache_home()
         base.mkdir(mode=0o700, parents=True, exist_ok=True)
         (base / "untild").mkdir(mode=0o700, exist_ok=True)
     except (OSError, KeyError) as error:

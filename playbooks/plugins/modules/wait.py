@@ -1,4 +1,4 @@
-"""What ansible-doc shows for the task, and its end on a managed host. The task begins in plugins/action/wait.py."""
+"""What ansible-doc shows for the task. Its code is in plugins/action/wait.py."""
 
 DOCUMENTATION = r"""
 module: wait
@@ -12,7 +12,7 @@ description:
     connection, a 429 or a 503, always with the same deadline.
   - With no server, or with I(kubeconfig), it runs C(untild wait).
   - It acts on the controller, unless I(run_on=host). It runs in check mode and never reports a change.
-author: The untild project
+author: The untild project (!UNKNOWN)
 options:
   check:
     description: The check, such as C(ready), C(rollout) or C(node-ready).
@@ -132,40 +132,3 @@ reply:
   returned: when untild answered; after a failure, only if the task has C(register)
   type: dict
 """
-
-import json
-
-from ansible.module_utils.basic import AnsibleModule
-
-from ..module_utils.background import follow, start
-from ..module_utils.program import find_program, keep_copy
-from ..module_utils.protocol import Json, WaitError
-
-
-def take_step(step: str, given: Json) -> Json:
-    """plugin_utils/host.py asks for these steps, each in a call of its own."""
-    if step == "follow":
-        return follow(given["directory"], given["shown"])
-    if step == "keep":
-        keep_copy(given["source"], given["checksum"])
-        return {}
-    executable = given["request"]["executable"] or find_program(given["version"], given["single_file"])
-    if not executable:
-        return {"needs_copy": True}
-    if step == "find":
-        return {}
-    return follow(start({**given["request"], "executable": executable}), None)
-
-
-def main() -> None:
-    # As one text, the parameters stay out of the host's log, and Ansible does not blank their words in the reply.
-    options = {"step": {"type": "str", "required": True}, "given": {"type": "str", "required": True, "no_log": True}}
-    module = AnsibleModule(options, supports_check_mode=True)
-    try:
-        module.exit_json(**take_step(module.params["step"], json.loads(module.params["given"])))
-    except (WaitError, OSError) as error:
-        module.exit_json(error=str(error))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""The controller's side of run_on=host. The steps that it asks for are in modules/wait.py."""
+"""The controller's side of run_on=host. The steps that it asks for are in modules/wait_step.py."""
 
 from __future__ import annotations
 
@@ -25,7 +25,8 @@ class ModuleFailed(Exception):
 class Host:
     def __init__(self, action: ActionBase, variables: Json, name: str) -> None:
         self._action = action
-        self._variables = variables
+        # Mitogen otherwise runs a host's calls one by one in one process, and a wait could miss its turn for too long.
+        self._variables = {**variables, "mitogen_task_isolation": "fork"}
         self._name = name
         # Which Python Ansible has found there. The task hands that on, so that the next one need not look again.
         self.discovered: Json = {}
@@ -66,7 +67,7 @@ class Host:
 
     def _step(self, step: str, given: Json) -> Json:
         arguments = {"step": step, "given": encode(given).decode()}
-        result: Json = self._action._execute_module("untild.untild.wait", arguments, task_vars=self._variables)
+        result: Json = self._action._execute_module("untild.untild.wait_step", arguments, task_vars=self._variables)
         if result.get("failed"):
             raise ModuleFailed(result)
         if "ansible_facts" in result:

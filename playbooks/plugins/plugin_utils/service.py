@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import http.client
+import re
 import socket
 import ssl
 import time
@@ -52,7 +53,10 @@ def _keep_alive(sock: socket.socket) -> None:
 
 class Service:
     def __init__(self, server: str, token: str | None, ca_path: str | None) -> None:
-        self.server = server
+        # Messages quote it. A query is never sent, and may hold a token.
+        self.server = server if server.startswith("unix:") else re.split("[?#]", server)[0]
+        if "@" in server and not server.startswith("unix:"):
+            raise WaitError("server: must be http://HOST:PORT or https://HOST:PORT, with no user or password")
         self.ca_path = ca_path
         self.headers = {"Content-Type": "application/json"}
         if token:
@@ -111,7 +115,7 @@ class Service:
             return UnixConnection(self.server[len("unix:") :]), ""
         try:
             url = urlsplit(self.server)
-            if url.scheme not in ("http", "https") or not url.hostname or url.username:
+            if url.scheme not in ("http", "https") or not url.hostname:
                 raise ValueError
             port = url.port or (443 if url.scheme == "https" else 80)
         except ValueError:
@@ -122,7 +126,7 @@ class Service:
         try:
             context = ssl.create_default_context(cafile=self.ca_path)
         except OSError as error:
-            raise WaitError(f"ca_path: {self.ca_path}: {error.strerror}") from None
+            raise WaitError(f"ca_path: cannot be read on the controller: {error.strerror}") from None
         # From 3.13 on, Python refuses home-made certificates that lack optional extensions, which curl accepts.
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         return http.client.HTTPSConnection(url.hostname, port, timeout=CONNECT_SECONDS, context=context), prefix

@@ -15,6 +15,17 @@
         msg: untild_wait_params may not hold timeout, deadline or format; set untild_wait_timeout
       when: untild_wait_params | list | intersect(['timeout', 'deadline', 'format']) | length > 0
 
+    # uri would quote these in its error.
+    - name: Refuse a malformed address
+      ansible.builtin.fail:
+        msg: untild_wait_url must be http://HOST:PORT, https://HOST:PORT or unix:PATH
+      when: untild_wait_url is not match('(?i)unix:|https?://([^/?#]*@)?[^@?]*$')
+
+    - name: Refuse a token that cannot be sent
+      ansible.builtin.fail:
+        msg: untild_wait_token has a line break or another character that cannot be sent
+      when: untild_wait_token | default('', true) | string | trim is search('[^ -~]')
+
     - name: Wait for {{ untild_wait_check }}
       vars:
         untild_wait_unix: "{{ untild_wait_url is match('unix:') }}"
@@ -45,13 +56,19 @@
       delay: '{{ [untild_wait_delay | int, 1] | max }}'
       check_mode: false
       failed_when: false
-      no_log: "{{ untild_wait_token | default('', true) | length > 0 }}"
+      # The token, a password in the URL, and a Secret among the parameters would all show at -vvv.
+      no_log: true
 
     - name: Set untild_wait_reply
       ansible.builtin.set_fact:
         untild_wait_reply: '{{ untild_wait_call.json | default({}) }}'
 
     - name: Fail unless it holds
+      vars:
+        # These leave out a password in the URL, and the name of a CA file that is missing, which may be no path.
+        untild_wait_address: "{{ untild_wait_url | regex_replace('//[^/]*@', '//') }}"
+        untild_wait_error: >-
+          {{ untild_wait_call.msg | default('') | regex_replace(": b?'.*", ': untild_wait_ca_path') }}
       ansible.builtin.fail:
-        msg: "{{ untild_wait_reply.msg | default('no reply from untild at ' ~ untild_wait_url ~ ': ' ~ untild_wait_call.msg | default('')) }}"
+        msg: "{{ untild_wait_reply.msg | default('no reply from untild at ' ~ untild_wait_address ~ ': ' ~ untild_wait_error) }}"
       when: untild_wait_reply.ok | default(false) is not true
