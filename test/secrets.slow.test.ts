@@ -228,8 +228,13 @@ needs('whole-node', 'ansible')('a secret in the cluster', { timeout: 180_000 }, 
       const containers = [{ name: 'main', image, command: ['sh', '-c', script], env, terminationMessagePolicy }];
       await lab.create(pod(namespace, name, { status: null, spec: { containers, restartPolicy: 'Never' } }));
     }
+    const command = ['sh', '-c', `echo "cannot log in with PGPASSWORD=${MARKER}"; exit 1`];
+    const probed = { name: 'main', image, command: ['sleep', '3600'], readinessProbe: { exec: { command } } };
+    await lab.create(pod(namespace, 'probed', { status: null, spec: { containers: [probed] } }));
     const phases = async () => (await lab.kubectl(['get', 'pods', '-o=jsonpath={.items[*].status.phase}'])).stdout;
-    await eventually(async () => (await phases()) === 'Failed Failed', { timeout: 120_000 });
+    await eventually(async () => (await phases()) === 'Failed Failed Running', { timeout: 120_000 });
+    const events = async () => (await lab.kubectl(['get', 'events'])).stdout;
+    await eventually(async () => (await events()).includes(`PGPASSWORD=${MARKER}`), { timeout: 60_000 });
   });
   afterAll(() => lab?.stop());
 
@@ -247,6 +252,12 @@ needs('whole-node', 'ansible')('a secret in the cluster', { timeout: 180_000 }, 
       ['resource', ofSecret],
     ]);
     expect(shown.replies[0][0]).toContain(says);
+    expect(leaksIn(shown)).toEqual([]);
+  });
+
+  it('that a probe prints, and the kubelet copies into an event, is masked', async () => {
+    const shown = await askService(start, 'untrusted', [['pods', { namespace, name: 'probed' }]]);
+    expect(shown.replies[0][0]).toContain('Readiness probe failed: cannot log in with PGPASSWORD=***');
     expect(leaksIn(shown)).toEqual([]);
   });
 

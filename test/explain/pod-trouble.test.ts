@@ -86,6 +86,18 @@ describe('the run whose log tells why', () => {
 });
 
 it.each([
+  ['PostStartHookError', 'PostStartHookError'],
+  // Old kubelets have the hook's output in the reason too.
+  ['PostStartHookError: exited with 1: token=hunter2', 'PostStartHookError: exited with 1: token=***'],
+])("masks a hook's output where the reason is %j", (reason, shown) => {
+  const state = { waiting: { reason, message: 'Exec lifecycle hook failed: token=hunter2 is refused' } };
+  expect(podTrouble(podOf({ a: { state } }))).toMatchObject({
+    reason: shown,
+    message: 'container a is waiting: Exec lifecycle hook failed: token=*** is refused',
+  });
+});
+
+it.each([
   ['Back-off pulling image "app:1"', ''],
   [
     'Back-off pulling image "app:1": ErrImagePull: rpc error: code = NotFound desc = failed to pull and unpack image "docker.io/library/app:1": failed to resolve reference "docker.io/library/app:1": docker.io/library/app:1: not found',

@@ -39,7 +39,7 @@ describe('a log', () => {
     [`${PEM.slice(200)}\nbad key`, '***-----END PRIVATE KEY-----\nbad key'],
     [`${PEM.slice(0, 28 + 65)}bad key`, '-----BEGIN PRIVATE KEY-----***\nbad key'],
     [`${'x '.repeat(140)}postgres://shop:${'hunter2'.repeat(9)}@db`, `${'x '.repeat(140)}postgres://shop:*...`],
-  ])('is masked: %j', (log, expected) => expect(shown(log)).toBe(expected.replace(/\*\.\.\.$/, '*...')));
+  ])('is masked: %j', (log, expected) => expect(shown(log)).toBe(expected));
 
   it.each([
     'Get "https://db:8443/a@b": dial tcp 192.0.2.1:8443: connection refused',

@@ -1,4 +1,5 @@
 import type { ContainerStatus, Pod } from '../../kube/objects.js';
+import { maskLog } from '../../util/mask.js';
 import { join } from '../../util/text.js';
 import { containersOf, exitMessage, hasEnded, lastExit, messageIsLog, restartsAlways, specOf } from './pod.js';
 import { pending, type ObjectResult } from '../result.js';
@@ -62,6 +63,10 @@ function containerTrouble(pod: Pod, container: ContainerStatus): ObjectResult {
   }
   const tell = (reason: string, what: string): ObjectResult =>
     pending(reason, join('; ', `${who} ${what}`, lastExit(pod, container)), running?.startedAt);
+  // The kubelet quotes what the hook printed, and an old one does so in the reason too.
+  if (waiting?.reason?.startsWith('PostStartHookError')) {
+    return tell(maskLog(waiting.reason), maskLog(whyWaiting(pod, container)));
+  }
   if (!running) return tell(waiting?.reason ?? 'Waiting', whyWaiting(pod, container));
   return isInit && !isSidecar(pod, container)
     ? tell('Initializing', 'is still running')

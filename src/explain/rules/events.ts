@@ -3,6 +3,7 @@ import { pullError } from '../../checks/objects/pod-trouble.js';
 import { conditionOf } from '../../checks/objects/status.js';
 import type { Reader } from '../../checks/reader.js';
 import type { Claim, Event, KubeObject, Node, Pod } from '../../kube/objects.js';
+import { maskLog } from '../../util/mask.js';
 import { join, span } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen, type Cause } from './cause.js';
@@ -13,12 +14,16 @@ const SLOW_PULL_MS = 20_000;
 /** A kubelet may warn this long before it reports the trouble in its node's status. */
 const WARNS_AHEAD_MS = 60_000;
 
+/** In these events the kubelet quotes what a probe or a hook printed. */
+const WITH_OUTPUT = ['Unhealthy', 'FailedPostStartHook', 'FailedPreStopHook'];
+
 const isFailedPull = ({ message = '' }: Event): boolean => message.startsWith('Failed to pull image');
 
 /** A live line stays on show until something changes, so it must not hold an age. */
 function toCause(object: KubeObject, event: Event | undefined, lookup: Lookup): Cause[] {
   if (!event) return [];
-  const { reason = '', message = '' } = event;
+  const { reason = '', message: written = '' } = event;
+  const message = WITH_OUTPUT.includes(reason) ? maskLog(written) : written;
   const age = !lookup.live && `${span(Date.now() - timeOf(event))} ago`;
   const text = join(': ', join(' ', 'event', reason, age), message);
   return [{ kind: object.kind, reason, message: text, quoted: message.replace(/^Error: /, '') || undefined }];
