@@ -22,6 +22,11 @@ const SECRET_KEY = anyOf(
   /secret|token|authorization|cookie/,
   /(?:api|access|secret|private|account)[_-]?key|key-data/,
 );
+/** What the system or a shell says about a file or a variable, as in "open /run/secrets/token: permission denied". */
+const COMPLAINT = anyOf(
+  /no such file|permission denied|(?:is|not) a directory|read-only file system/,
+  /unbound variable|parameter (?:null or )?not set/,
+);
 const VALUE = anyOf(
   // In quotes that a log in JSON has escaped, in double quotes, or in single ones.
   /(?<=\\")(?:(?!\\")[^\n])+/,
@@ -38,7 +43,7 @@ const SENTENCE = String.raw`(?<=[a-z] )(?:token|secret|authorization): [a-z]+[ :
 const IN_LOGS = [
   /(\bbearer +)(?!token|auth|realm|error|header)[\w.~+/=-]+/gi,
   new RegExp(
-    `((?!${SENTENCE})${SECRET_KEY}${QUOTE} *(?:=>|[:=]) *${QUOTE}(?:(?:bearer|basic|token) +)?)${VALUE}`,
+    `((?!${SENTENCE})${SECRET_KEY}${QUOTE} *(?:=>|[:=]) *${QUOTE}(?:(?:bearer|basic|token) +)?)(?!${COMPLAINT})${VALUE}`,
     'gi',
   ),
   new RegExp(String.raw`((?<!\S)--[\w-]{0,40}${SECRET_KEY} +${QUOTE})(?!-)${VALUE}`, 'gi'),

@@ -24,6 +24,7 @@ describe('a log', () => {
     ['GET /v1?access_token=hunter2&page=2 failed', 'GET /v1?access_token=***&page=2 failed'],
     ['password: hunter2, user: shop', 'password: ***, user: shop'],
     ['logging in with password: swordfish to db', 'logging in with password: *** to db'],
+    ['/run/secrets/db_password: hunter2 is too short', '/run/secrets/db_password: *** is too short'],
     ['using token: a1b2c3 for shop', 'using token: *** for shop'],
     ['{"user":"shop","password":"hun \\" ter","port":1}', '{"user":"shop","password":"***","port":1}'],
     ['{"msg":"got {\\"apiKey\\": \\"hunter 2\\"} back"}', '{"msg":"got {\\"apiKey\\": \\"***\\"} back"}'],
@@ -49,6 +50,11 @@ describe('a log', () => {
     'secret "db" not found; password_file=/run/db token_count=3 secretName: db',
     'invalid bearer token, service account token has expired',
     'password="" is empty',
+    'open /var/run/secrets/kubernetes.io/serviceaccount/token: no such file or directory',
+    'cat: /run/secrets/db_password: Permission denied',
+    'read /etc/tls/private_key: is a directory',
+    'entrypoint.sh: line 3: DB_PASSWORD: unbound variable',
+    'sh: API_TOKEN: parameter not set',
     'expected -----BEGIN CERTIFICATE----- at line 1\nexiting',
   ])('keeps %j', (log) => expect(shown(log)).toBe(log));
 });
