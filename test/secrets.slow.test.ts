@@ -231,8 +231,11 @@ needs('whole-node', 'ansible')('a secret in the cluster', { timeout: 180_000 }, 
     const command = ['sh', '-c', `echo "cannot log in with PGPASSWORD=${MARKER}"; exit 1`];
     const probed = { name: 'main', image, command: ['sleep', '3600'], readinessProbe: { exec: { command } } };
     await lab.create(pod(namespace, 'probed', { status: null, spec: { containers: [probed] } }));
+    // A whole command line as one word, which the runtime quotes in its error.
+    const unstartable = { name: 'main', image, command: [`mysql --password ${MARKER} -h db`] };
+    await lab.create(pod(namespace, 'unstartable', { status: null, spec: { containers: [unstartable] } }));
     const phases = async () => (await lab.kubectl(['get', 'pods', '-o=jsonpath={.items[*].status.phase}'])).stdout;
-    await eventually(async () => (await phases()) === 'Failed Failed Running', { timeout: 120_000 });
+    await eventually(async () => (await phases()) === 'Failed Failed Running Running', { timeout: 120_000 });
     const events = async () => (await lab.kubectl(['get', 'events'])).stdout;
     await eventually(async () => (await events()).includes(`PGPASSWORD=${MARKER}`), { timeout: 60_000 });
   });
@@ -258,6 +261,12 @@ needs('whole-node', 'ansible')('a secret in the cluster', { timeout: 180_000 }, 
   it('that a probe prints, and the kubelet copies into an event, is masked', async () => {
     const shown = await askService(start, 'untrusted', [['pods', { namespace, name: 'probed' }]]);
     expect(shown.replies[0][0]).toContain('Readiness probe failed: cannot log in with PGPASSWORD=***');
+    expect(leaksIn(shown)).toEqual([]);
+  });
+
+  it('that the runtime quotes from a command that it cannot start is masked', async () => {
+    const shown = await askService(start, 'untrusted', [['pods', { namespace, name: 'unstartable' }]]);
+    expect(shown.replies[0][0]).toContain('mysql --password *** -h db');
     expect(leaksIn(shown)).toEqual([]);
   });
 

@@ -30,6 +30,7 @@ const exited = (seconds, more) =>
     finishedAt: ago(200),
     exitCode: 1,
     reason: 'Error',
+    message: '',
     logFile: 'log',
     ...more,
   });
@@ -125,6 +126,12 @@ describe('a manifest', () => {
   ])('that %s', (_title, state, reason, changes = {}) => {
     const node = { at: NOW, kubeletSince: ago(900), manifests: [etcd], sandboxes: [], images: new Map(), ...state };
     expect(evaluateManifest({ ...etcd, ...changes }, node).reason).toBe(reason);
+  });
+
+  it('whose command could not be started has that command masked', () => {
+    const run = exited(0, { reason: 'StartError', message: 'exec: "etcd --token hunter2 -v": not found' });
+    const node = { at: NOW, kubeletSince: ago(900), manifests: [etcd], images: new Map(), ...having(run) };
+    expect(evaluateManifest(etcd, node).message).toContain('exec: "etcd --token *** -v": not found');
   });
 });
 

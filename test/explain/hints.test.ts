@@ -117,11 +117,16 @@ describe('the event that a hint may rest on', () => {
     ['no readiness probe of a run that has ended', [warning('Unhealthy', 'Readiness probe failed')], undefined],
     ['no scheduling that has since worked', [warning('FailedScheduling')], undefined],
     ['a failed probe, though the container was started again', [warning('Unhealthy'), normal('Pulled')], /Unhealthy/],
-    ...['Unhealthy', 'FailedPostStartHook', 'FailedPreStopHook'].map((reason) => [
+    ...['Failed', 'Unhealthy', 'FailedPostStartHook', 'FailedPreStopHook'].map((reason) => [
       `${reason}, with the command's output masked`,
       [warning(reason, 'it failed: token=hunter2 is refused')],
       /it failed: token=\*\*\* is refused$/,
     ]),
+    [
+      'a failed mount, unmasked',
+      [warning('FailedMount', 'volume "db-secret" : secret "db" not found')],
+      /: secret "db"/,
+    ],
     ["no warning of a static pod's earlier manifest", [warning('Unhealthy', 'why', 'old')], undefined],
   ])('is %s', (_, oldestFirst, expected) => {
     const events = oldestFirst.map(({ uid, ...fields }, index) =>

@@ -85,6 +85,11 @@ describe('the run whose log tells why', () => {
   });
 });
 
+it('masks a command that the runtime could not start', () => {
+  const state = { waiting: { reason: 'RunContainerError', message: 'exec: "mysql --password hunter2 db": not found' } };
+  expect(podTrouble(podOf({ a: { state } })).message).toContain('exec: "mysql --password *** db": not found');
+});
+
 it.each([
   ['PostStartHookError', 'PostStartHookError'],
   // Old kubelets have the hook's output in the reason too.

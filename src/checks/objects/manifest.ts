@@ -2,6 +2,7 @@
 import type { Run, RuntimeState, Sandbox } from '../../host/cri.js';
 import type { Manifest, ManifestContainer } from '../../host/kubelet.js';
 import { isAmongNames } from '../../query/image.js';
+import { maskLog } from '../../util/mask.js';
 import { join, span } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { containerProvingMs, describeRestarts, LOST } from './crash-loop.js';
@@ -68,7 +69,7 @@ function evaluateImage({ name, image }: ManifestContainer, [run]: Run[], node: N
 const timeOf = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+/, '');
 
 const describeExit = ({ exitCode, reason, message }: Run): string =>
-  join(' ', `last exit ${exitCode}`, reason && `(${reason})`, message);
+  join(' ', `last exit ${exitCode}`, reason && `(${reason})`, maskLog(message));
 
 /** `runs` are the container's own, the newest first. */
 function evaluateRuns(name: string, [run, earlier]: Run[], at: number): ManifestResult {

@@ -49,7 +49,8 @@ function whyWaiting(pod: Pod, container: ContainerStatus): string {
   if (PULL_ERRORS.includes(reason)) return join(': ', `cannot pull image "${image}"`, pullError(message));
   // The kubelet's message only repeats the names, with the length of the back-off.
   if (reason === 'CrashLoopBackOff') return 'keeps crashing';
-  return join(': ', 'is waiting', message);
+  // The message may quote the container's command, or what its hook printed.
+  return join(': ', 'is waiting', maskLog(message));
 }
 
 function containerTrouble(pod: Pod, container: ContainerStatus): ObjectResult {
@@ -63,11 +64,8 @@ function containerTrouble(pod: Pod, container: ContainerStatus): ObjectResult {
   }
   const tell = (reason: string, what: string): ObjectResult =>
     pending(reason, join('; ', `${who} ${what}`, lastExit(pod, container)), running?.startedAt);
-  // The kubelet quotes what the hook printed, and an old one does so in the reason too.
-  if (waiting?.reason?.startsWith('PostStartHookError')) {
-    return tell(maskLog(waiting.reason), maskLog(whyWaiting(pod, container)));
-  }
-  if (!running) return tell(waiting?.reason ?? 'Waiting', whyWaiting(pod, container));
+  // Old kubelets put the error's text after its reason, so that is masked too.
+  if (!running) return tell(maskLog(waiting?.reason ?? 'Waiting'), whyWaiting(pod, container));
   return isInit && !isSidecar(pod, container)
     ? tell('Initializing', 'is still running')
     : tell('NotReady', 'is running and not ready');

@@ -14,16 +14,18 @@ const SLOW_PULL_MS = 20_000;
 /** A kubelet may warn this long before it reports the trouble in its node's status. */
 const WARNS_AHEAD_MS = 60_000;
 
-/** In these events the kubelet quotes what a probe or a hook printed. */
-const WITH_OUTPUT = ['Unhealthy', 'FailedPostStartHook', 'FailedPreStopHook'];
+/**
+ * In these events the kubelet quotes a container's command, or what a probe or a hook printed. Other events are not
+ * masked as logs are, since a name such as `db-secret` would hide the word after it.
+ */
+const QUOTES_CONTAINER = ['Failed', 'Unhealthy', 'FailedPostStartHook', 'FailedPreStopHook'];
 
 const isFailedPull = ({ message = '' }: Event): boolean => message.startsWith('Failed to pull image');
 
 /** A live line stays on show until something changes, so it must not hold an age. */
 function toCause(object: KubeObject, event: Event | undefined, lookup: Lookup): Cause[] {
   if (!event) return [];
-  const { reason = '', message: written = '' } = event;
-  const message = WITH_OUTPUT.includes(reason) ? maskLog(written) : written;
+  const { reason = '', message = '' } = event;
   const age = !lookup.live && `${span(Date.now() - timeOf(event))} ago`;
   const text = join(': ', join(' ', 'event', reason, age), message);
   return [{ kind: object.kind, reason, message: text, quoted: message.replace(/^Error: /, '') || undefined }];
@@ -44,6 +46,9 @@ export const podEvent = ifSeen((pod: Pod, lookup: Lookup) => {
   if (event && isFailedPull(event)) {
     const error = pullError(event.message!);
     return [{ kind: 'Pod', reason: 'ErrImagePull', message: `the last pull failed: ${error}`, quoted: error }];
+  }
+  if (event && QUOTES_CONTAINER.includes(event.reason ?? '')) {
+    return toCause(pod, { ...event, message: maskLog(event.message ?? '') }, lookup);
   }
   return toCause(pod, event, lookup);
 });
