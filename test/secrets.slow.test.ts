@@ -1,9 +1,10 @@
 // A marker goes into each place where a user could put a secret, rightly or by mistake. All that untild then shows,
 // to each kind of caller, is searched for it.
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { linkCollection } from './lab/ansible.js';
 import { tempDir } from './lab/cleanup.js';
 import { cleanEnvironment } from './lab/environment.js';
 import { eventually } from './lab/eventually.js';
@@ -14,7 +15,6 @@ import { pod } from './lab/objects.js';
 import { freePort, listen } from './lab/ports.js';
 import { run } from './lab/processes.js';
 import { startUntild, UNTILD, untildClient } from './lab/untild.js';
-import { ROOT } from './package/checkout.js';
 
 const MARKER = 'hunter2';
 const base64 = (text) => Buffer.from(text).toString('base64');
@@ -291,8 +291,7 @@ needs('whole-node', 'ansible')('a secret in the cluster', { timeout: 180_000 }, 
   });
 
   it("stays out of Ansible's output", async () => {
-    mkdirSync(join(dir, 'ansible_collections/untild'), { recursive: true });
-    symlinkSync(join(ROOT, 'playbooks'), join(dir, 'ansible_collections/untild/untild'));
+    linkCollection(dir);
     const untild = await start({ args: ['--trust-local'] });
     const uri = { url: `${untild.url}/v1/wait/ready`, method: 'POST', body_format: 'json', body: everything };
     const tasks = [{ uri }, { 'untild.untild.wait': { check: 'ready', server: untild.url, ...everything } }];

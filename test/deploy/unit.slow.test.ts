@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { startSystemd } from '../lab/node/systemd.js';
-import { UNTILD, untildClient } from '../lab/untild.js';
+import { installUntild, untildClient } from '../lab/untild.js';
 import { ROOT } from '../package/checkout.js';
 
 const SOCKET = '/run/untild/untild.sock';
@@ -41,8 +41,7 @@ needs(
       'app.service': '[Service]\nExecStart=/bin/sleep 600\n',
     });
     mkdirSync(lab.outsidePath('/etc/untild'), { recursive: true });
-    const command = `#!/bin/sh\nexec '${UNTILD.join("' '")}' "$@"\n`;
-    writeFileSync(lab.outsidePath('/etc/untild/untild'), command, { mode: 0o755 });
+    installUntild(lab.outsidePath('/etc/untild/untild'));
     configure('');
     untild = untildClient(`unix:${lab.outsidePath(SOCKET)}`);
   });

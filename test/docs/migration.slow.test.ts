@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { useLab } from '../checks/support.js';
-import { runPlaybook } from '../lab/ansible.js';
+import { linkCollection, runPlaybook } from '../lab/ansible.js';
 import { needs } from '../lab/needs.js';
 import { crd, deployment, event, job, node, pod } from '../lab/objects.js';
 import { freePort, listen } from '../lab/ports.js';
@@ -31,11 +31,7 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
   let leftovers;
   beforeAll(async () => {
     port = await freePort();
-    mkdirSync(join(lab.cluster.dir, 'ansible_collections/untild'), { recursive: true });
-    symlinkSync(
-      join(import.meta.dirname, '../../playbooks'),
-      join(lab.cluster.dir, 'ansible_collections/untild/untild'),
-    );
+    linkCollection(lab.cluster.dir);
     await lab.cluster.namespace('shop');
     const old = [claim('old-data', 'Bound'), pod('shop', 'legacy', { labels: { app: 'legacy' } })];
     leftovers = await Promise.all(old.map((object) => lab.cluster.create(object)));

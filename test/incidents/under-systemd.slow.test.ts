@@ -7,7 +7,7 @@ import { needs } from '../lab/needs.js';
 import { startSystemd } from '../lab/node/systemd.js';
 import { node } from '../lab/objects.js';
 import { startSshHost } from '../lab/sshd.js';
-import { UNTILD } from '../lab/untild.js';
+import { installUntild } from '../lab/untild.js';
 import { ROOT } from '../package/checkout.js';
 import { failure, playbook, taskFile, unchanged, waiting } from '../playbooks/plays.js';
 import { SLICE_EXISTS } from './reports.js';
@@ -117,8 +117,7 @@ needs(
     host = await startSshHost('node-1', (options) => startSystemd(units, options));
     mkdirSync(host.outsidePath('/etc/untild'), { recursive: true });
     writeFileSync(host.outsidePath('/etc/untild/env'), 'PATH=/etc/untild:/usr/bin:/bin\n');
-    const command = `#!/bin/sh\nexec '${UNTILD.join("' '")}' "$@"\n`;
-    writeFileSync(host.outsidePath('/etc/untild/untild'), command, { mode: 0o755 });
+    installUntild(host.outsidePath('/etc/untild/untild'));
     expect(await host.systemctl(['start', 'untild', 'controllers', 'pod'])).toMatchObject({ code: 0 });
   });
   afterAll(() => host?.stop());

@@ -1,3 +1,4 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tempDir } from './cleanup.js';
@@ -18,6 +19,12 @@ export const MITOGEN = {
   ANSIBLE_STRATEGY: 'mitogen_linear',
   ANSIBLE_STRATEGY_PLUGINS: `${DEBIAN_PACKAGES}/ansible_mitogen/plugins/strategy`,
 };
+
+/** Makes `dir` a folder for ANSIBLE_COLLECTIONS_PATH that has the checkout's collection. */
+export function linkCollection(dir) {
+  mkdirSync(join(dir, 'ansible_collections/untild'), { recursive: true });
+  symlinkSync(join(import.meta.dirname, '../../playbooks'), join(dir, 'ansible_collections/untild/untild'));
+}
 
 function parseRecap(output) {
   const recap = {};

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { freshBuild } from './build.js';
 import { tempDir } from './cleanup.js';
@@ -7,6 +8,11 @@ import { startProcess } from './processes.js';
 
 /** The command that runs the service, built from the source as it is now. */
 export const UNTILD = [process.execPath, await freshBuild()];
+
+/** Writes a program that runs that command, for whatever looks for untild on a PATH. */
+export function installUntild(path) {
+  writeFileSync(path, `#!/bin/sh\nexec '${UNTILD.join("' '")}' "$@"\n`, { mode: 0o755 });
+}
 
 function parseLine(line) {
   try {

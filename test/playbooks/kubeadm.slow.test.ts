@@ -1,11 +1,12 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { linkCollection } from '../lab/ansible.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
 import { startKubeadmHost, VERSION } from '../lab/node/kubeadm.js';
 import { REGISTRY } from '../lab/node/registry.js';
-import { UNTILD, untildClient } from '../lab/untild.js';
+import { installUntild, untildClient } from '../lab/untild.js';
 import { ROOT } from '../package/checkout.js';
 import { playbook } from './plays.js';
 
@@ -25,7 +26,7 @@ needs(
   /** The shipped unit, which has no capabilities. */
   async function startService() {
     mkdirSync(inside('/etc/untild'), { recursive: true });
-    writeFileSync(inside('/usr/bin/untild'), `#!/bin/sh\nexec '${UNTILD.join("' '")}' "$@"\n`, { mode: 0o755 });
+    installUntild(inside('/usr/bin/untild'));
     writeFileSync(
       inside('/etc/untild/env'),
       `UNTILD_LISTEN=unix:${SOCKET}\nUNTILD_KUBECONFIG=/etc/kubernetes/admin.conf\n`,
@@ -38,8 +39,7 @@ needs(
   beforeAll(async () => {
     host = await startKubeadmHost();
     untild = await startService();
-    mkdirSync(join(host.dir, 'ansible_collections/untild'), { recursive: true });
-    symlinkSync(join(ROOT, 'playbooks'), join(host.dir, 'ansible_collections/untild/untild'));
+    linkCollection(host.dir);
   }, 480_000);
   afterAll(() => host?.stop());
 

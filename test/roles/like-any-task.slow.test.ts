@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import yaml from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { schemas } from '../../src/params/schemas.js';
-import { runPlaybook } from '../lab/ansible.js';
+import { linkCollection, runPlaybook } from '../lab/ansible.js';
 import { tempDir } from '../lab/cleanup.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
@@ -36,8 +36,7 @@ needs('kubernetes-1.34', 'ansible-2.14', 'ansible-2.20')('the task among others'
     const crashing = pod('default', 'crashing', { waiting: 'CrashLoopBackOff', spec: { containers } });
     crashing.status.containerStatuses[0].lastState = { terminated: { exitCode: 1, message: 'the cause\nbye' } };
     await usual.create(crashing);
-    mkdirSync(join(dir, 'ansible_collections/untild'), { recursive: true });
-    symlinkSync(join(ROOT, 'playbooks'), join(dir, 'ansible_collections/untild/untild'));
+    linkCollection(dir);
   }, 240_000);
   afterAll(() => Promise.all([usual?.stop(), other?.stop()]));
 

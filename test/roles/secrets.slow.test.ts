@@ -1,15 +1,14 @@
 // Each place where a user could put a secret, rightly or by mistake, gets a marker that Ansible must never print.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { MITOGEN, runPlaybook } from '../lab/ansible.js';
+import { linkCollection, MITOGEN, runPlaybook } from '../lab/ansible.js';
 import { createAuthority } from '../lab/certificates.js';
 import { tempDir } from '../lab/cleanup.js';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
 import { startSshHost } from '../lab/sshd.js';
-import { startUntild, UNTILD } from '../lab/untild.js';
-import { ROOT } from '../package/checkout.js';
+import { installUntild, startUntild, UNTILD } from '../lab/untild.js';
 import { wait } from './tasks.js';
 
 const MARKER = /Planted0\w+?0End/g;
@@ -130,9 +129,8 @@ needs(
     writeFileSync(join(dir, 'token'), 'right');
     untild = await startUntild({ kubeconfig: cluster.kubeconfig, args: [`--token-file=${dir}/token`] });
     lab = { cluster, url: untild.url, certFile: createAuthority(dir).issue().certFile };
-    writeFileSync(join(dir, 'untild'), `#!/bin/sh\nexec '${UNTILD.join("' '")}' "$@"\n`, { mode: 0o755 });
-    mkdirSync(join(dir, 'ansible_collections/untild'), { recursive: true });
-    symlinkSync(join(ROOT, 'playbooks'), join(dir, 'ansible_collections/untild/untild'));
+    installUntild(join(dir, 'untild'));
+    linkCollection(dir);
   }, 240_000);
   afterAll(() => Promise.all([untild?.stop(), host?.stop(), cluster?.stop()]));
 
