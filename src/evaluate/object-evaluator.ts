@@ -124,6 +124,11 @@ export class ObjectEvaluator implements Evaluator {
       await this.related.loaded();
       await this.evaluated();
     }
+    // If a watch failed while the other reads went on, its error now hides the objects. Reading them again clears it.
+    if (own && this.selection.error) {
+      await this.selection.refresh();
+      await this.evaluated();
+    }
     if (this.related?.error) throw this.related.error;
   }
 

@@ -175,6 +175,18 @@ needs('kubernetes-1.34')('a server that misbehaves', () => {
       expect((await reply).body).toMatchObject({ outcome: 'satisfied', elapsed: expect.toSatisfy((s) => s < 30) });
     });
 
+    it("is answered from its list though another wait's watch fails before its other reads end", async (test) => {
+      const { relay, untild, name, setReady } = await rig(test, cluster);
+      relay.throttle({ status: 500, match: isWatch });
+      const reply = untild.wait('node-ready', { name, timeout: 60 });
+      await eventually(() => relay.requests.some(isWatch));
+      // Longer than the longest pause between two tries of the watch.
+      relay.delay(2000, '/leases');
+      expect((await untild.check('node-ready', { name })).status).toBe(412);
+      await setReady();
+      expect((await reply).status).toBe(200);
+    });
+
     it('starts a list again when its continue token has expired', async (test) => {
       const { relay, untild } = await rig(test, cluster);
       const namespace = await cluster.namespace();
