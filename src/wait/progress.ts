@@ -19,7 +19,7 @@ export interface ProgressListeners {
   /** Gets each new line that anyone may see. */
   onPublicLine(line: string, result: CheckResult): void;
   /** Gets each new line for the wait's own caller, which may quote a container's log. */
-  onCallerLine?(moment: Moment): void;
+  onCallerLine?(moment: Moment & { reason: string }): void;
 }
 
 /** Drops the state that lasted the shortest time, and marks the gap on the one before it. */
@@ -139,7 +139,7 @@ export class Progress {
     const line = this.line(true);
     if (line === this.callerLine) return;
     this.callerLine = line;
-    this.listeners.onCallerLine?.(this.moment(line));
+    this.listeners.onCallerLine?.({ ...this.moment(line), reason: this.result!.reason });
   }
 
   private reportHold(): void {

@@ -53,7 +53,11 @@ needs('kubernetes-1.34', 'curl')('format=progress under curl', () => {
     const { code, stdout } = await run(['curl', '-sN', '--noproxy', '*', url]);
     const lines = stdout.trim().split('\n').map(JSON.parse);
     expect(code).toBe(18);
-    expect(lines[0]).toEqual({ at: expect.any(Number), msg: expect.stringContaining('0 of 1 nodes ready') });
+    expect(lines[0]).toEqual({
+      at: expect.any(Number),
+      msg: expect.stringContaining('0 of 1 nodes ready'),
+      reason: 'NotFound',
+    });
     expect(lines.at(-1)).toMatchObject({ ok: false, outcome: 'timeout' });
   });
 
