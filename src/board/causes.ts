@@ -1,18 +1,19 @@
 // Sorts like waits by what is in their way, apart from the names, counts and times in which all hosts differ.
+import { isVariable } from '../checks/blocker.js';
 import type { CheckResult } from '../checks/result.js';
 import type { Blocker } from '../params/types.js';
 import { groupBy } from '../util/objects.js';
 import { join, oneLine } from '../util/text.js';
-import { PARTICULAR } from '../wait/trouble.js';
 
 const BLANK = '…';
-const MAX_TROUBLES = 10;
+const MAX_CAUSES = 10;
 /** A word that takes more values than this among like waits is each host's own. */
 const MAX_VALUES = 5;
 /** An age or a time of day, in which no host is the odd one. */
 const TIME = /^\W*(\d[\d.]*(ms|s|m|h))+\W*$|\d\d:\d\d:\d\d/;
 
-export type Trouble = Pick<Blocker, 'reason'> & Partial<Pick<Blocker, 'name' | 'message'>>;
+/** A blocker, or the words that stand for one. */
+export type Cause = Pick<Blocker, 'reason'> & Partial<Pick<Blocker, 'name' | 'message'>>;
 
 /** A text with its particular words blanked, and those words. */
 interface Pattern {
@@ -21,46 +22,47 @@ interface Pattern {
 }
 
 /** The first blocker of each check that does not hold, and any others with a reason of their own. */
-export function troublesOf({ state, parts, blockers, reason }: CheckResult): Trouble[] {
+export function causesOf({ state, parts, blockers, reason }: CheckResult): Cause[] {
   if (state === 'satisfied') return [];
-  if (parts) return parts.flatMap((part) => troublesOf(part.result)).slice(0, MAX_TROUBLES);
-  const first = blockers.slice(0, MAX_TROUBLES);
+  if (parts) return parts.flatMap((part) => causesOf(part.result)).slice(0, MAX_CAUSES);
+  const first = blockers.slice(0, MAX_CAUSES);
   if (first.length === 0) return [{ reason }];
   return first.filter((blocker) => blocker === first.find((each) => each.reason === blocker.reason));
 }
 
 /** The page asks for every open wait's each second, and most blockers have not changed since. */
-const patterns = new WeakMap<Trouble, Pattern>();
+const patterns = new WeakMap<Cause, Pattern>();
 
-function patternOf(trouble: Trouble): Pattern {
-  const known = patterns.get(trouble);
+function patternOf(cause: Cause): Pattern {
+  const known = patterns.get(cause);
   if (known) return known;
-  const { name, reason, message = '' } = trouble;
-  const isParticular = (word: string): boolean =>
-    PARTICULAR.test(word) || word.includes(BLANK) || word.replace(/^\W+|\W+$/g, '') === name;
+  const { name, reason, message = '' } = cause;
+  const isOwn = (word: string): boolean =>
+    isVariable(word) || word.includes(BLANK) || word.replace(/^\W+|\W+$/g, '') === name;
+  // An operator's message may begin with its reason.
   const words = oneLine(message.startsWith(reason) ? message : join(': ', reason, message)).split(' ');
-  const text = words.map((word) => (isParticular(word) ? BLANK : word)).join(' ');
-  const pattern = { text, values: words.filter(isParticular) };
-  patterns.set(trouble, pattern);
+  const text = words.map((word) => (isOwn(word) ? BLANK : word)).join(' ');
+  const pattern = { text, values: words.filter(isOwn) };
+  patterns.set(cause, pattern);
   return pattern;
 }
 
 /** Whether a word says something of the fault: all have the same, or it sets a few apart from the many. */
-function isTelling(values: string[]): boolean {
+function isWorthShowing(values: string[]): boolean {
   const distinct = new Set(values).size;
   return distinct === 1 || (distinct <= Math.min(MAX_VALUES, values.length / 2) && !TIME.test(values[0]!));
 }
 
 /** The waits by the text of their cause. */
-export function byCause<T>(waits: T[], troublesOfWait: (wait: T) => Trouble[]): Map<string, T[]> {
+export function byCause<T>(waits: T[], causesOfWait: (wait: T) => Cause[]): Map<string, T[]> {
   const described = waits.map((wait) => {
-    const own = troublesOfWait(wait).map(patternOf);
+    const own = causesOfWait(wait).map(patternOf);
     return { wait, text: own.map(({ text }) => text).join(' · '), values: own.flatMap(({ values }) => values) };
   });
   const causes = new Map<string, T[]>();
   for (const [text, alike] of groupBy(described, ({ text }) => text)) {
-    const telling = alike[0]!.values.map((_, at) => isTelling(alike.map(({ values }) => values[at]!)));
-    const shownOf = ({ values }: Pattern): string[] => values.map((value, at) => (telling[at] ? value : BLANK));
+    const isShown = alike[0]!.values.map((_, at) => isWorthShowing(alike.map(({ values }) => values[at]!)));
+    const shownOf = ({ values }: Pattern): string[] => values.map((value, at) => (isShown[at] ? value : BLANK));
     for (const same of groupBy(alike, (each) => shownOf(each).join(' ')).values()) {
       const shown = shownOf(same[0]!);
       const cause = text.replaceAll(BLANK, () => shown.shift()!);

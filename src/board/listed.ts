@@ -1,14 +1,15 @@
 // What viewers are shown of one wait, while it is open and after it has ended. A viewer who is not `trusted` is
 // shown no container's log, and no message that may quote an object.
+import { toShown } from '../checks/blocker.js';
 import type { CheckResult } from '../checks/result.js';
-import { summary } from '../explain/summary.js';
+import { blockersOf, summary } from '../explain/summary.js';
 import type { Blocker, Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
 import { seconds } from '../util/text.js';
 import type { Label } from '../wait/label.js';
 import { asLastSeen, UNREAD, type Progress } from '../wait/progress.js';
 import type { Answer } from '../wait/reply.js';
-import { troublesOf, type Trouble } from './causes.js';
+import { causesOf, type Cause } from './causes.js';
 import type { Listing, PartListing, Row } from './views.js';
 
 const MAX_BLOCKERS = 100;
@@ -39,7 +40,7 @@ export interface EndedWait extends Started {
   details: Details;
   msg: string;
   publicMsg: string;
-  troubles: Trouble[];
+  causes: Cause[];
   size: number;
 }
 
@@ -68,18 +69,18 @@ function hideMessages(parts: PartListing[] | undefined): PartListing[] | undefin
   return parts?.map((part) => ({ ...part, msg: HIDDEN, parts: hideMessages(part.parts) }));
 }
 
-function detailsOf({ label, progress }: OpenWait, result: CheckResult | undefined, blockers: Blocker[]): Details {
+function detailsOf({ label, progress }: OpenWait, result: CheckResult | undefined): Details {
   return {
-    blockers: blockers.slice(0, MAX_BLOCKERS),
+    blockers: result ? blockersOf(asLastSeen(result)).slice(0, MAX_BLOCKERS).map(toShown) : [],
     blocked: result ? countBlocked(asLastSeen(result)) : 0,
     parts: listParts(label, result),
     timeline: progress.timeline,
-    held_by: progress.holdups?.list(now(), blockers) ?? [],
+    held_by: progress.holdups?.list(now()) ?? [],
   };
 }
 
 function currentDetails(wait: ListedWait): Details {
-  return wait.progress ? detailsOf(wait, wait.progress.result, wait.progress.blockers()) : wait.details;
+  return wait.progress ? detailsOf(wait, wait.progress.result) : wait.details;
 }
 
 /** About how many characters a blocker, a part or a line of the timeline holds beside its message. */
@@ -101,11 +102,13 @@ function lastCount(result: CheckResult | undefined): Row['last_seen'] {
   return seen && seen !== result ? { passed: seen.passed, total: seen.total } : undefined;
 }
 
-function endedTroubles({ ok, reason, held_by: [longest] }: Reply, result: CheckResult | undefined): Trouble[] {
-  if (!ok) return result && result.state !== 'satisfied' ? troublesOf(result) : [{ reason }];
+function endedCauses({ ok, reason, held_by: [longest] }: Reply, result: CheckResult | undefined): Cause[] {
+  if (!ok && (!result || result.state === 'satisfied')) return [{ reason }];
+  // A blocker would keep its object in memory.
+  if (!ok) return causesOf(result!).map(({ name, reason, message }) => ({ name, reason, message }));
   if (!longest || longest.seconds < HELD_SECONDS) return [{ reason: 'satisfied' }];
   const { name, message, cause = `${longest.reason}: ${message}` } = longest;
-  return [{ name, reason: 'satisfied', message: `satisfied, after ${cause}` }];
+  return [{ name, reason: `satisfied, after ${cause}` }];
 }
 
 /** What is left of a wait once it has its answer. */
@@ -114,11 +117,11 @@ export function toEnded(wait: OpenWait, { reply, publicMsg, result }: Answer): E
   const { outcome, elapsed, passed, total, msg, blockers, held_by } = reply;
   // A wait that ended unseen, as when its caller hung up, keeps what was last in its way.
   const endedUnseen = outcome === 'unknown' && blockers.length === 0;
-  const details = { ...(endedUnseen ? currentDetails(wait) : detailsOf(wait, result, blockers)), held_by };
+  const details = { ...detailsOf(wait, endedUnseen ? wait.progress.result : result), held_by };
   const state = { outcome, elapsed, passed, total, last_seen: lastCount(result) };
-  const troubles = endedTroubles(reply, result && asLastSeen(result));
+  const causes = endedCauses(reply, result && asLastSeen(result));
   const [endedAt, size] = [Date.now(), sizeOf(details)];
-  return { id, label, limitMs, confidential, startedAt, endedAt, state, details, msg, publicMsg, troubles, size };
+  return { id, label, limitMs, confidential, startedAt, endedAt, state, details, msg, publicMsg, causes, size };
 }
 
 export const isHidden = ({ confidential }: ListedWait, trusted: boolean): boolean => confidential && !trusted;
@@ -130,12 +133,12 @@ export function lineOf(wait: ListedWait, trusted: boolean): string {
 }
 
 /** What is in its way, or held it before it passed. */
-export function troublesShown(wait: ListedWait, trusted: boolean): Trouble[] {
+export function causesShown(wait: ListedWait, trusted: boolean): Cause[] {
   if (isHidden(wait, trusted)) return [{ reason: HIDDEN }];
-  if (!wait.progress) return wait.troubles;
+  if (!wait.progress) return wait.causes;
   const { result } = wait.progress;
   if (!result || result.unread) return [{ reason: UNREAD }];
-  return result.state === 'satisfied' ? [{ reason: 'holding' }] : troublesOf(result);
+  return result.state === 'satisfied' ? [{ reason: 'holding' }] : causesOf(result);
 }
 
 function openState({ result, clock }: Progress): State {

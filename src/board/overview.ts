@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { groupBy } from '../util/objects.js';
 import { byCause } from './causes.js';
 import { groupKey, headingOf } from './like-waits.js';
-import { toRow, troublesShown, type ListedWait } from './listed.js';
+import { toRow, causesShown, type ListedWait } from './listed.js';
 import type { CauseGroup, Group, Section } from './views.js';
 
 const MAX_GROUPS = 50;
@@ -38,7 +38,7 @@ export function toSection(name: string, count: number, matching: ListedWait[], v
   }
   function toGroup([likeness, members]: [string, ListedWait[]]): Group {
     const key = keyOf(name + likeness);
-    const all = [...byCause(members, (wait) => troublesShown(wait, trusted))];
+    const all = [...byCause(members, (wait) => causesShown(wait, trusted))];
     all.sort(([, some], [, others]) => some.length - others.length);
     // With too many causes to show, the commonest one still gets its place after the rarest.
     const limit = limitOf(key, MAX_CAUSES, viewer);

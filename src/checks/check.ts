@@ -11,7 +11,7 @@ import type { Query } from '../kube/query.js';
 import type { ObjectParams, Matched } from '../params/types.js';
 import type { KindName, Resource } from '../query/kinds.js';
 import type { Related } from './reader.js';
-import type { CheckResult, ObjectResult, Absence } from './result.js';
+import type { CheckResult, ObjectResult, Finding } from './result.js';
 import type { Restarts } from './set/marks.js';
 import type { Need } from './set/tally.js';
 import type { Basis } from './stale/basis.js';
@@ -44,9 +44,9 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   /** The named objects that may have finished and been cleaned up before the wait, and how to tell. */
   gone?: { names: string[]; evaluate(ref: Matched, related: Related): ObjectResult };
   /** The object to evaluate in place of the chosen one. */
-  standIn?(this: void, chosen: KubeObject, related: Related): O | Absence;
-  /** The nodes that must each have one of the pods. Only their pods are read, and an empty one blocks with its Absence. */
-  slots?: { wanted: Map<string, Absence>; of(object: O): string };
+  standIn?(this: void, chosen: KubeObject, related: Related): O | Finding;
+  /** The nodes that must each have one of the pods. Only their pods are read, and an empty one blocks with its Finding. */
+  slots?: { wanted: Map<string, Finding>; of(object: O): string };
   /** Present in a check that takes marks. */
   restarts?: Restarts<O>;
   /** How a wait for an empty set was asked for. */

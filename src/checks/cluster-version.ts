@@ -7,11 +7,6 @@ import { conditionOf, describeCondition, fromCondition } from './objects/status.
 import { PASS, pending, type ObjectResult } from './result.js';
 import { STATUS } from './stale/basis.js';
 
-export interface VersionResult extends ObjectResult {
-  /** The cluster has not begun to install the wanted release. */
-  notBegun?: boolean;
-}
-
 /** What the cluster has been told to run. An update may name only an image, or only a version. */
 export function desiredRelease({ spec, status }: ClusterVersion): Release {
   const update: Release & { mode?: string } = spec?.desiredUpdate ?? {};
@@ -42,7 +37,7 @@ function awaitsMultiArch(object: ClusterVersion): boolean {
 }
 
 /** Whether the cluster has finished installing a release: that of `version`, or else the one that it was told to run. */
-function evaluateRelease(object: ClusterVersion, version?: string): VersionResult {
+function evaluateRelease(object: ClusterVersion, version?: string): ObjectResult {
   const desired = desiredRelease(object);
   // An update may name another image of the same version, and then that one is meant.
   const wanted = version && version !== desired.version ? { version } : desired;
@@ -72,7 +67,7 @@ function evaluateRelease(object: ClusterVersion, version?: string): VersionResul
 }
 
 /** What the installer waits for: the release is complete, and not failing. */
-export function evaluateInstall(object: ClusterVersion, params: Partial<ClusterVersionParams> = {}): VersionResult {
+export function evaluateInstall(object: ClusterVersion, params: Partial<ClusterVersionParams> = {}): ObjectResult {
   const release = evaluateRelease(object, params.version?.replace(/^v/, ''));
   const failing = conditionOf(object, 'Failing');
   if (release !== PASS || failing?.status !== 'True') return release;

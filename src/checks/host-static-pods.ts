@@ -2,11 +2,12 @@ import type { InvalidManifest, Manifest } from '../host/kubelet.js';
 import type { Unit } from '../host/systemd.js';
 import type { Blocker, HostStaticPodsParams } from '../params/types.js';
 import { messageOf } from '../util/errors.js';
+import { toBlocker } from './blocker.js';
 import type { PollCheck, Sources } from './check.js';
 import { evaluateManifest, type ManifestResult } from './objects/manifest.js';
 import { pullError } from './objects/pod-trouble.js';
-import { PASS, pending, unknown, type CheckResult } from './result.js';
-import { resultOf, toBlocker, type Item } from './set/tally.js';
+import { PASS, pending, unknown, type CheckResult, type Finding } from './result.js';
+import { resultOf } from './set/tally.js';
 import { evaluateActive, withHistory } from './systemd-unit.js';
 
 /** How far back the kubelet's journal is searched. Without an API server it writes a few lines a second. */
@@ -15,9 +16,9 @@ const WRAPPING = /^failed to "\w+" for "[^"]*" with \w+: "|^can't process config
 
 interface Observed {
   folder: string;
-  items: Item[];
+  items: Finding[];
   /** Why the kubelet is not running, if that is so and something blocks. */
-  kubelet?: Item;
+  kubelet?: Finding;
 }
 
 /** The deepest cause comes first. The API server exits without etcd, and the controllers without the API server. */
@@ -68,7 +69,7 @@ async function readPods(
   };
 }
 
-const invalidItem = ({ file, problem }: InvalidManifest): Item => ({
+const invalidItem = ({ file, problem }: InvalidManifest): Finding => ({
   ref: { kind: 'Manifest', name: file },
   result: pending('InvalidManifest', problem),
 });
@@ -82,7 +83,7 @@ async function observe(names: string[] | undefined, sources: Sources, signal: Ab
   // A file that can't be read may be that of any pod that is missing.
   const invalid = names && absent.length === 0 ? [] : files.filter((each) => 'problem' in each);
   const notFound = pending('NotFound', `no manifest in ${folder} has that name`);
-  const items: Item[] = [
+  const items: Finding[] = [
     ...invalid.map(invalidItem),
     ...absent.map((name) => ({ ref: { kind: 'StaticPod', name }, result: notFound })),
   ];

@@ -11,11 +11,6 @@ import { binding, expectedNodes } from './set/choice.js';
 import { ifInUse, Marks, type Restarts } from './set/marks.js';
 import { NO_STATUS } from './stale/basis.js';
 
-export interface AnnotationResult extends ObjectResult {
-  /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
-  agent?: string;
-}
-
 const SYNC = { daemonSet: 'openshift-node/sync', writes: 'node.openshift.io/md5sum' };
 
 /** The DaemonSet that writes an annotation. The default, OpenShift's sync, has nothing to do with any but its own. */
@@ -38,7 +33,7 @@ function wantedBy({ annotation }: NodeAnnotationsParams): [string, string?][] {
   return wanted;
 }
 
-function unannotated(reason: string, message: string, agent: string | undefined): AnnotationResult {
+function unannotated(reason: string, message: string, agent: string | undefined): ObjectResult {
   return extend(pending(reason, message), { agent });
 }
 

@@ -7,7 +7,7 @@ import { controllerOf } from './objects/pod-owner.js';
 import { podTrouble } from './objects/pod-trouble.js';
 import { hasEnded, isMirror, isReady, describeStart, podRestarts, restartsOf } from './objects/pod.js';
 import type { Related } from './reader.js';
-import { failed, PASS, pending, type Absence, type ObjectResult } from './result.js';
+import { failed, PASS, pending, type Finding, type ObjectResult } from './result.js';
 import { binding, lowerCased } from './set/choice.js';
 import { Marks, restartParams } from './set/marks.js';
 import { READY_CONDITION, STATUS } from './stale/basis.js';
@@ -15,7 +15,7 @@ import { READY_CONDITION, STATUS } from './stale/basis.js';
 /** Such a pod comes back under the same name. */
 const keepsItsName = (pod: Pod): boolean => isMirror(pod) || controllerOf(pod)?.kind === 'StatefulSet';
 
-function noPodOn(name: string): [string, Absence] {
+function noPodOn(name: string): [string, Finding] {
   return [
     name,
     { ref: { kind: 'Node', name }, result: { ...pending('NoPodOnNode', 'no such pod is on it'), required: true } },

@@ -1,30 +1,59 @@
-import type { KubeObject } from '../kube/objects.js';
-import type { Blocker, Matched } from '../params/types.js';
+import type { KubeObject, Pod } from '../kube/objects.js';
+import type { Blocker as ShownBlocker, Matched } from '../params/types.js';
+import { join } from '../util/text.js';
 
 export type State = 'satisfied' | 'pending' | 'failed' | 'unknown';
 
+/** A container that fails again and again. The kubelet gives another reason at each turn, but the cause is the same. */
+export interface Loop {
+  type: 'crash' | 'pull';
+  /** The container with its exit code, or the image. */
+  causeKey: string;
+  isBackingOff: boolean;
+}
+
+/** One run of a container: one that crashed, or one that is still going and keeps its pod from being ready. */
+export interface ContainerRun {
+  /** Differs from run to run. */
+  id: string;
+  pod: Pod;
+  container: string;
+  /** The kubelet has moved on from that run, as it has in a crash loop. */
+  previous: boolean;
+  /** While the container runs: whether this is that run, whose log may still grow, or the one before. */
+  run?: 'present' | 'previous';
+  /** The end of its log, if the kubelet has put that in the pod's status. */
+  logInStatus?: string;
+}
+
 /** What a check finds about one object, unit, image or port. */
-export interface ObjectResult {
+export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 'since' | 'log' | 'workloads'> {
   state: State;
-  reason: string;
-  message: string;
-  since?: string;
-  /** Advice of the check's own, in place of any for a known cause. */
+  /** The check's own advice. It replaces any hint for a known cause. */
   hint?: string;
-  /** The last lines of its log or journal. */
-  log?: string[];
   /** Something that the reply should mention although the object does not block. */
   note?: string;
   /** The object is no member of the set, and only its note counts. */
   leftOut?: boolean;
-  /** The workloads that still have a pod on this node. */
-  workloads?: Blocker['workloads'];
   /** It is listed with the failed ones, ahead of the rest. */
   degraded?: boolean;
   /** Among blockers that are otherwise alike, a lower digit comes first. Default: 0. */
   order?: number;
   /** It blocks even under `min_passing`. */
   required?: boolean;
+  loop?: Loop;
+  /** An entry of `rules` with which the object might pass. */
+  suggestion?: Record<string, string>;
+
+  // The rest tell `stuck_for` and the causes where to look next.
+  /** The node of `on_nodes` that has no pod of the workload, or whose pod is the one in the way. */
+  node?: string;
+  /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
+  agent?: string;
+  /** The crash before the container's present run. */
+  crash?: ContainerRun;
+  /** The cluster has not begun to install the wanted release. */
+  notBegun?: boolean;
 }
 
 export const PASS: ObjectResult = { state: 'satisfied', reason: 'Satisfied', message: '' };
@@ -44,23 +73,41 @@ export function unknown(reason: string, message: string, since?: string): Object
   return { state: 'unknown', reason, message, since };
 }
 
+/** A result, with what it is about. */
+export interface Finding {
+  ref: Matched;
+  result: ObjectResult;
+  /** Undefined for an object that is missing, and for what is no Kubernetes object. */
+  object?: KubeObject;
+}
+
+/** One thing in the way. Callers get only the fields that `toShown` picks. */
+export interface Blocker extends ShownBlocker {
+  finding: Finding;
+  /** Stays the same for as long as the cause does, although the message changes with each count and retry. */
+  causeKey: string;
+  loop?: Loop;
+  /** The parts of `message`, once causes have been added to it. */
+  clauses?: string[];
+}
+
 /** What a check finds about everything that it was asked about. */
 export interface CheckResult {
   state: State;
   reason: string;
   /** The count, as in "2 of 3 nodes ready". */
   headline: string;
-  /** The cause, where the first blocker does not tell it. */
-  cause?: string;
+  /** What is wrong, where `reason` is the check's own and not that of its first blocker. */
+  message?: string;
+  /** Whatever else is said before the first blocker, such as a note. */
+  remark?: string;
   passed: number;
   total: number;
   /** The first 100 of `blocked`. */
   blockers: Blocker[];
   blocked: number;
-  /** It stands in for a blocker where a selector matches no node, so that this too is followed to its cause. */
-  noneMatch?: Blocking;
-  /** What was found for `noneMatch`. */
-  whyNone?: string;
+  /** Where a selector matches no node, this is followed to its cause as a blocker would be. */
+  noneMatch?: Blocker;
   /** The blockers may be of several kinds, so a message must say which. */
   mixedKinds?: boolean;
   /** Under `all` and `any`: each check's own result, and which of them decides this one. */
@@ -70,25 +117,8 @@ export interface CheckResult {
   lastSeen?: CheckResult;
   /** The first read is still under way. */
   unread?: boolean;
-  /** The blockers with their objects, to follow to their causes. Valid until the next observation. */
-  blocking?(): Blocking[];
-  /** The first 100 objects that pass. Valid until the next observation. */
-  passing?(): Matched[];
-  /** What only the final reply needs. It may go over every object. Valid until the next observation. */
+  /** What only the final reply needs. It may go over every object, and is valid until the result changes. */
   details?(this: void): Details;
-}
-
-/** A blocker, with what its check had in hand. A missing object has none. */
-export interface Blocking {
-  blocker: Blocker;
-  result: ObjectResult;
-  object?: KubeObject;
-}
-
-/** Something that should be there and is not. */
-export interface Absence {
-  ref: Matched;
-  result: ObjectResult;
 }
 
 export interface PartResult {
@@ -97,7 +127,8 @@ export interface PartResult {
 }
 
 export interface Details {
-  matched?: Matched[];
+  /** The first 100 objects that pass, each with the monotonic time since which it has. */
+  matched?: { ref: Matched; since: number }[];
   mark?: string;
   notes?: string[];
   ignored?: Matched[];
@@ -105,14 +136,13 @@ export interface Details {
   groups?: string[];
 }
 
+export function withRemark(result: CheckResult, ...remarks: (string | undefined)[]): CheckResult {
+  return { ...result, remark: join('; ', result.remark, ...remarks) || undefined };
+}
+
 export function nameOf({ name, namespace }: Matched): string {
   return namespace ? `${namespace}/${name}` : name;
 }
 
-/** A result's blockers with their objects. Those of a kind that is not served have none. */
-export function blockingOf(result: CheckResult): Blocking[] {
-  if (result.blockers.length === 0) return result.noneMatch ? [result.noneMatch] : [];
-  return (
-    result.blocking?.() ?? result.blockers.map((blocker) => ({ blocker, result: { ...blocker, state: 'pending' } }))
-  );
-}
+export const isSameObject = (one: Matched, other: Matched): boolean =>
+  one.name === other.name && one.kind === other.kind && one.namespace === other.namespace;

@@ -19,11 +19,6 @@ import { olderStatus } from './stale/generation.js';
 
 const WORKLOADS = [KINDS.deployment, KINDS.daemonSet, KINDS.statefulSet, KINDS.deploymentConfig];
 
-export interface RolloutResult extends ObjectResult {
-  /** The node of `on_nodes` that has no pod of the workload, or whose pod is the one in the way. */
-  node?: string;
-}
-
 /** Whether a workload has rolled out, by its counts and by the pods behind them. */
 export function evaluateRollout(
   workload: Workload,
@@ -47,7 +42,7 @@ export function evaluateRollout(
   return { ...PASS, note: join('; ', `${workload.kind} ${workload.metadata.name}: ${outdated}`, result.note) };
 }
 
-function evaluateNodes(workload: Workload, nodes: string[], related: Related): RolloutResult {
+function evaluateNodes(workload: Workload, nodes: string[], related: Related): ObjectResult {
   const live = podsOf(workload, related, { nodes }).filter((pod) => !pod.metadata.deletionTimestamp && !hasEnded(pod));
   const byNode = groupBy(live, (pod) => pod.spec?.nodeName ?? '');
   const bare = nodes.filter((node) => !byNode.has(node));
@@ -56,8 +51,8 @@ function evaluateNodes(workload: Workload, nodes: string[], related: Related): R
     const there = byNode.get(node)!;
     if (there.some((pod) => isReady(pod) && isCurrent(pod, workload, related))) continue;
     const pod = there[0]!;
-    const { reason, message } = isReady(pod) ? pending('Updating', 'it is not current') : podTrouble(pod);
-    return { ...pending(reason, `pod ${pod.metadata.name} on ${node}: ${message}`), node };
+    const { reason, message, loop } = isReady(pod) ? pending('Updating', 'it is not current') : podTrouble(pod);
+    return { ...pending(reason, `pod ${pod.metadata.name} on ${node}: ${message}`), loop, node };
   }
   return PASS;
 }

@@ -5,9 +5,9 @@ import { RequestError } from '../util/errors.js';
 import { join, oneLine, quote } from '../util/text.js';
 import type { PollCheck, Sources } from './check.js';
 import { describeRestarts, provingMs } from './objects/crash-loop.js';
-import { PASS, pending, type ObjectResult } from './result.js';
+import { PASS, pending, type Finding, type ObjectResult } from './result.js';
 import { GONE_SINCE_MARK, Marks, restartParams, type Instance } from './set/marks.js';
-import { resultOf, type Item } from './set/tally.js';
+import { resultOf } from './set/tally.js';
 
 /** systemctl takes a number for a job, and shows nothing of a template or of a glob's leftover `!` or `]`. */
 const NOT_A_UNIT = /^\d+$|^[^*?[]*(@(\.[a-z]+)?$|[!\]])/;
@@ -117,7 +117,7 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
     throw new RequestError(`unit: ${quote(unfit)} names no unit; write as in kubelet.service or getty@*.service`);
   }
   const marks = new Marks(['systemd-unit', hostname, patterns], restartParams(params));
-  const item = (name: string, result: ObjectResult): Item => ({ ref: { kind: 'Unit', name }, result });
+  const item = (name: string, result: ObjectResult): Finding => ({ ref: { kind: 'Unit', name }, result });
   return {
     everyMs: 250,
     async observe(sources, signal) {
@@ -130,7 +130,7 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
       return observed;
     },
     evaluate({ bootId, matches }) {
-      const items: Item[] = [];
+      const items: Finding[] = [];
       const instances = new Map<string, Instance>();
       for (const { pattern, glob, units } of matches) {
         const existing = units.filter(exists);
@@ -151,7 +151,7 @@ export function systemdUnit(params: SystemdUnitParams, hostname: string): PollCh
         whyEmpty: 'none of them exists',
         mark: marks.encode([...instances].map(([name, instance]) => marks.entryOf(name, instance))),
       });
-      return result.state === 'satisfied' ? { ...result, cause: describeGlobs(matches) || undefined } : result;
+      return result.state === 'satisfied' ? { ...result, remark: describeGlobs(matches) || undefined } : result;
     },
   };
 }

@@ -303,11 +303,6 @@ export class ObjectEvaluator implements Evaluator {
 
   private resultOfSet(set: ObjectSet, { resources }: Served): CheckResult {
     const result = set.result();
-    result.blocking = () =>
-      set
-        .blocking()
-        .map(({ result: own, object }, index) => ({ blocker: result.blockers[index]!, result: own, object }));
-    result.passing = () => set.passing();
     result.details = (): Details => ({
       matched: set.matched(),
       mark: set.mark(),

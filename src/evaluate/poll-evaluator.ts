@@ -1,6 +1,6 @@
 import pWaitFor from 'p-wait-for';
 import type { PollCheck, Sources } from '../checks/check.js';
-import type { CheckResult } from '../checks/result.js';
+import { isSameObject, type CheckResult } from '../checks/result.js';
 import { summarize } from '../explain/summary.js';
 import { inOneStep } from '../query/cost.js';
 import { coalesce } from '../util/async.js';
@@ -11,12 +11,21 @@ import type { Evaluator, Listener } from './evaluator.js';
 const describe = (seen: CheckResult | Error): string =>
   seen instanceof Error ? seen.message : summarize(seen, { withLog: true });
 
+/** Each observation is judged afresh, so a thing that passed in the one before is given back its time from then. */
+function keepTimes(earlier: CheckResult, later: CheckResult): void {
+  const before = earlier.details?.().matched;
+  for (const match of later.details?.().matched ?? []) {
+    match.since = before?.find(({ ref }) => isSameObject(ref, match.ref))?.since ?? match.since;
+  }
+}
+
 /** A check on a source that can't be watched, such as a URL or a systemd unit. */
 export class PollEvaluator implements Evaluator {
   readonly isShareable = true;
   readonly isBusy = false;
   readonly rereadAt = Infinity;
   private latest?: CheckResult | Error;
+  private lastSeen?: CheckResult;
   private isPolling = false;
   private readonly closing = new AbortController();
   private readonly signal = this.closing.signal;
@@ -72,6 +81,8 @@ export class PollEvaluator implements Evaluator {
       // Starting a program takes a while, and fifty parts of one wait may each start one.
       const observed = await inTurn(() => this.check.observe(this.sources, this.signal));
       this.latest = inOneStep(() => this.check.evaluate(observed));
+      if (this.lastSeen) keepTimes(this.lastSeen, this.latest);
+      this.lastSeen = this.latest;
     } catch (error) {
       this.latest = asError(error);
     }

@@ -1,49 +1,47 @@
 import { isDeepStrictEqual } from 'node:util';
-import { blockingOf, type Blocking, type CheckResult } from '../checks/result.js';
+import { withClauses } from '../checks/blocker.js';
+import { isSameObject, type Blocker, type CheckResult } from '../checks/result.js';
 import type { Cluster } from '../kube/cluster.js';
-import type { Blocker } from '../params/types.js';
+import type { KubeObject } from '../kube/objects.js';
+import type { Matched } from '../params/types.js';
 import { now } from '../util/async.js';
-import { fitted } from '../util/objects.js';
 import { scheduleInBackground } from '../util/slices.js';
-import { join } from '../util/text.js';
 import { LiveLookup } from './lookup/live-lookup.js';
 import type { LogAccess } from './lookup/logs.js';
 import { ReplyLookup } from './lookup/reply-lookup.js';
 import { LookupSource } from './lookup/source.js';
-import { explain, FOLLOWED, withBlockers } from './rules/causes.js';
+import { explain, withBlockers } from './rules/causes.js';
 
+/** How many blockers of one check are followed to their causes. */
+const FOLLOWED = 10;
 /** A wait that ends sooner than this looks nothing up while it is open. */
 const START_MS = 1000;
 /** Changes that come together, as a pod's status and its events do, make one new line. */
 const SETTLE_MS = 250;
-/** An explanation that goes over thousands of pods rests this many times as long as it took. */
-const REST_FACTOR = 50;
-const CHEAP_MS = 2;
+/** An explanation may go over thousands of pods. If it is slow, the next is put off for 50 times as long as it took. */
+const PAUSE_FACTOR = 50;
+const SLOW_MS = 2;
 
-/** One blocker that is being followed. */
+/** One blocker that is being followed, with the object and the look-ups that its explanation has read. */
 interface Followed {
-  blocking: Blocking;
+  blocker: Blocker;
+  object?: KubeObject;
   lookup: LiveLookup;
   explained: Blocker[];
-  /** Something that it rests on has changed since. */
-  isStale: boolean;
-  restsUntil: number;
+  pausedUntil: number;
   /** How a Job stood when it last had a container's log to show. */
   lastWithLog?: Blocker;
 }
 
 const haveSameItems = <T>(a: T[], b: T[]): boolean => a.length === b.length && a.every((item, at) => item === b[at]);
 
-function find(followed: Followed[], { kind, namespace, name }: Blocker): Followed | undefined {
-  const isIt = (other: Blocker): boolean => other.name === name && other.kind === kind && other.namespace === namespace;
-  return followed.find(({ blocking }) => isIt(blocking.blocker));
-}
+const toExplain = ({ noneMatch, blockers }: CheckResult): Blocker[] => (noneMatch ? [noneMatch] : blockers);
 
 /** A Job that restarts its containers in place deletes its pod when it gives up, and the log goes with that. */
 function withLostLog(blocker: Blocker, earlier: Blocker | undefined): Blocker {
   if (!earlier || blocker.log || blocker.cause) return blocker;
   const { cause, log, hint } = earlier;
-  return { ...blocker, message: join('; ', blocker.message, `earlier: ${cause}`), cause, log, hint };
+  return withClauses(blocker, [`earlier: ${cause}`], { cause, log, hint });
 }
 
 /** The causes of one check's first blockers: kept current while it is waited for, and read anew for the reply. */
@@ -51,114 +49,120 @@ export class LiveCauses {
   private followed: Followed[] = [];
   private phase: 'idle' | 'starting' | 'following' | 'closed' = 'idle';
   private timer?: NodeJS.Timeout;
-  /** The latest result with its causes, the plain one that it was made from, and whether more may be known by now. */
-  private latest?: { plain: CheckResult; explained: CheckResult; isStale: boolean };
+  /** The check's latest result, and the same with its causes. */
+  private plain?: CheckResult;
+  private explained?: CheckResult;
 
-  /** `onChange` is told when `addTo` may give something new. */
+  /** `listener` is told when `addTo` will give something new for the same result. */
   constructor(
-    private readonly cluster: Cluster,
-    private readonly logs: LogAccess,
-    private readonly onChange: (missed: false) => void,
+    private readonly options: { cluster: Cluster; logs: LogAccess },
+    private readonly listener: { onChange(missed: false): void },
   ) {}
 
   start(): void {
     if (this.phase !== 'idle') return;
     this.phase = 'starting';
-    this.later(START_MS);
+    this.wakeIn(START_MS);
   }
 
-  /** A blocking object has changed, perhaps in a way that its result does not show. */
-  touch(): void {
-    if (this.phase === 'following') this.later(SETTLE_MS);
+  /** An object has changed, perhaps in a way that its result does not show. That matters only if it is followed. */
+  onObjectChanged(ref: Matched): void {
+    if (this.find(ref)) this.wakeIn(SETTLE_MS);
   }
 
   /** A result with the causes that are known now. It stays the same object while nothing is new. */
   addTo(plain: CheckResult): CheckResult {
-    if (this.phase !== 'following') return plain;
-    const earlier = this.latest?.plain === plain ? this.latest.explained : undefined;
-    if (earlier && !this.latest?.isStale) return earlier;
-    const blockers = this.follow(blockingOf(plain));
-    const explained = plain.noneMatch
-      ? undefined
-      : [earlier, plain].find((each) => each && haveSameItems(each.blockers, blockers));
-    this.latest = { plain, explained: explained ?? withBlockers(plain, blockers), isStale: false };
-    return this.latest.explained;
+    if (plain !== this.plain) {
+      this.plain = this.explained = plain;
+      if (this.phase === 'following') this.update();
+    }
+    return this.explained!;
   }
 
   /** A blocker as it was last explained, or as it is if it is not being followed. */
   known(blocker: Blocker): Blocker {
-    return find(this.followed, blocker)?.explained[0] ?? blocker;
+    return this.find(blocker)?.explained[0] ?? blocker;
   }
 
-  /** Gives the function that explains these blockers for a reply. It still works once this has closed. */
-  forReply(blocking: Blocking[]): () => Promise<Blocker[]> {
+  /** Gives the function that adds the causes to this result for a reply. It still works once this has closed. */
+  forReply(plain: CheckResult): () => Promise<CheckResult> {
+    const { cluster, logs } = this.options;
     const known = new Map(this.followed.flatMap(({ lookup }) => lookup.known()));
-    const earlier = blocking.map(({ blocker }) => find(this.followed, blocker)?.lastWithLog);
+    const blockers = toExplain(plain);
+    const earlier = blockers.slice(0, FOLLOWED).map((blocker) => this.find(blocker)?.lastWithLog);
     return async () => {
-      const lookup = new ReplyLookup(LookupSource.of(this.cluster.connect()).replyClient, known);
-      const explainOne = (each: Blocking, index: number): Blocker[] =>
-        index < FOLLOWED
-          ? explain(each, lookup, this.logs).map((blocker) => withLostLog(blocker, earlier[index]))
-          : [each.blocker];
-      return lookup.complete(() => blocking.flatMap(explainOne));
+      const lookup = new ReplyLookup(LookupSource.of(cluster.connect()).replyClient, known);
+      const explainOne = (blocker: Blocker, index: number): Blocker[] =>
+        index < FOLLOWED ? explain(blocker, lookup, logs).map((each) => withLostLog(each, earlier[index])) : [blocker];
+      return withBlockers(plain, await lookup.complete(() => blockers.flatMap(explainOne)));
     };
   }
 
   close(): void {
     this.phase = 'closed';
     clearTimeout(this.timer);
-    this.follow([]);
+    for (const { lookup } of this.followed) lookup.close();
   }
 
-  /** The blockers with the causes that are known now. Those of earlier calls are no longer followed. */
-  private follow(blocking: Blocking[]): Blocker[] {
-    const earlier = this.followed;
-    const current: Followed[] = [];
-    const explained = blocking.slice(0, FOLLOWED).flatMap((each) => {
-      const followed = find(current, each.blocker) ?? find(earlier, each.blocker) ?? this.open(each);
-      current.push(followed);
-      this.update(followed, each);
-      return followed.explained;
-    });
-    this.followed = fitted(current);
-    for (const followed of earlier) if (!current.includes(followed)) followed.lookup.close();
-    return explained.concat(blocking.slice(FOLLOWED).map(({ blocker }) => blocker));
-  }
-
-  private open(blocking: Blocking): Followed {
-    const lookup = new LiveLookup(this.cluster, () => {
-      followed.isStale = true;
-      this.touch();
-    });
-    const followed: Followed = { blocking, lookup, explained: [], isStale: true, restsUntil: 0 };
-    return followed;
-  }
-
-  private update(followed: Followed, blocking: Blocking): void {
-    const { blocker, object } = followed.blocking;
-    if (blocker !== blocking.blocker || object !== blocking.object) followed.isStale = true;
-    followed.blocking = blocking;
-    if (!followed.isStale) return;
-    const began = now();
-    if (began < followed.restsUntil) return this.later(SETTLE_MS);
-
-    followed.isStale = false;
-    const explained = followed.lookup.run(() => explain(blocking, followed.lookup, this.logs));
-    const tookMs = now() - began;
-    followed.restsUntil = tookMs > CHEAP_MS ? now() + Math.min(tookMs * REST_FACTOR, START_MS) : 0;
-    if (!isDeepStrictEqual(explained, followed.explained)) followed.explained = explained;
-    if (blocker.kind === 'Job' && explained[0]?.log) followed.lastWithLog = explained[0];
-  }
-
-  private later(ms: number): void {
-    this.timer ??= setTimeout(() => scheduleInBackground(() => this.wake()), ms);
+  /** Has the causes looked at again, for a look-up whose objects have changed. */
+  wakeIn(ms = SETTLE_MS): void {
+    if (this.phase !== 'closed') this.timer ??= setTimeout(() => scheduleInBackground(() => this.wake()), ms);
   }
 
   private wake(): void {
     this.timer = undefined;
     if (this.phase === 'closed') return;
     this.phase = 'following';
-    if (this.latest) this.latest.isStale = true;
-    this.onChange(false);
+    const before = this.explained;
+    if (this.plain) this.update();
+    if (this.explained !== before) this.listener.onChange(false);
+  }
+
+  private find(ref: Matched): Followed | undefined {
+    return this.followed.find(({ blocker }) => isSameObject(blocker, ref));
+  }
+
+  /** Follows the latest result's first blockers, and no others. */
+  private update(): void {
+    const plain = this.plain!;
+    const blockers = toExplain(plain);
+    const earlier = this.followed;
+    const hadExplained = earlier.flatMap(({ explained }) => explained);
+    this.followed = blockers.slice(0, FOLLOWED).map((blocker) => this.follow(blocker));
+    for (const followed of earlier) if (!this.followed.includes(followed)) followed.lookup.close();
+
+    const explained = this.followed.flatMap((followed) => followed.explained);
+    const isAsBefore = this.explained !== plain && haveSameItems(explained, hadExplained);
+    if (isAsBefore) return;
+    const all = explained.concat(blockers.slice(FOLLOWED));
+    this.explained = haveSameItems(all, blockers) ? plain : withBlockers(plain, all);
+  }
+
+  /** Explains a blocker again only if it, its object or something that was looked up for it has changed. */
+  private follow(blocker: Blocker): Followed {
+    const followed = this.find(blocker) ?? {
+      blocker,
+      object: undefined,
+      lookup: new LiveLookup(this.options.cluster, this),
+      explained: [],
+      pausedUntil: 0,
+    };
+    const { lookup } = followed;
+    const { object } = blocker.finding;
+    if (!lookup.hasChanged && blocker === followed.blocker && object === followed.object) return followed;
+    const began = now();
+    if (began < followed.pausedUntil) {
+      this.wakeIn();
+      return followed;
+    }
+
+    const explained = lookup.run(() => explain(blocker, lookup, this.options.logs));
+    const tookMs = now() - began;
+    followed.pausedUntil = tookMs > SLOW_MS ? now() + Math.min(tookMs * PAUSE_FACTOR, START_MS) : 0;
+    followed.blocker = blocker;
+    followed.object = object;
+    if (!isDeepStrictEqual(explained, followed.explained)) followed.explained = explained;
+    if (blocker.kind === 'Job' && explained[0]?.log) followed.lastWithLog = explained[0];
+    return followed;
   }
 }

@@ -1,5 +1,4 @@
-import { nameOf, type CheckResult, type PartResult } from '../checks/result.js';
-import type { Blocker } from '../params/types.js';
+import { nameOf, type Blocker, type CheckResult, type PartResult } from '../checks/result.js';
 import { join, oneLine, startOf } from '../util/text.js';
 import { tellingLine } from './lookup/logs.js';
 
@@ -33,15 +32,19 @@ function brokenLeaves(parts: PartResult[]): PartResult[] {
   return parts.filter(isBroken).flatMap((part) => (part.result.parts ? brokenLeaves(part.result.parts) : [part]));
 }
 
+/** What a check says by itself, apart from its blockers. */
+export const ownWords = ({ reason, message, remark }: CheckResult): string =>
+  join('; ', message && `${reason}: ${message}`, remark);
+
 /** The words between the count and the first blocker, and the check that this blocker belongs to. */
 function descend(result: CheckResult, detail: number): { words: string; inner: CheckResult; others: PartResult[] } {
-  const { parts = [], culprit, lastSeen, cause } = result;
+  const { parts = [], culprit, lastSeen } = result;
   const part = culprit === undefined ? undefined : parts[culprit];
   const next = part?.result ?? lastSeen;
-  if (!next) return { words: join('; ', cause, result.whyNone), inner: result, others: [] };
+  if (!next) return { words: ownWords(result), inner: result, others: [] };
 
   const below = descend(next, detail);
-  const label = part?.check ?? join('; ', cause, 'last seen');
+  const label = part?.check ?? join('; ', ownWords(result), 'last seen');
   const count = (detail < NAMES_ONLY || !part || !below.inner.blockers[0]) && next.headline;
   const others = result.state === 'satisfied' ? [] : brokenLeaves(parts.filter((each) => each !== part));
   return { words: join(': ', label, count, below.words), inner: below.inner, others: [...below.others, ...others] };
@@ -99,7 +102,7 @@ function line(result: CheckResult, { after = '', withLog, hint: general }: Summa
   const [first] = inner.blockers;
   const count = result.headline + after;
   // A check's own cause is a clause, and the name of a check or its count leads up to the blocker.
-  const cause = join(inner.cause ? '; ' : ': ', words, first && describe(first, inner, detail));
+  const cause = join(ownWords(inner) ? '; ' : ': ', words, first && describe(first, inner, detail));
   const rest = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
   const also = rest && ` (also ${rest})`;
   const advice = first?.hint ?? general;

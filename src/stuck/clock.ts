@@ -1,7 +1,6 @@
+import { toBlocker } from '../checks/blocker.js';
 import type { Reader } from '../checks/reader.js';
-import { blockingOf, type CheckResult } from '../checks/result.js';
-import type { Member } from '../checks/set/set.js';
-import { toBlocker } from '../checks/set/tally.js';
+import { isSameObject, type CheckResult, type Finding } from '../checks/result.js';
 import { now } from '../util/async.js';
 import { NOT_READ_YET } from '../util/errors.js';
 import { span } from '../util/text.js';
@@ -14,7 +13,7 @@ const BRIEF_MS = 60_000;
 export interface Stuck {
   since: number;
   words: string;
-  member: Member;
+  member: Finding;
 }
 
 interface Timed {
@@ -28,7 +27,7 @@ interface Timed {
 
 /** Since when each pod of a check has been in its error state, by our own clock. */
 export class StuckClock {
-  private readonly members = new Map<string, { member: Member; errors: Map<string, Timed> }>();
+  private readonly members = new Map<string, { member: Finding; errors: Map<string, Timed> }>();
   private readonly unseen = new Map<string, string>();
 
   /** What can't be read, if that may hide an error. */
@@ -41,7 +40,7 @@ export class StuckClock {
    * Takes note of an object that has just been evaluated, and returns whether that may matter to a wait. It reads
    * through the check's own reader, so a refresh covers those reads.
    */
-  update(key: string, member: Member | undefined, related: Reader): boolean {
+  update(key: string, member: Finding | undefined, related: Reader): boolean {
     const errors = this.members.get(key)?.errors ?? new Map<string, Timed>();
     const didMatter = [this.members.delete(key), this.unseen.delete(key)].includes(true);
     if (!member?.object) return didMatter;
@@ -83,15 +82,8 @@ export class StuckClock {
 
 /** The result once an error has lasted too long: failed, with the object that it holds up as the first blocker. */
 export function stuckResult(pending: CheckResult, { member, words }: Stuck, lastedMs: number): CheckResult {
-  const all = blockingOf(pending);
-  const first = all.find(({ object }) => object === member.object) ?? { ...member, blocker: toBlocker(member) };
-  const blocking = [first, ...all.filter((each) => each !== first)];
-  return {
-    ...pending,
-    state: 'failed',
-    reason: 'Stuck',
-    cause: `Stuck for ${span(lastedMs)} (${words})`,
-    blockers: blocking.map(({ blocker }) => blocker),
-    blocking: () => blocking,
-  };
+  const first = pending.blockers.find((blocker) => isSameObject(blocker, member.ref)) ?? toBlocker(member);
+  const blockers = [first, ...pending.blockers.filter((each) => each !== first)];
+  const remark = `Stuck for ${span(lastedMs)} (${words})`;
+  return { ...pending, state: 'failed', reason: 'Stuck', message: undefined, remark, blockers };
 }

@@ -1,5 +1,4 @@
 // The errors that `stuck_for` counts: those that have been seen, that are in the way, and that nobody is mending.
-import type { AnnotationResult } from '../checks/node-annotations.js';
 import { deployersOf } from '../checks/objects/deployment-config.js';
 import { eventsOf, currentPodEvent } from '../checks/objects/events.js';
 import {
@@ -15,7 +14,7 @@ import { errorStateOf } from '../checks/objects/pod-trouble.js';
 import { containersOf, hasEnded } from '../checks/objects/pod.js';
 import { conditionOf } from '../checks/objects/status.js';
 import type { Reader } from '../checks/reader.js';
-import type { RolloutResult } from '../checks/rollout.js';
+import type { ObjectResult } from '../checks/result.js';
 import type { Service, Pod, ContainerStatus, Workload, KubeObject } from '../kube/objects.js';
 import { KINDS } from '../query/kinds.js';
 import { UnavailableError } from '../util/errors.js';
@@ -124,7 +123,7 @@ function refusal(workload: Workload, reader: Reader): PodError[] {
  */
 export function podErrors(
   object: KubeObject,
-  result: RolloutResult & AnnotationResult,
+  result: ObjectResult,
   reader: Reader,
   onUnseen: (error: UnavailableError) => void,
 ): PodError[] {

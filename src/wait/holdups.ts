@@ -1,39 +1,52 @@
-import type { CheckResult } from '../checks/result.js';
-import type { Blocker, Holdup, Matched } from '../params/types.js';
+import { hasSameCause, toBlocker } from '../checks/blocker.js';
+import { isSameObject, pending, type Blocker, type CheckResult } from '../checks/result.js';
+import type { Holdup } from '../params/types.js';
 import { now } from '../util/async.js';
-import { seconds } from '../util/text.js';
-import { Scene, type Stay } from './scene.js';
-import { moreTelling, objectKey, troubleKey } from './trouble.js';
+import { join, seconds } from '../util/text.js';
 
 const LISTED = 5;
-/** Of the troubles that are over, this many of the longest are kept, in case they come back. */
+/** Of the causes that are over, this many of the longest are kept, in case they come back. */
 const KEPT = 12;
 
-interface Total {
-  key: string;
-  blocker: Blocker;
+/** An object that is in the way now, and has been for the same cause without a break. */
+interface Ongoing {
+  latest: Blocker;
+  /** The one of its blockers so far that `held_by` is to show. */
+  shown: Blocker;
+  since: number;
+}
+
+/** How long one object has been in the way for one cause. It does not keep the object in memory. */
+interface Total extends Omit<Holdup, 'seconds'>, Pick<Blocker, 'causeKey' | 'loop'> {
   ms: number;
 }
 
 const longestFirst = (one: Total, other: Total): number => other.ms - one.ms;
+const isSame = (one: Total, other: Total): boolean => one.causeKey === other.causeKey && isSameObject(one, other);
 
-function addTo(totals: Total[], { key, blocker }: Stay, ms: number): void {
-  const total = totals.find((each) => each.key === key);
-  if (total) Object.assign(total, { ms: total.ms + ms, blocker: moreTelling(total.blocker, blocker) });
-  else totals.push({ key, blocker, ms });
+/** The later of two turns of a loop, unless only the earlier shows that the failure keeps happening. */
+function clearer<T extends Pick<Blocker, 'loop'>>(earlier: T, later: T): T {
+  return earlier.loop?.isBackingOff && !later.loop?.isBackingOff ? earlier : later;
+}
+
+function addTo(totals: Total[], { latest, shown, since }: Ongoing, time: number): void {
+  const { kind, name, namespace, reason, message, cause, loop } = shown;
+  const ms = Math.max(0, time - since);
+  const total: Total = { kind, name, namespace, reason, message, cause, loop, causeKey: latest.causeKey, ms };
+  const earlier = totals.find((each) => isSame(each, total));
+  if (earlier) Object.assign(earlier, clearer(earlier, total), { ms: earlier.ms + ms });
+  else totals.push(total);
 }
 
 /** Where the time of one wait, or of one part of it, has gone. Times are monotonic. */
 export class Holdups {
   /** Those of the checks under `all` or `any`. */
   parts?: Holdups[];
-  private scene?: Scene;
-  /** What holds the check up when no object does: too few objects, or an outage. */
-  private own?: Stay;
-  /** Since when the scene has been in sight. A shared one may be older than the wait. */
-  private inSightSince?: number;
+  private ongoing: Ongoing[] = [];
+  private ended?: Total[];
+  /** When the check's objects were first seen, and whether an outage came before that. */
   private firstSeenAt?: number;
-  private totals?: Total[];
+  private beganUnseen = false;
 
   constructor(
     private readonly check: string,
@@ -41,79 +54,66 @@ export class Holdups {
   ) {}
 
   update(result: CheckResult): void {
-    if (result.unread && !result.parts) return;
     if (result.parts) {
       this.parts ??= result.parts.map(({ check }) => new Holdups(check, this.started));
       return result.parts.forEach((part, index) => this.parts![index]!.update(part.result));
     }
-    const isUnexplained = result.state !== 'satisfied' && result.blockers.length === 0;
-    if (isUnexplained && result.state === 'unknown') {
-      this.count(this.scene?.stays);
-      this.inSightSince = undefined;
-    } else {
-      const scene = Scene.of(result, this.scene);
-      if (this.scene && scene !== this.scene) this.count(scene.ended);
-      this.scene = scene;
-      this.firstSeenAt ??= this.own ? now() : this.started;
-      this.inSightSince ??= now();
-    }
-    this.setOwn(isUnexplained ? result : undefined);
+    if (result.unread) return;
+    const isCheckInTheWay = result.state !== 'satisfied' && result.blockers.length === 0;
+    if (isCheckInTheWay && result.state === 'unknown') this.beganUnseen ||= this.firstSeenAt === undefined;
+    else this.firstSeenAt ??= now();
+    this.follow(isCheckInTheWay ? [this.blockerOfCheck(result)] : result.blockers);
   }
 
-  /** What has held it longest by `time`. `latest` are its blockers, if more is known of their causes by now. */
-  list(time: number, latest: Blocker[] = []): Holdup[] {
-    const totals = this.allTotals(time, latest).sort(longestFirst);
-    // Two parts may be held by the same thing at the same time.
-    const distinct = new Map<string, Total>();
-    for (const total of totals) if (distinct.size < LISTED && !distinct.has(total.key)) distinct.set(total.key, total);
-    return [...distinct.values()].map(({ blocker: { kind, name, namespace, reason, message, cause }, ms }) => {
+  /** What has held it longest by `time`. `explained` are its blockers, if more is known of their causes by now. */
+  list(time: number, explained: Blocker[] = []): Holdup[] {
+    const listed: Total[] = [];
+    for (const total of this.totals(time, explained).sort(longestFirst)) {
+      // Two parts may be held by the same thing at the same time.
+      if (listed.length < LISTED && !listed.some((each) => isSame(each, total))) listed.push(total);
+    }
+    return listed.map(({ kind, name, namespace, reason, message, cause, ms }) => {
       return { kind, name, namespace, reason, message, cause, seconds: seconds(ms) };
     });
   }
 
-  /** The seconds until an object last began to pass, which was by `time`. */
-  after(match: Matched, time: number): number {
-    const since = this.scene?.passing?.get(objectKey(match)) ?? time;
-    return seconds(Math.min(time, Math.max(since, this.firstSeenAt ?? time)) - this.started);
+  /** The seconds that the wait spent on an object that has passed from `since` on. The wait ended at `time`. */
+  after(since: number, time: number): number {
+    const { firstSeenAt = time } = this;
+    if (since <= firstSeenAt && !this.beganUnseen) return 0;
+    return seconds(Math.min(time, Math.max(since, firstSeenAt)) - this.started);
   }
 
-  private allTotals(time: number, latest: Blocker[]): Total[] {
-    if (this.parts) return this.parts.flatMap((part) => part.allTotals(time, latest));
-    const totals = (this.totals ?? []).map((total) => ({ ...total }));
-    if (this.own) addTo(totals, this.own, Math.max(0, time - this.own.since));
-    if (this.inSightSince === undefined) return totals;
-    const explained = new Map(latest.map((blocker) => [objectKey(blocker), blocker]));
-    for (const stay of this.scene!.stays) {
-      const blocker = moreTelling(stay.blocker, explained.get(objectKey(stay.blocker)) ?? stay.blocker);
-      addTo(totals, { ...stay, blocker }, this.lengthOf(stay, time));
+  private follow(blockers: Blocker[]): void {
+    const time = now();
+    const left = this.ongoing;
+    this.ongoing = blockers.map((blocker) => {
+      const index = left.findIndex(({ latest }) => isSameObject(latest, blocker) && hasSameCause(latest, blocker));
+      if (index === -1) return { latest: blocker, shown: blocker, since: time };
+      const [ongoing] = left.splice(index, 1) as [Ongoing];
+      ongoing.latest = blocker;
+      ongoing.shown = clearer(ongoing.shown, blocker);
+      return ongoing;
+    });
+    for (const ongoing of left) {
+      addTo((this.ended ??= []), ongoing, time);
+      if (this.ended.length > KEPT) this.ended.sort(longestFirst).pop();
+    }
+  }
+
+  private totals(time: number, explained: Blocker[]): Total[] {
+    if (this.parts) return this.parts.flatMap((part) => part.totals(time, explained));
+    const totals = (this.ended ?? []).map((total) => ({ ...total }));
+    for (const ongoing of this.ongoing) {
+      const newest = explained.find((blocker) => isSameObject(blocker, ongoing.latest)) ?? ongoing.shown;
+      addTo(totals, { ...ongoing, shown: clearer(ongoing.shown, newest) }, time);
     }
     return totals;
   }
 
-  private lengthOf({ since }: Stay, time: number): number {
-    return Math.max(0, time - Math.max(since, this.inSightSince!));
-  }
-
-  private count(ended: Stay[] | undefined): void {
-    if (this.inSightSince === undefined) return;
-    const time = now();
-    for (const stay of ended ?? []) this.keep(stay, this.lengthOf(stay, time));
-  }
-
-  private keep(stay: Stay, ms: number): void {
-    addTo((this.totals ??= []), stay, ms);
-    if (this.totals.length > KEPT) this.totals.sort(longestFirst).pop();
-  }
-
-  private setOwn(result: CheckResult | undefined): void {
-    const { own } = this;
-    const goesOn = own && own.blocker.reason === result?.reason;
-    if (own && !goesOn) this.keep(own, now() - own.since);
-    this.own = undefined;
-    if (!result) return;
-    const { reason, cause, headline } = result;
-    const message = cause?.replace(`${reason}: `, '') ?? headline;
-    const blocker = { kind: 'Check', name: this.check, reason, message };
-    this.own = { key: goesOn ? own.key : troubleKey(blocker), blocker, since: goesOn ? own.since : now() };
+  /** Stands for the check itself where no object is in the way, as in an outage or with too few objects. */
+  private blockerOfCheck({ reason, message, remark, headline }: CheckResult): Blocker {
+    const result = pending(reason, join('; ', message, remark) || headline);
+    return { ...toBlocker({ ref: { kind: 'Check', name: this.check }, result }), causeKey: reason };
   }
 }

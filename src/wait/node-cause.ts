@@ -1,11 +1,11 @@
 // While the API server does not serve, one of its own nodes can still see why.
+import { toBlocker } from '../checks/blocker.js';
 import type { PollCheck } from '../checks/check.js';
 import { hostStaticPods } from '../checks/host-static-pods.js';
-import type { CheckResult } from '../checks/result.js';
+import { pending, type Blocker, type CheckResult } from '../checks/result.js';
 import { resultOf } from '../checks/set/tally.js';
 import type { Evaluator } from '../evaluate/evaluator.js';
 import type { Cluster } from '../kube/cluster.js';
-import type { Blocker } from '../params/types.js';
 import { within } from '../util/async.js';
 import type { OpenShared, Shared } from './shared.js';
 
@@ -32,11 +32,11 @@ export function ownControlPlane(cluster: Cluster): PollCheck<CheckResult> {
 }
 
 /** The blockers of a result that the API server itself is the reason for, and otherwise none. */
-function serverBlockers({ state, reason, cause = '', blockers }: CheckResult): Blocker[] {
+function serverBlockers({ state, reason, message = '', blockers }: CheckResult): Blocker[] {
   const [first] = blockers;
   if (first) return first.kind === SERVER.kind && first.name === SERVER.name ? blockers : [];
   const isServer = state === 'unknown' && ['Unreachable', 'Forbidden', 'Unauthorized'].includes(reason);
-  return isServer ? [{ ...SERVER, reason, message: cause.replace(`${reason}: `, '') }] : [];
+  return isServer ? [toBlocker({ ref: SERVER, result: pending(reason, message) })] : [];
 }
 
 /** Puts what the node shows in front. The state and the reason stay. */
@@ -45,8 +45,8 @@ function withNode(plain: CheckResult, node: Evaluator): CheckResult {
   const seen = blockers.filter(({ reason }) => reason !== 'Unreachable');
   if (seen.length === 0) return plain;
   const all = [...seen, ...serverBlockers(plain)];
-  const cause = `API server: ${plain.reason}`;
-  return { ...plain, cause, lastSeen: undefined, blockers: all, blocked: all.length };
+  const remark = `API server: ${plain.reason}`;
+  return { ...plain, message: undefined, remark, lastSeen: undefined, blockers: all, blocked: all.length };
 }
 
 /** Whether the node may know more of why a result is as it is. */

@@ -1,13 +1,11 @@
-import { blockingOf, type CheckResult, type Details } from '../checks/result.js';
+import { withRemark, type CheckResult, type Details } from '../checks/result.js';
 import { confirmInstant, isOfOneInstant } from '../evaluate/instant.js';
 import type { Selection } from '../kube/selection/selection.js';
 import type { Clock } from '../params/clock.js';
-import type { Blocker } from '../params/types.js';
 import { charge, MS_PER_CHARACTER } from '../query/cost.js';
 import { stuckResult } from '../stuck/clock.js';
 import { backoffMs, now } from '../util/async.js';
 import { asError, NOT_READ_YET, UnavailableError } from '../util/errors.js';
-import { join } from '../util/text.js';
 import { isAboutServer, NodeCause } from './node-cause.js';
 import type { OpenShared, Shared } from './shared.js';
 
@@ -45,10 +43,8 @@ export interface Report extends Details {
   hostname?: string;
   context?: string;
   children?: Report[];
-  /** Gives the blockers with their causes looked up. */
-  explain?(): Promise<Blocker[]>;
-  /** In its place while the API server does not serve: gives the result with what this node shows by then. */
-  explainOnNode?(): Promise<CheckResult | undefined>;
+  /** Gives the result with its causes looked up anew, or nothing if that takes too long. */
+  explain?(): Promise<CheckResult | undefined>;
 }
 
 /** What a wait waits for: one check, or `all` or `any` of several parts. */
@@ -84,7 +80,7 @@ export function unknownResult(error: UnavailableError, last?: CheckResult): Chec
     state: 'unknown',
     reason: error.reason,
     headline: 'state unknown',
-    cause: `${error.reason}: ${error.message}`,
+    message: error.message,
     lastSeen: last,
     passed: 0,
     total: last?.total ?? 0,
@@ -111,6 +107,8 @@ export class CheckPart implements Part {
   /** Why the last read failed. */
   private failure?: Error;
   private failures = 0;
+  /** The latest result while the source was in sight, without its causes and with them. */
+  private plain?: CheckResult;
   private lastSeen?: CheckResult;
   /** Since when the source has been in sight without a break. Only that time counts for `stuck_for`. */
   private inSightSince?: number;
@@ -161,14 +159,13 @@ export class CheckPart implements Part {
     if (this.shared.hasUntoldNews && this.current.result.state === 'pending') this.update(false);
     const { check, hostname, cluster } = this.plan;
     const { result } = this.current;
-    const explain =
-      result.blockers.length > 0 || result.noneMatch ? this.shared.causes?.forReply(blockingOf(result)) : undefined;
-    const explainOnNode = this.node?.forReply;
+    const isExplained = result.state !== 'satisfied' && (result.blockers.length > 0 || result.noneMatch);
+    const explain = this.node?.forReply ?? (isExplained ? this.shared.causes?.forReply(this.plain!) : undefined);
     const details = result.details?.();
-    for (const value of (details?.matched ?? []).flatMap(({ fields = {} }) => Object.values(fields))) {
+    for (const value of (details?.matched ?? []).flatMap(({ ref }) => Object.values(ref.fields ?? {}))) {
       charge(JSON.stringify(value).length * MS_PER_CHARACTER);
     }
-    return { check, hostname, context: cluster?.name, result, explain, explainOnNode, ...details };
+    return { check, hostname, context: cluster?.name, result, explain, ...details };
   }
 
   selections(): Selection[][] {
@@ -240,21 +237,24 @@ export class CheckPart implements Part {
     const { evaluator, causes, stuck } = this.shared;
     this.inSightSince ??= now();
     clearTimeout(this.nextRead);
-    if (plain.state !== 'pending') return causes?.addTo(plain) ?? plain;
+    this.plain = plain;
+    const result = causes?.addTo(plain) ?? plain;
+    if (plain.state !== 'pending') return result;
 
     const { stuckMs } = this.owner.clock;
     const error = stuck?.oldest(this.inSightSince);
     const stuckAt = (error?.since ?? Infinity) + stuckMs;
     if (error && this.current.readAt >= stuckAt) {
-      const result = stuckResult(plain, error, stuckMs);
-      return { ...result, blockers: result.blockers.map((blocker) => causes?.known(blocker) ?? blocker) };
+      this.plain = stuckResult(plain, error, stuckMs);
+      return { ...this.plain, blockers: this.plain.blockers.map((blocker) => causes?.known(blocker) ?? blocker) };
     }
     const rereadAt = Math.min(stuckAt, evaluator.rereadAt);
     if (rereadAt < Infinity && !this.isReadUnderWay) this.readIn(rereadAt - now());
 
-    const result = causes?.addTo(plain) ?? plain;
     if (!stuck?.blindSpot) return result;
-    return { ...result, cause: join('; ', result.cause, `stuck_for may miss an error: ${stuck.blindSpot}`) };
+    const warning = `stuck_for may miss an error: ${stuck.blindSpot}`;
+    this.plain = withRemark(plain, warning);
+    return withRemark(result, warning);
   }
 
   /** The node is followed for as long as the results call for it. */

@@ -1,11 +1,10 @@
-import type { CheckResult } from '../checks/result.js';
-import { blockersOf, summarize, summary } from '../explain/summary.js';
+import { nameOf, type Blocker, type CheckResult } from '../checks/result.js';
+import { blockersOf, ownWords, summarize, summary } from '../explain/summary.js';
 import type { Clock } from '../params/clock.js';
-import type { Blocker, Moment } from '../params/types.js';
+import type { Moment } from '../params/types.js';
 import { now } from '../util/async.js';
 import { seconds, span } from '../util/text.js';
 import { Holdups } from './holdups.js';
-import { crashLoopOf, objectKey } from './trouble.js';
 
 export const UNREAD = 'reading the current state';
 /** The timeline keeps its first line, the latest few, and of the rest those that lasted longest. */
@@ -45,24 +44,17 @@ export function asLastSeen(result: CheckResult): CheckResult {
   return { ...result, parts, passed: parts.filter((part) => part.result.state === 'satisfied').length };
 }
 
-const gists = new WeakMap<CheckResult, string>();
+const isCrashLoop = ({ loop }: Blocker): boolean => loop?.type === 'crash';
 
-/** What must change for a new line: the line itself, but for the turns that a crash loop takes. */
-function gistOf(result: CheckResult): string {
-  let gist = gists.get(result);
-  if (gist !== undefined) return gist;
+/** A new line of progress is due when this changes. It is the line itself, but for the turns that a crash loop takes. */
+function progressKey(result: CheckResult): string {
   const blockers = blockersOf(result);
-  const loops = blockers.map(crashLoopOf);
-  const describe = (blocker: Blocker, index: number): string =>
-    `${objectKey(blocker)} ${loops[index] ?? blocker.reason + blocker.message}`;
-  const counts = [result, ...(result.parts?.map((part) => part.result) ?? [])].map(({ state, headline, cause }) => [
-    state,
-    headline,
-    cause,
-  ]);
-  gist = loops.some(Boolean) ? [counts, blockers.map(describe)].join() : summary(result);
-  gists.set(result, gist);
-  return gist;
+  if (!blockers.some(isCrashLoop)) return summary(result);
+  const checks = [result, ...(result.parts?.map((part) => part.result) ?? [])];
+  return [
+    checks.map((each) => [each.state, each.headline, ownWords(each)]),
+    blockers.map((each) => [each.kind, nameOf(each), isCrashLoop(each) ? each.causeKey : each.reason + each.message]),
+  ].join();
 }
 
 /** What one open wait has to say of itself: its latest line, and the timeline of earlier ones. */
@@ -72,6 +64,7 @@ export class Progress {
   result?: CheckResult;
   /** Absent until something holds the wait. */
   holdups?: Holdups;
+  private key?: string;
   private heldSince?: number;
   private callerLine?: string;
   /** Whether the caller's latest line quoted a log. */
@@ -88,7 +81,9 @@ export class Progress {
   update(result: CheckResult, heldSince: number | undefined): void {
     const holdChanged = this.clock.stableMs > 0 && heldSince !== this.heldSince;
     if (result === this.result && !holdChanged) return;
-    const isNews = !this.result || gistOf(result) !== gistOf(this.result);
+    const key = progressKey(result);
+    const isNews = key !== this.key;
+    this.key = key;
     this.result = result;
     this.heldSince = heldSince;
     if (isHeld(result)) this.holdups ??= new Holdups(this.check, this.clock.arrivedAt);

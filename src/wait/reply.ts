@@ -1,5 +1,5 @@
+import { toShown } from '../checks/blocker.js';
 import { nameOf, type CheckResult, type State } from '../checks/result.js';
-import { withBlockers } from '../explain/rules/causes.js';
 import { blockersOf, summarize, type SummaryOptions } from '../explain/summary.js';
 import type { Blocker, Holdup, Reply } from '../params/types.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
@@ -32,9 +32,7 @@ async function withCauses(report: Report): Promise<CheckResult> {
     const parts = children.map(({ check }, index) => ({ check, result: results[index]! }));
     return { ...result, parts, reason: results[result.culprit ?? -1]?.reason ?? result.reason };
   }
-  if (report.explainOnNode) return (await report.explainOnNode()) ?? result;
-  const blockers = await report.explain?.().catch(() => undefined);
-  return blockers ? withBlockers(result, blockers) : result;
+  return (await report.explain?.().catch(() => undefined)) ?? result;
 }
 
 function withHoldup(msg: string, holdup: Holdup): string {
@@ -67,8 +65,8 @@ export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request,
       elapsed: seconds(ending.elapsedMs),
       passed: result.passed,
       total: result.total,
-      blockers,
-      matched: report.matched?.map((match) => ({ ...match, after: times?.after(match, endedAt) ?? 0 })) ?? [],
+      blockers: blockers.map(toShown),
+      matched: report.matched?.map(({ ref, since }) => ({ ...ref, after: times?.after(since, endedAt) ?? 0 })) ?? [],
       held_by: times?.list(endedAt, blockers) ?? [],
       timeline: [],
       mark: report.mark,

@@ -51,13 +51,13 @@ export interface ObjectOptions {
 export function onObjects(check: ObjectCheck | CombinedCheck, { cluster, logs, findsStuck }: ObjectOptions): Create {
   const sets = ('sets' in check ? check.sets : [check]).map((set) => ({ set, choice: readChoice(set) }));
   return (listener) => {
-    const causes = new LiveCauses(cluster, logs, listener);
+    const causes = new LiveCauses({ cluster, logs }, { onChange: listener });
     const stuck = findsStuck ? new StuckClock() : undefined;
     let evaluations = 0;
     const onEvaluated: OnEvaluated = (key, member, related) => {
       // Waits that are past their budget must hear of a large set before all of it has been evaluated.
       if (++evaluations % TELL_EVERY === 0) scheduleInBackground(() => listener(false));
-      if (member && member.result.state !== 'satisfied') causes.touch();
+      if (member) causes.onObjectChanged(member.ref);
       return stuck?.update(key, member, related) ?? false;
     };
     const each = sets.map(({ set, choice }) => new ObjectEvaluator(set, choice, cluster, listener, onEvaluated));

@@ -160,10 +160,10 @@ export class Wait implements Owner {
     if (heldSince !== undefined) {
       const heldMs = now() - heldSince;
       const { stableMs } = this.clock;
-      const cause = `NotStable: it has held for ${span(heldMs)} of ${span(stableMs)}`;
+      const message = `it has held for ${span(heldMs)} of ${span(stableMs)}`;
       report.result =
         heldMs < stableMs
-          ? { ...result, state: 'pending', reason: 'NotStable', cause, culprit: undefined }
+          ? { ...result, state: 'pending', reason: 'NotStable', message, remark: undefined, culprit: undefined }
           : { ...unknownResult(NOT_CONFIRMED, result), parts: result.parts };
     }
     this.end(report.result.state === 'unknown' ? 'unknown' : 'pending', report);

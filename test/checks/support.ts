@@ -38,7 +38,13 @@ export function evaluate(name, params, objects, related = [], sight = {}) {
     if (matches(choice.query, object)) set.set(object.metadata.name, set.evaluate(object, reader));
   }
   const verdict = set.result();
-  return { ...verdict, line: summary(verdict), matched: set.matched(), mark: set.mark(), members: set.blocking() };
+  return {
+    ...verdict,
+    line: summary(verdict),
+    matched: set.matched().map(({ ref }) => ref),
+    mark: set.mark(),
+    members: verdict.blockers.map(({ finding }) => finding),
+  };
 }
 
 /** A copy of `object` with more metadata. */

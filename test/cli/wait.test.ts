@@ -71,7 +71,11 @@ needs('kubernetes-1.34')('untild wait', () => {
     const { code, stdout, stderr } = await call('', '{"name": ["up", "absent"], "timeout": 1}');
     const lines = stdout.trim().split('\n').map(JSON.parse);
     expect([code, stderr]).toEqual([1, '']);
-    expect(lines[0]).toEqual({ at: expect.any(Number), msg: expect.stringContaining('1 of 2 nodes ready') });
+    expect(lines[0]).toEqual({
+      at: expect.any(Number),
+      msg: expect.stringContaining('1 of 2 nodes ready'),
+      reason: 'NotFound',
+    });
     expect(lines.at(-1)).toMatchObject({ ok: false, outcome: 'timeout' });
     expect(JSON.parse((await call(' name=up', '{"name": "up"}')).stdout).msg).toContain('give it once');
   });

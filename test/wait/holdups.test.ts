@@ -1,6 +1,8 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { withClauses } from '../../src/checks/blocker.js';
+import { podTrouble } from '../../src/checks/objects/pod-trouble.js';
 import { PASS, pending } from '../../src/checks/result.js';
-import { resultOf } from '../../src/checks/set/tally.js';
+import { resultOf, Tally } from '../../src/checks/set/tally.js';
 import { UnavailableError } from '../../src/util/errors.js';
 import { unknownResult } from '../../src/wait/part.js';
 import { Progress } from '../../src/wait/progress.js';
@@ -11,12 +13,24 @@ const pods = (results) =>
     'pods ready',
     Object.entries(results).map(([name, result]) => ({ ref: { kind: 'Pod', name }, result })),
   );
-const SLOW = pending('ContainerCreating', 'container app is waiting');
-const NO_IMAGE = pending('ErrImagePull', 'container app cannot pull image "app:1": not found');
-const BACK_OFF = pending('ImagePullBackOff', 'container app cannot pull image "app:1"');
-const exited = (code) => pending('Error', `container app exited with ${code} again`);
-const crashing = (code) => pending('CrashLoopBackOff', `container app keeps crashing; last exit ${code} (Error)`);
+const app = (status) => podTrouble({ status: { containerStatuses: [{ name: 'app', image: 'app:1', ...status }] } });
+const SLOW = app({ state: { waiting: { reason: 'ContainerCreating' } } });
+const NO_IMAGE = app({ state: { waiting: { reason: 'ErrImagePull', message: 'not found' } } });
+const BACK_OFF = app({ state: { waiting: { reason: 'ImagePullBackOff' } } });
+const exit = (exitCode) => ({ terminated: { reason: 'Error', exitCode } });
+const exited = (code) => app({ restartCount: 1, state: exit(code) });
+const crashing = (code) => app({ state: { waiting: { reason: 'CrashLoopBackOff' } }, lastState: exit(code) });
 const OUTAGE = unknownResult(new UnavailableError('connection refused'));
+
+/** One set over time. Each of its results is made only when it is played. */
+function changingPods() {
+  const tally = new Tally();
+  const details = () => ({ matched: tally.passing().map(({ item, since }) => ({ ref: item.ref, since })) });
+  return (results) => () => {
+    for (const [name, result] of Object.entries(results)) tally.set(name, { ref: { kind: 'Pod', name }, result });
+    return { ...tally.result('pods ready'), details };
+  };
+}
 
 function open() {
   const clock = { arrivedAt: performance.now(), stableMs: 0 };
@@ -39,7 +53,7 @@ function open() {
 /** Shows each result to the waits for its number of seconds. */
 function play(waits, ...steps) {
   for (const [result, seconds = 0] of steps) {
-    for (const { progress } of [waits].flat()) progress.update(result);
+    for (const { progress } of [waits].flat()) progress.update(typeof result === 'function' ? result() : result);
     vi.advanceTimersByTime(seconds * 1000);
   }
 }
@@ -57,7 +71,7 @@ describe('where the time went', () => {
   });
 
   it('is counted for each object and cause, and a slow pass tells the longest', async () => {
-    const wait = open();
+    const [wait, pods] = [open(), changingPods()];
     play(
       wait,
       [pods({ a: SLOW, b: SLOW, c: PASS }), 3],
@@ -92,20 +106,24 @@ describe('where the time went', () => {
 
   it('stays with a blocker whose cause is looked up in steps', async () => {
     const wait = open();
-    const messages = [
-      '0 of 1 are available.',
-      '0 of 1 are available; pod a is waiting',
-      '0 of 1 are available; pod a is waiting; no volume',
-    ];
-    for (const message of messages) {
-      const result = pods({ a: pending('Unavailable', message) });
-      result.blockers[0].cause = message.split('available; ')[1];
-      play(wait, [result, 1]);
+    const plain = pods({ a: pending('Unavailable', '0 of 1 are available.') });
+    play(wait, [plain, 1]);
+    for (const found of [['pod a is waiting'], ['pod a is waiting', 'no volume']]) {
+      play(wait, [{ ...plain, blockers: [withClauses(plain.blockers[0], found, { cause: found.join('; ') })] }, 1]);
     }
-    expect((await wait.reply()).held_by).toMatchObject([{ message: messages[2], seconds: 3 }]);
+    const message = '0 of 1 are available; pod a is waiting; no volume';
+    expect((await wait.reply()).held_by).toMatchObject([{ message, seconds: 3 }]);
   });
 
-  it('counts from its own start for a wait that joins another, and shares the work', async () => {
+  it('goes by what a blocker is, however its message is worded', async () => {
+    const wait = open();
+    const reworded = (result, message) => pods({ a: { ...result, message } });
+    play(wait, [reworded(crashing(1), 'one thing'), 2], [reworded(exited(1), 'another'), 3]);
+    play(wait, [reworded(exited(2), 'another'), 1]);
+    expect(heldBy(await wait.reply())).toEqual(['a CrashLoopBackOff 5', 'a Error 1']);
+  });
+
+  it('counts from its own start for a wait that joins another', async () => {
     const slow = pods({ a: SLOW, b: PASS });
     const first = open();
     play(first, [slow, 20]);
@@ -113,7 +131,6 @@ describe('where the time went', () => {
     play([first, second], [slow, 5], [pods({ a: NO_IMAGE, b: PASS }), 1]);
     expect(heldBy(await first.reply())).toEqual(['a ContainerCreating 25', 'a ErrImagePull 1']);
     expect(heldBy(await second.reply())).toEqual(['a ContainerCreating 5', 'a ErrImagePull 1']);
-    expect(second.progress.holdups.scene).toBe(first.progress.holdups.scene);
   });
 
   it('is told for each part of all, and once for what held two of them', async () => {
@@ -123,7 +140,8 @@ describe('where the time went', () => {
       blockers: [],
       parts: results.map((result) => ({ check: 'pods', result })),
     });
-    play(wait, [all(pods({ a: SLOW }), pods({ a: SLOW, b: SLOW })), 2], [all(pods({ a: SLOW }), pods({ b: PASS })), 3]);
+    play(wait, [all(pods({ a: SLOW }), pods({ a: SLOW, b: SLOW })), 2]);
+    play(wait, [all(pods({ a: SLOW }), pods({ b: PASS })), 3]);
     const reply = await wait.reply();
     expect(heldBy(reply)).toEqual(['a ContainerCreating 5', 'b ContainerCreating 2']);
     expect(reply.results[1]).toMatchObject({ matched: [{ after: 2 }], held_by: [{ seconds: 2 }, { seconds: 2 }] });
@@ -138,7 +156,7 @@ describe('where the time went', () => {
     expect(timeline[1]).toMatchObject({ at: 1, msg: expect.stringContaining('stall'), left_out: { at: 21 } });
     expect(timeline.at(-1).msg).toContain('p499');
     expect(timeline.reduce((sum, { left_out }) => sum + 1 + (left_out?.count ?? 0), 0)).toBe(502);
-    expect(holdups.totals.length).toBeLessThan(20);
+    expect(holdups.ended.length).toBeLessThan(20);
     const longest = heldBy(await wait.reply());
     expect([longest.length, longest[0]]).toEqual([5, 'stall ContainerCreating 20']);
   });

@@ -23,7 +23,11 @@ export class Criteria {
   /** The text of every JSONPath and CEL expression. */
   private readonly expressions: string[];
 
-  constructor(params: Pick<ResourceParams, 'for' | 'until' | 'fail_when'>) {
+  /** `show` gives what messages call a CEL expression. */
+  constructor(
+    params: Pick<ResourceParams, 'for' | 'until' | 'fail_when'>,
+    private readonly show: (text: string, key: string) => string = (text) => text,
+  ) {
     this.forms = (params.for ?? []).map((text) => inKey('for', () => parseFor(text)));
     if (params.until !== undefined) this.until = parseCel('until', params.until);
     if (params.fail_when !== undefined) this.failWhen = parseCel('fail_when', params.fail_when);
@@ -71,13 +75,14 @@ export class Criteria {
     const { failWhen, until } = this;
     if (failWhen) {
       const fails = failWhen.test(object);
-      if (fails === true) return failed('FailWhen', `${failWhen.text} is true${valuesIn(failWhen, object)}`);
-      if (fails !== false && !fails.absent) return pending('ExpressionError', `${failWhen.text}: ${fails.error}`);
+      const shown = this.show(failWhen.text, 'fail_when');
+      if (fails === true) return failed('FailWhen', `${shown} is true${valuesIn(failWhen, object)}`);
+      if (fails !== false && !fails.absent) return pending('ExpressionError', `${shown}: ${fails.error}`);
     }
     for (const wanted of this.forms) {
       const result = evaluateFor(wanted, object);
       if (result !== PASS) return result;
     }
-    return until ? evaluateUntil(until, object) : PASS;
+    return until ? evaluateUntil(until, object, this.show(until.text, 'until')) : PASS;
   }
 }

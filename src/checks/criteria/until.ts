@@ -13,9 +13,10 @@ export function valuesIn({ reads }: Expression, self: unknown): string {
   return values.length > 0 ? ` (${values.slice(0, VALUES_SHOWN).join(', ')})` : '';
 }
 
-export function evaluateUntil(until: Expression, self: unknown): ObjectResult {
+/** `shown` is what messages call the expression. */
+export function evaluateUntil(until: Expression, self: unknown, shown = until.text): ObjectResult {
   const result = until.test(self);
   if (result === true) return PASS;
-  if (result === false) return pending('UntilFalse', `${until.text} is false${valuesIn(until, self)}`);
-  return pending(result.absent ? 'FieldMissing' : 'ExpressionError', `${until.text}: ${result.error}`);
+  if (result === false) return pending('UntilFalse', `${shown} is false${valuesIn(until, self)}`);
+  return pending(result.absent ? 'FieldMissing' : 'ExpressionError', `${shown}: ${result.error}`);
 }

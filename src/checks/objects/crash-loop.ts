@@ -5,7 +5,7 @@ import { FORBIDDEN, ifPermitted, mapReading, passIfForbidden, type Related } fro
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { leaseQuery } from './node.js';
 import { podsOf } from './pod-owner.js';
-import { errorStateOf, podTrouble, crashOf, type Crash } from './pod-trouble.js';
+import { errorStateOf, podTrouble, crashLoop, crashOf } from './pod-trouble.js';
 import { containersOf, hasEnded, isReady, lastExit, restartsOf } from './pod.js';
 
 /** Covers runs that vary a little, and the second or two that a kubelet takes to report an exit. */
@@ -15,11 +15,6 @@ const MAX_PROOF_MS = 60_000;
 const MAX_SKEW_MS = 5 * 60_000;
 /** The reasons of a container that was lost with its node, as in a reboot. That is no crash. */
 export const LOST = ['Unknown', 'ContainerStatusUnknown'];
-
-export interface CrashLoopResult extends ObjectResult {
-  /** The crash before the present run. */
-  crash?: Crash;
-}
 
 /**
  * How long a run must last to count, given the restarts before it and the length of the last run, or NaN if that is
@@ -49,7 +44,7 @@ function timeOnNode(pod: Pod, related: Related): number {
   return related.isNews(pod) ? -Infinity : Date.now() - MAX_SKEW_MS;
 }
 
-function briefRun(pod: Pod, container: ContainerStatus, related: Related): CrashLoopResult | undefined {
+function briefRun(pod: Pod, container: ContainerStatus, related: Related): ObjectResult | undefined {
   const { name, restartCount = 0, state, lastState } = container;
   const exit = lastState?.terminated;
   const lastRun = exit && {
@@ -64,7 +59,7 @@ function briefRun(pod: Pod, container: ContainerStatus, related: Related): Crash
   if (timeOnNode(pod, related) >= Date.parse(startedAt) + neededMs) return undefined;
   const message = `container ${name} ${describeRestarts(restartCount, neededMs)}`;
   const result = pending('CrashLooping', join('; ', message, lastExit(pod, container)), startedAt || undefined);
-  return { ...result, crash: crashOf(pod, container) };
+  return { ...result, crash: crashOf(pod, container), loop: crashLoop(name, exit?.exitCode) };
 }
 
 /** Passes a pod that is ready, and not merely between two crashes. */

@@ -6,6 +6,7 @@ import { maskLog } from '../../util/mask.js';
 import { join, span } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { containerProvingMs, describeRestarts, LOST } from './crash-loop.js';
+import { crashLoop } from './pod-trouble.js';
 import { restartsAlways } from './pod.js';
 
 /** No probe is in sight here, and a program that refuses its flags runs for a moment too. */
@@ -81,8 +82,9 @@ function evaluateRuns(name: string, [run, earlier]: Run[], at: number): Manifest
   if (!crash && neededMs > 0)
     return pending('CrashLooping', `container ${name} ${describeRestarts(run.restarts, neededMs)}`);
   if (!crash || LOST.includes(crash.reason)) return pending('Starting', `container ${name} is starting`);
-  const message = `container ${name} ${run.restarts >= 2 ? 'keeps crashing' : 'has crashed'}; ${describeExit(crash)}`;
-  return { ...pending('CrashLooping', message, timeOf(crash.finishedAt)), logFile: crash.logFile };
+  const loop = run.restarts >= 2 ? crashLoop(name, crash.exitCode) : undefined;
+  const message = `container ${name} ${loop ? 'keeps crashing' : 'has crashed'}; ${describeExit(crash)}`;
+  return { ...pending('CrashLooping', message, timeOf(crash.finishedAt)), loop, logFile: crash.logFile };
 }
 
 export function evaluateManifest(manifest: Manifest, node: NodeState): ManifestResult {

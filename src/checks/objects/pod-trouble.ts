@@ -2,7 +2,7 @@ import type { ContainerStatus, Pod } from '../../kube/objects.js';
 import { maskLog } from '../../util/mask.js';
 import { join } from '../../util/text.js';
 import { containersOf, exitMessage, hasEnded, lastExit, messageIsLog, restartsAlways, specOf } from './pod.js';
-import { pending, type ObjectResult } from '../result.js';
+import { pending, type ContainerRun, type Loop, type ObjectResult } from '../result.js';
 import { conditionOf, fromCondition } from './status.js';
 
 export const PULL_ERRORS = ['ErrImagePull', 'ImagePullBackOff'];
@@ -42,33 +42,42 @@ export function pullError(message: string): string {
     .replace(/^\S+: not found$/, 'not found');
 }
 
-function whyWaiting(pod: Pod, container: ContainerStatus): string {
-  const { reason = '', message = '' } = container.state?.waiting ?? {};
-  // After an edit, the status goes on naming the image of the last run.
-  const image = specOf(pod, container)?.image ?? container.image;
-  if (PULL_ERRORS.includes(reason)) return join(': ', `cannot pull image "${image}"`, pullError(message));
-  // The kubelet's message only repeats the names, with the length of the back-off.
-  if (reason === 'CrashLoopBackOff') return 'keeps crashing';
-  // The message may quote the container's command, or what its hook printed.
-  return join(': ', 'is waiting', maskLog(message));
+/** The loop of a container whose last run ended with this code, if it has had a run. */
+export function crashLoop(container: string, exitCode: number | undefined, isBackingOff = false): Loop | undefined {
+  return exitCode === undefined
+    ? undefined
+    : { type: 'crash', causeKey: `crash ${container} ${exitCode}`, isBackingOff };
 }
 
 function containerTrouble(pod: Pod, container: ContainerStatus): ObjectResult {
-  const { waiting, running, terminated } = container.state ?? {};
+  const { name, state: { waiting, running, terminated } = {}, lastState } = container;
   const isInit = pod.status?.initContainerStatuses?.includes(container) ?? false;
-  const who = `${isInit ? 'init container' : 'container'} ${container.name}`;
+  const who = `${isInit ? 'init container' : 'container'} ${name}`;
   if (terminated) {
-    const exited = `${who} exited with ${terminated.exitCode}${container.restartCount ? ' again' : ''}`;
+    const { reason = 'Exited', exitCode, finishedAt } = terminated;
+    const exited = `${who} exited with ${exitCode}${container.restartCount ? ' again' : ''}`;
     const message = join(': ', exited, exitMessage(pod, container, terminated));
-    return pending(terminated.reason ?? 'Exited', message, terminated.finishedAt);
+    return { ...pending(reason, message, finishedAt), loop: crashLoop(name, exitCode) };
   }
-  const tell = (reason: string, what: string): ObjectResult =>
-    pending(reason, join('; ', `${who} ${what}`, lastExit(pod, container)), running?.startedAt);
-  // Old kubelets put the error's text after its reason, so that is masked too.
-  if (!running) return tell(maskLog(waiting?.reason ?? 'Waiting'), whyWaiting(pod, container));
-  return isInit && !isSidecar(pod, container)
-    ? tell('Initializing', 'is still running')
-    : tell('NotReady', 'is running and not ready');
+  const result = (reason: string, what: string, loop?: Loop): ObjectResult => ({
+    ...pending(reason, join('; ', `${who} ${what}`, lastExit(pod, container)), running?.startedAt),
+    loop,
+  });
+  const lastCode = lastState?.terminated?.exitCode;
+  if (running && isInit && !isSidecar(pod, container)) return result('Initializing', 'is still running');
+  if (running) return result('NotReady', 'is running and not ready', crashLoop(name, lastCode));
+
+  const { reason = 'Waiting', message = '' } = waiting ?? {};
+  // The kubelet's message only repeats the names, with the length of the back-off.
+  if (reason === 'CrashLoopBackOff') return result(reason, 'keeps crashing', crashLoop(name, lastCode, true));
+  if (PULL_ERRORS.includes(reason)) {
+    // After an edit, the status goes on naming the image of the last run.
+    const image = specOf(pod, container)?.image ?? container.image;
+    const loop: Loop = { type: 'pull', causeKey: `pull ${image}`, isBackingOff: reason === 'ImagePullBackOff' };
+    return result(reason, join(': ', `cannot pull image "${image}"`, pullError(message)), loop);
+  }
+  // The message may quote the container's command, or what its hook printed. Old kubelets put that in the reason too.
+  return result(maskLog(reason), join(': ', 'is waiting', maskLog(message)));
 }
 
 export const isSidecar = (pod: Pod, container: ContainerStatus): boolean =>
@@ -150,25 +159,11 @@ export function isInError(pod: Pod): boolean {
   return unschedulable || containersOf(pod).some((container) => hasError(container) || crashed(container));
 }
 
-/** One run of a container that ended when it should not have, or that goes on and holds its pod up. */
-export interface Crash {
-  /** Differs from run to run. */
-  id: string;
-  pod: Pod;
-  container: string;
-  /** The kubelet has moved on from that run, as it has in a crash loop. */
-  previous: boolean;
-  /** While the container runs: whether this is that run, whose log may still grow, or the one before. */
-  run?: 'present' | 'previous';
-  /** The end of its log, if the kubelet has put that in the pod's status. */
-  logInStatus?: string;
-}
-
 /** The last crash of the container that holds the pod up or, in a pod that is ready again, of any container. */
 export function crashOf(
   pod: Pod,
   container = blockingContainer(pod) ?? containersOf(pod).find(({ lastState }) => lastState?.terminated),
-): Crash | undefined {
+): ContainerRun | undefined {
   const exit = container?.state?.terminated ?? container?.lastState?.terminated;
   // A container that is started again was not meant to end, whatever its exit code.
   if (!container || !exit || (exit.exitCode === 0 && (hasEnded(pod) || isDone(pod, container)))) return undefined;
@@ -183,7 +178,7 @@ export function crashOf(
 }
 
 /** The run whose log tells why a pod is not ready: the last crash, unless the container has long been running since. */
-export function tellingRun(pod: Pod): Crash | undefined {
+export function tellingRun(pod: Pod): ContainerRun | undefined {
   const crash = crashOf(pod);
   const container = blockingContainer(pod);
   const startedAt = container?.state?.running?.startedAt;

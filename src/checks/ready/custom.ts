@@ -15,7 +15,7 @@ import {
 import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { statusWith } from '../stale/basis.js';
-import type { KindRule, Rule, RuleResult } from './rule.js';
+import type { KindRule, Rule } from './rule.js';
 
 type Custom = KubeObject<unknown, Record<string, unknown>>;
 
@@ -112,7 +112,7 @@ function describeStatus(object: Custom): string[] {
   return [...conditions, ...fields].slice(0, FIELDS_LISTED);
 }
 
-function noSignal(object: Custom, { plural, group }: Resource): RuleResult {
+function noSignal(object: Custom, { plural, group }: Resource): ObjectResult {
   const suggestion = { [`${plural}.${group}`]: suggestRule(object) };
   const has = describeStatus(object);
   if (has.length === 0) {

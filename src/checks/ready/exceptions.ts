@@ -2,7 +2,7 @@
 import type { Matched, ReadyParams } from '../../params/types.js';
 import { findKind, findCategory, type Resource, type KindName } from '../../query/kinds.js';
 import { join } from '../../util/text.js';
-import type { CheckResult, Details } from '../result.js';
+import { withRemark, type CheckResult, type Details } from '../result.js';
 import { LISTED } from '../set/tally.js';
 import type { KindRule } from './rule.js';
 import type { NamedRules, WrittenRule, WrittenRules } from './written.js';
@@ -133,6 +133,6 @@ export class Exceptions {
       const others = result.details?.();
       return { ...others, notes: [...notes, ...(others?.notes ?? [])], ignored: ignored.slice(0, LISTED) };
     };
-    return { ...result, cause: join('; ', result.cause, ...notes) || undefined, details };
+    return { ...withRemark(result, ...notes), details };
   }
 }

@@ -5,13 +5,13 @@ import { kindNamed, apiVersionOf, KINDS, type KindName, type Resource } from '..
 import { RequestError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import type { CombinedCheck, ObjectCheck } from '../check.js';
-import { blockingOf, type CheckResult } from '../result.js';
+import type { CheckResult } from '../result.js';
 import { needOf, hasCount } from '../set/choice.js';
 import type { Need } from '../set/tally.js';
 import { workloadQueries } from '../stale/owned.js';
 import { Exceptions, someOf } from './exceptions.js';
 import { evaluateGoneJob } from './gone-job.js';
-import type { KindRule, RuleResult } from './rule.js';
+import type { KindRule } from './rule.js';
 import { ruleFor } from './rules.js';
 import { loadProductRule, type WrittenRules } from './written.js';
 
@@ -134,16 +134,14 @@ function setsOfKinds(params: ReadyParams, exceptions: Exceptions): Pick<Combined
 
 /** Gives each blocker that a rule might clear one hint, with the rules for all of them. */
 function withSuggestions(result: CheckResult): CheckResult {
-  const all = blockingOf(result);
-  const suggestionOf = ({ result: { suggestion } }: { result: RuleResult }): RuleResult['suggestion'] => suggestion;
-  if (!all.some(suggestionOf)) return result;
-  const advice = `If that is how it should be, add rules=${JSON.stringify(Object.assign({}, ...all.map(suggestionOf)))}.`;
-  const blocking = all.map((each) => {
-    if (!suggestionOf(each)) return each;
-    const hint = join(' ', each.result.hint, advice);
-    return { ...each, result: { ...each.result, hint }, blocker: { ...each.blocker, hint } };
+  const suggestions = result.blockers.map(({ finding }) => finding.result.suggestion).filter(Boolean);
+  if (suggestions.length === 0) return result;
+  const advice = `If that is how it should be, add rules=${JSON.stringify(Object.assign({}, ...suggestions))}.`;
+  const blockers = result.blockers.map((blocker) => {
+    const { suggestion, hint } = blocker.finding.result;
+    return suggestion ? { ...blocker, hint: join(' ', hint, advice) } : blocker;
   });
-  return { ...result, blockers: blocking.map(({ blocker }) => blocker), blocking: () => blocking };
+  return { ...result, blockers };
 }
 
 function statusNote(identities: Identity[]): string | false {

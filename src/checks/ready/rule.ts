@@ -11,17 +11,12 @@ export interface RuleContext {
   isNamed: boolean;
 }
 
-export interface RuleResult extends ObjectResult {
-  /** An entry of `rules` with which the object might pass. */
-  suggestion?: Record<string, string>;
-}
-
 /** Says whether one object is ready. Undefined leaves it out of the set. */
 export type Rule<O extends KubeObject = KubeObject> = (
   object: O,
   related: Related,
   context: RuleContext,
-) => RuleResult | undefined;
+) => ObjectResult | undefined;
 
 /** A rule, with what `ObjectCheck` needs to know about it. */
 export interface KindRule {

@@ -17,6 +17,9 @@ import type { KindRule } from './rule.js';
 
 const MAX_QUOTED_LENGTH = 80;
 
+/** In a message, a long expression would push out the values that it read, and the operator's words. */
+const briefly = (text: string, key: string): string => (text.length > MAX_QUOTED_LENGTH ? `its rule's "${key}"` : text);
+
 /** An `unless` that never holds lets every object pass, so what looks like several values in one is refused. */
 function parseUnless(text: string): For {
   const parsed = parseFor(text);
@@ -59,7 +62,7 @@ export class WrittenRule {
 
   constructor(private readonly params: RuleParams) {
     const { exists_when: existsWhen, observed_generation: generation } = params;
-    this.criteria = new Criteria(params);
+    this.criteria = new Criteria(params, briefly);
     if (this.criteria.forms.some(({ form }) => form === 'delete')) {
       throw new RequestError('for: a deletion is not readiness; use the check "resource"');
     }
@@ -132,13 +135,8 @@ export class WrittenRule {
   private withMessages(result: ObjectResult, object: KubeObject): ObjectResult {
     const texts = this.messages.flatMap((path) => path.find(object)).filter((value) => typeof value === 'string');
     const untold = [...new Set(texts)].filter((text) => !result.message.includes(text));
-    // A long expression would push out the values that it read, and the operator's words.
-    const isUnwritten = result.reason === 'FieldMissing' && !object.status && result.message.includes('status');
-    let message = isUnwritten ? 'no controller has written its status' : result.message;
-    for (const part of ['until', 'fail_when'] as const) {
-      const text = this.params[part];
-      if (text && text.length > MAX_QUOTED_LENGTH) message = message.replace(text, `its rule's "${part}"`);
-    }
+    const isUnwritten = result.reason === 'FieldMissing' && !object.status && this.criteria.basis.reads === 'status';
+    const message = isUnwritten ? 'no controller has written its status' : result.message;
     return { ...result, message: join('; ', message, ...untold) };
   }
 }

@@ -1,8 +1,8 @@
 import type { CombinedCheck } from '../check.js';
-import { blockingOf, type CheckResult } from '../result.js';
+import type { CheckResult } from '../result.js';
 import { applyCount, LISTED, PRECEDENCE } from './tally.js';
 
-const ENOUGH_PASS = { reason: 'Satisfied', cause: undefined, blockers: [], blocked: 0, blocking: () => [] };
+const ENOUGH_PASS = { reason: 'Satisfied', message: undefined, remark: undefined, blockers: [], blocked: 0 };
 
 function sum(results: CheckResult[], field: 'passed' | 'total' | 'blocked'): number {
   return results.reduce((total, result) => total + result[field], 0);
@@ -18,19 +18,18 @@ function firstListed<T>(results: CheckResult[], itemsOf: (result: CheckResult) =
 /** The results of a check's sets, as the result of one set of all their objects. */
 export function combine({ noun, need, finish }: CombinedCheck, ofSets: CheckResult[]): CheckResult {
   const results = ofSets.toSorted((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state));
-  const { state, reason, cause } = results[0]!;
+  const { state, reason, message, remark } = results[0]!;
   const result: CheckResult = {
     state,
     reason,
     headline: '',
-    cause: state === 'satisfied' ? results.find((each) => each.cause)?.cause : cause,
+    message,
+    remark: state === 'satisfied' ? results.find((each) => each.remark)?.remark : remark,
     passed: sum(results, 'passed'),
     total: sum(results, 'total'),
     blockers: firstListed(results, ({ blockers }) => blockers),
     blocked: sum(results, 'blocked'),
     mixedKinds: true,
-    blocking: () => firstListed(results, blockingOf),
-    passing: () => firstListed(results, (each) => each.passing?.() ?? []),
     details() {
       const details = results.map((each) => each.details?.() ?? {});
       const groups = new Set(details.flatMap((each) => each.groups ?? []));

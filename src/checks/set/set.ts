@@ -4,17 +4,17 @@ import { readFields } from '../../query/jsonpath.js';
 import { formatSelector } from '../../query/selector.js';
 import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
+import { toBlocker } from '../blocker.js';
 import type { ObjectCheck } from '../check.js';
 import type { Related } from '../reader.js';
-import { pending, unknown, type Absence, type CheckResult, type ObjectResult } from '../result.js';
+import { pending, unknown, type CheckResult, type Details, type Finding, type ObjectResult } from '../result.js';
 import { olderConditionIn } from '../stale/generation.js';
 import { unlessStale } from '../stale/stale.js';
 import type { Choice } from './choice.js';
 import { GONE_SINCE_MARK, type MarkEntry } from './marks.js';
-import { Tally, toBlocker, type Item, type Need } from './tally.js';
+import { Tally, type Item, type Need } from './tally.js';
 
 export interface Member extends Item {
-  object?: KubeObject;
   markEntry?: MarkEntry;
 }
 
@@ -51,7 +51,7 @@ function terminating({ metadata, spec }: KubeObject): ObjectResult {
 export function unservedResult(check: ObjectCheck, choice: Choice, message: string, isCertain: boolean): CheckResult {
   const none = { passed: 0, blockers: [], blocked: 0 };
   if (isCertain && check.absence?.missingKindOk && choice.need.count === 0) {
-    return { ...none, state: 'satisfied', reason: 'Satisfied', total: 0, headline: 'none left', cause: message };
+    return { ...none, state: 'satisfied', reason: 'Satisfied', total: 0, headline: 'none left', remark: message };
   }
   const total = Math.max(choice.need.count, choice.query.names?.length ?? 0);
   const headline = `0 of ${total} objects seen`;
@@ -63,13 +63,13 @@ export function unservedResult(check: ObjectCheck, choice: Choice, message: stri
     const count = blockers.length;
     return { state: 'pending', reason: result.reason, headline, passed: 0, total: count, blockers, blocked: count };
   }
-  return { ...none, state: 'pending', reason: 'KindNotServed', total, headline, cause: `KindNotServed: ${message}` };
+  return { ...none, state: 'pending', reason: 'KindNotServed', total, headline, message };
 }
 
 /** The rules that every check of objects shares, over a set that changes one object at a time. */
 export class ObjectSet {
   private readonly tally = new Tally<Member>();
-  private slotsToCome?: Iterator<[string, Absence]>;
+  private slotsToCome?: Iterator<[string, Finding]>;
   private readonly mustBeEmpty: boolean;
   private everSeen = false;
   /** Kept until an object changes, since many callers may ask for the same large mark. */
@@ -168,8 +168,7 @@ export class ObjectSet {
       tally.size === 0 &&
       selector.length > 0
     ) {
-      const item = { ref: { kind: 'Node', name: formatSelector(selector) }, result: NONE_MATCH };
-      result.noneMatch = { blocker: toBlocker(item), result: NONE_MATCH };
+      result.noneMatch = toBlocker({ ref: { kind: 'Node', name: formatSelector(selector) }, result: NONE_MATCH });
     }
     if (!this.mustBeEmpty) return result;
 
@@ -178,30 +177,23 @@ export class ObjectSet {
     result.total = Math.max(left, choice.query.names?.length ?? 0);
     result.passed = result.total - left;
     if (left === 0) {
-      result.cause = this.everSeen ? 'they were seen to go' : 'none was ever seen';
+      result.remark = this.everSeen ? 'they were seen to go' : 'none was ever seen';
     } else if (this.check.absence?.forDelete) {
       // The caller gave no count, so the object's own reason says more than TooMany.
       result.reason = result.blockers[0]!.reason;
-      result.cause = undefined;
+      result.message = undefined;
     }
     return result;
-  }
-
-  /** The result's blockers with their objects, in the same order. */
-  blocking(): Member[] {
-    return this.tally.blocking();
   }
 
   notes(): string[] {
     return this.tally.allNotes();
   }
 
-  passing(): Matched[] {
-    return this.tally.passing().map(({ ref }) => ref);
-  }
-
-  matched(): Matched[] {
-    return this.tally.passing().map(({ ref, object }) => ({ ...ref, fields: readFields(this.choice.fields, object) }));
+  matched(): Details['matched'] {
+    return this.tally.passing().map(({ item: { ref, object }, since }) => {
+      return { ref: { ...ref, fields: readFields(this.choice.fields, object) }, since };
+    });
   }
 
   mark(): string | undefined {
@@ -257,7 +249,7 @@ export class ObjectSet {
   }
 
   /** What must be there: the objects of a mark that forbids restarts, the named objects, and the check's own slots. */
-  private *expectedSlots(): Iterator<[string, Absence]> {
+  private *expectedSlots(): Iterator<[string, Finding]> {
     const { check, choice } = this;
     const { kind, namespace } = this.place;
     const marks = check.restarts?.marks;

@@ -1,22 +1,19 @@
 import sorted from 'sorted-btree';
-import type { Blocker, Matched } from '../../params/types.js';
-import { extend, fitted } from '../../util/objects.js';
-import { join, oneLine } from '../../util/text.js';
-import { nameOf, type Absence, type CheckResult, type ObjectResult, type State } from '../result.js';
-import { hintFor } from './hints.js';
+import { fitted } from '../../util/objects.js';
+import { now } from '../../util/async.js';
+import { oneLine } from '../../util/text.js';
+import { toBlocker } from '../blocker.js';
+import { nameOf, type Blocker, type CheckResult, type Finding, type State } from '../result.js';
 
 /** How many blockers, and how many matches, a reply lists. */
 export const LISTED = 100;
-const MAX_REASON_LENGTH = 200;
 
 /** The order of a reply: failed and degraded first, then the other blockers, then those that pass. */
 const RANK = { failed: 0, pending: 1, unknown: 2, satisfied: 3 };
 /** The first of these that any member is in is the state of the whole. */
 export const PRECEDENCE: State[] = ['failed', 'pending', 'unknown', 'satisfied'];
 
-export interface Item {
-  ref: Matched;
-  result: ObjectResult;
+export interface Item extends Finding {
   /** The expected slots that it fills. */
   fills?: string[];
 }
@@ -42,15 +39,15 @@ export function applyCount(
   { mode, count }: Need,
   { state, found, passed, unseen, required }: Counted,
   whyEmpty = 'none match',
-): { state: State; reason?: string; cause?: string } {
+): { state: State; reason?: string; message?: string } {
   const someSuffice = mode === 'min_passing';
   if (someSuffice && passed >= count) return { state: required ? 'pending' : 'satisfied' };
   if (!someSuffice && state === 'failed') return { state };
   if (mode === 'exact_count' && found > count) {
-    return { state: 'pending', reason: 'TooMany', cause: `TooMany: ${found} match, and exactly ${count} should` };
+    return { state: 'pending', reason: 'TooMany', message: `${found} match, and exactly ${count} should` };
   }
   if (state === 'satisfied' && passed < count) {
-    return { state: 'pending', reason: 'TooFew', cause: `TooFew: ${found > 0 ? `only ${found} match` : whyEmpty}` };
+    return { state: 'pending', reason: 'TooFew', message: found > 0 ? `only ${found} match` : whyEmpty };
   }
   if (someSuffice || state === 'unknown') return { state: passed + unseen >= count ? 'unknown' : 'pending' };
   return { state };
@@ -59,7 +56,8 @@ export function applyCount(
 interface Row<T> {
   /** The rank, the result's order, then the name. */
   sortKey: string;
-  item: T | Absence;
+  item: T | Finding;
+  since: number;
   /** It stands for an empty slot. */
   absent: boolean;
   blocker?: Blocker;
@@ -89,7 +87,7 @@ export class Tally<T extends Item = Item> {
   private readonly counts = { satisfied: 0, pending: 0, failed: 0, unknown: 0, required: 0, absent: 0 };
 
   /** Adds a slot, which blocks while no item fills it. All slots come before the first item. */
-  expect(slot: string, absence: Absence): void {
+  expect(slot: string, absence: Finding): void {
     const row = this.newRow(slot, absence, true);
     this.slots.set(slot, { row, filledBy: 0 });
     this.add(row);
@@ -122,26 +120,22 @@ export class Tally<T extends Item = Item> {
     const old = this.byKey.get(key);
     if (!old && !item) return false;
     if (old && item && looksTheSame(old.item, item)) {
-      old.item = item;
+      Object.assign(old.item, item);
       return false;
     }
     if (old) this.remove(old);
     this.byKey.delete(key);
     if (item) {
       const row = this.newRow(key, item, false);
+      if (old?.item.result.state === item.result.state) row.since = old.since;
       this.byKey.set(key, row);
       this.add(row);
     }
     return true;
   }
 
-  /** The items behind the result's blockers, in their order. */
-  blocking(): (T | Absence)[] {
-    return this.blockingRows().map(({ item }) => item);
-  }
-
-  passing(): T[] {
-    return this.firstRows(RANK.satisfied, RANK.satisfied + 1).map(({ item }) => item as T);
+  passing(): { item: T; since: number }[] {
+    return this.firstRows(RANK.satisfied, RANK.satisfied + 1) as { item: T; since: number }[];
   }
 
   /** `noun` is the words after the count. `whyEmpty` is the cause if the set is empty. */
@@ -154,12 +148,12 @@ export class Tally<T extends Item = Item> {
     const blockers = blocked === 0 ? [] : this.blockingRows().map((row) => (row.blocker ??= toBlocker(row.item)));
     const reason = counted.reason ?? blockers[0]?.reason ?? 'Satisfied';
     // Beside a blocker a note would only distract.
-    const cause = blocked > 0 ? counted.cause : join('; ', counted.cause, this.describeNotes()) || undefined;
+    const remark = blocked > 0 ? undefined : this.describeNotes();
 
     const total = Math.max(this.size + absent, need.count);
     const needed = need.mode === 'min_passing' && need.count < total ? ` (${need.count} needed)` : '';
     const headline = `${passed} of ${total} ${noun}${needed}`;
-    return { state, reason, headline, cause, passed, total, blockers, blocked };
+    return { state, reason, headline, message: counted.message, remark, passed, total, blockers, blocked };
   }
 
   allNotes(): string[] {
@@ -183,10 +177,15 @@ export class Tally<T extends Item = Item> {
     return pairs.map(([, row]) => row);
   }
 
-  private newRow(key: string, item: T | Absence, absent: boolean): Row<T> {
+  private newRow(key: string, item: T | Finding, absent: boolean): Row<T> {
     const { ref, result } = item;
     const rank = result.degraded ? RANK.failed : RANK[result.state];
-    return { sortKey: `${rank}${result.order ?? 0}${ref.name}\0${ref.namespace ?? ''}\0${absent}${key}`, item, absent };
+    return {
+      sortKey: `${rank}${result.order ?? 0}${ref.name}\0${ref.namespace ?? ''}\0${absent}${key}`,
+      item,
+      absent,
+      since: now(),
+    };
   }
 
   private add(row: Row<T>): void {
@@ -218,15 +217,6 @@ export class Tally<T extends Item = Item> {
   }
 }
 
-export function toBlocker({ ref, result }: Item): Blocker {
-  const reason = oneLine(result.reason, MAX_REASON_LENGTH);
-  const blocker: Blocker = extend(ref, { reason, message: oneLine(result.message), since: result.since });
-  blocker.hint = result.hint ?? hintFor([blocker]);
-  if (result.workloads) blocker.workloads = result.workloads;
-  if (result.log) blocker.log = result.log;
-  return blocker;
-}
-
 /** The result of a few things that must all pass. */
 export function resultOf(
   noun: string,
@@ -235,6 +225,6 @@ export function resultOf(
 ): CheckResult {
   const tally = new Tally();
   for (const item of items) tally.set(nameOf(item.ref), item);
-  const matched = tally.passing().map(({ ref }) => ref);
-  return { ...tally.result(noun, undefined, whyEmpty), passing: () => matched, details: () => ({ matched, mark }) };
+  const matched = tally.passing().map(({ item, since }) => ({ ref: item.ref, since }));
+  return { ...tally.result(noun, undefined, whyEmpty), details: () => ({ matched, mark }) };
 }

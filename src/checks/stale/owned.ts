@@ -25,7 +25,8 @@ function firstRollingOut(workloads: Workload[], related: Related): ObjectResult 
   for (const workload of workloads) {
     const result = olderStatus(workload) ?? evaluateRollout(workload, related, AS_OWNED);
     if (result.state === 'satisfied') continue;
-    return pending(result.reason, `its ${workload.kind} ${workload.metadata.name}: ${result.message}`);
+    const message = `its ${workload.kind} ${workload.metadata.name}: ${result.message}`;
+    return { ...pending(result.reason, message), loop: result.loop };
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import type { Crash } from '../../checks/objects/pod-trouble.js';
+import type { ContainerRun } from '../../checks/result.js';
 import type { Cluster } from '../../kube/cluster.js';
 import type { KubeObject } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
@@ -87,23 +87,30 @@ class WatchedQuery implements Subscriber {
 /** The look-ups for one blocker of an open wait. They rest on watches, so they cost no request while nothing changes. */
 export class LiveLookup implements Lookup {
   readonly live = true;
+  /** Something that the last explanation asked for may have changed since, or there has been none yet. */
+  hasChanged = true;
   private queries: WatchedQuery[] = [];
-  private asked: WatchedQuery[] = [];
+  private asked = this.queries;
   private lastLog?: { id: string; container: string; answer?: LogAnswer; pauseMs: number; staleAt: number };
   private repeat?: NodeJS.Timeout;
 
-  /** `onChange` is told when something that was asked for may have changed. */
   constructor(
     private readonly cluster: Cluster,
-    readonly onChange: () => void,
+    private readonly owner: { wakeIn(): void },
   ) {}
 
   get loading(): boolean {
     return this.asked.some(({ isLoading }) => isLoading);
   }
 
+  onChange(): void {
+    this.hasChanged = true;
+    this.owner.wakeIn();
+  }
+
   /** Runs an explanation, and from then on watches just what that asked for. */
   run<T>(explain: () => T): T {
+    this.hasChanged = false;
     this.asked = [];
     clearTimeout(this.repeat);
     const explained = explain();
@@ -120,7 +127,7 @@ export class LiveLookup implements Lookup {
     return watched.read() as T[];
   }
 
-  log(crash: Crash): LogAnswer | undefined {
+  log(crash: ContainerRun): LogAnswer | undefined {
     if (this.lastLog?.id !== crash.id || now() >= this.lastLog.staleAt) this.readLog(crash);
     const { answer, staleAt } = this.lastLog!;
     if (staleAt < Infinity) this.repeatIn(staleAt - now());
@@ -129,7 +136,7 @@ export class LiveLookup implements Lookup {
 
   repeatIn(ms: number): void {
     clearTimeout(this.repeat);
-    this.repeat = setTimeout(this.onChange, ms);
+    this.repeat = setTimeout(() => this.onChange(), ms);
   }
 
   /** All that it has seen, under the keys that a ReplyLookup uses. */
@@ -147,7 +154,7 @@ export class LiveLookup implements Lookup {
     this.run(() => {});
   }
 
-  private readLog(crash: Crash): void {
+  private readLog(crash: ContainerRun): void {
     const { id, pod, run } = crash;
     const last = this.lastLog;
     const container = `${pod.metadata.uid} ${crash.container} ${run === 'present'}`;

@@ -1,4 +1,4 @@
-import type { Crash } from '../../checks/objects/pod-trouble.js';
+import type { ContainerRun } from '../../checks/result.js';
 import type { Reader } from '../../checks/reader.js';
 import type { Client } from '../../kube/api/client.js';
 import type { Scope } from '../../kube/api/collection.js';
@@ -19,7 +19,7 @@ export interface Lookup extends Reader {
   readonly live: boolean;
   /** Something that this explanation has asked for is still being read. */
   readonly loading: boolean;
-  log(crash: Crash): LogAnswer | undefined;
+  log(crash: ContainerRun): LogAnswer | undefined;
   /** Has a live explanation made again after this time, even if nothing changes. */
   repeatIn?(ms: number): void;
 }
@@ -32,7 +32,7 @@ export function scopeOf({ kind, namespace, fieldSelector, metadataOnly }: Query<
 }
 
 /** The last lines of the run that crashed. It never rejects. */
-export async function readLog(client: Client, crash: Crash, signal: AbortSignal): Promise<LogAnswer> {
+export async function readLog(client: Client, crash: ContainerRun, signal: AbortSignal): Promise<LogAnswer> {
   const { name, namespace = '' } = crash.pod.metadata;
   const query = new URLSearchParams({
     container: crash.container,

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Crash } from '../../checks/objects/pod-trouble.js';
+import type { ContainerRun } from '../../checks/result.js';
 import type { Client } from '../../kube/api/client.js';
 import type { Scope } from '../../kube/api/collection.js';
 import { hasStatus } from '../../kube/api/errors.js';
@@ -94,7 +94,7 @@ export class LookupSource {
   }
 
   /** Each run's log is read once, however many waits it holds up. */
-  log(crash: Crash): Promise<LogAnswer> {
+  log(crash: ContainerRun): Promise<LogAnswer> {
     const known = this.logs.get(crash.id);
     if (known) return known;
     const reading = this.readLog(crash);
@@ -104,7 +104,7 @@ export class LookupSource {
     return reading;
   }
 
-  private async readLog(crash: Crash): Promise<LogAnswer> {
+  private async readLog(crash: ContainerRun): Promise<LogAnswer> {
     const kind = `pods/log ${crash.pod.metadata.namespace}`;
     if (this.isRefused(kind)) return 'forbidden';
     const answer = await readLog(this.pacedClient, crash, this.connection.signal);

@@ -1,4 +1,4 @@
-import type { Crash } from '../../checks/objects/pod-trouble.js';
+import type { ContainerRun, Loop } from '../../checks/result.js';
 import { UnavailableError } from '../../util/errors.js';
 
 /** One step on the way from a blocker to its root cause. */
@@ -13,7 +13,8 @@ export interface Cause {
   /** It is enough by itself, without the steps that led to it. */
   isRoot?: boolean;
   /** A container whose log may tell the rest. */
-  crash?: Crash;
+  crash?: ContainerRun;
+  loop?: Loop;
 }
 
 /** Wraps a rule that looks something up, so that it finds no cause while that can't be seen. The other rules go on. */

@@ -1,12 +1,9 @@
-import type { AnnotationResult } from '../../checks/node-annotations.js';
-import type { CrashLoopResult } from '../../checks/objects/crash-loop.js';
+import { joinClauses, withClauses } from '../../checks/blocker.js';
 import { hasPods } from '../../checks/objects/pod-owner.js';
 import { conditionsOf } from '../../checks/objects/status.js';
-import type { CheckResult, Blocking } from '../../checks/result.js';
-import type { RolloutResult } from '../../checks/rollout.js';
+import { withRemark, type Blocker, type CheckResult, type ObjectResult } from '../../checks/result.js';
 import { hintFor } from '../../checks/set/hints.js';
 import type { Claim, Node, Pod, Service, Workload } from '../../kube/objects.js';
-import type { Blocker } from '../../params/types.js';
 import { parseSelector } from '../../query/selector.js';
 import { extend, fitted } from '../../util/objects.js';
 import { join, oneLine } from '../../util/text.js';
@@ -24,13 +21,10 @@ import { behindCustom } from './owned.js';
 import { agentOn, behindPod, crashCause } from './pods.js';
 import { behindService, behindWorkload } from './workloads.js';
 
-/** How many blockers of one check are followed to their causes. */
-export const FOLLOWED = 10;
-
 /** With these reasons, the object in the cluster is not what the caller waits for, so its troubles are not the cause. */
 const NOT_AS_APPLIED = ['OtherObject', 'NotApplied'];
 
-function podCauses(pod: Pod, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
+function podCauses(pod: Pod, result: ObjectResult, mustGo: boolean, lookup: Lookup): Cause[] {
   if (mustGo && !pod.metadata.deletionTimestamp) return budgetsHolding(pod, lookup);
   if (mustGo || result.reason === 'Terminating') return behindPod(pod, lookup);
   // Such a pod still says that it is ready, and only its events tell of the pull.
@@ -38,29 +32,28 @@ function podCauses(pod: Pod, { result }: Blocking, mustGo: boolean, lookup: Look
   return [...crashCause(pod, result), ...behindPod(pod, lookup), ...pull];
 }
 
-function nodeCauses(node: Node, { result }: Blocking, mustGo: boolean, lookup: Lookup): Cause[] {
-  const { agent }: AnnotationResult = result;
+function nodeCauses(node: Node, result: ObjectResult, mustGo: boolean, lookup: Lookup): Cause[] {
   return [
-    ...(agent ? agentOn(node.metadata.name, agent, lookup) : []),
+    ...(result.agent ? agentOn(node.metadata.name, result.agent, lookup) : []),
     ...behindNode(node, result, lookup),
     ...(mustGo || result.reason === 'Cordoned' ? budgetsOnNode(node, lookup) : []),
   ];
 }
 
 /** The causes depend on the blocking object and not on the check, so every check that meets one gets them. */
-function causesOf(blocking: Blocking, lookup: Lookup): Cause[] {
-  const { blocker, result, object } = blocking;
+function causesOf(blocker: Blocker, lookup: Lookup): Cause[] {
+  const { result, object } = blocker.finding;
   if ((!object && blocker.kind !== 'Node') || NOT_AS_APPLIED.includes(result.reason)) return [];
   if (result.reason === 'NoneMatch' && !object) return nearestLabel(parseSelector([blocker.name]), lookup);
   if (!object) return (result.reason === 'NotFound' ? behindMissingNode : nodeTrouble)(blocker.name, lookup);
-  const { node, crash }: RolloutResult & CrashLoopResult = result;
+  const { node, crash } = result;
   if (crash) return [{ kind: 'Pod', reason: result.reason, message: result.message, crash }];
   if (node && result.reason === 'NoPodOnNode') return nodeTrouble(node, lookup);
 
   const mustGo = ['PodsRemain', 'StillExists'].includes(result.reason);
   const type = `${object.apiVersion} ${object.kind}`;
-  if (type === 'v1 Pod') return podCauses(object as Pod, blocking, mustGo, lookup);
-  if (type === 'v1 Node') return nodeCauses(object as Node, blocking, mustGo, lookup);
+  if (type === 'v1 Pod') return podCauses(object as Pod, result, mustGo, lookup);
+  if (type === 'v1 Node') return nodeCauses(object as Node, result, mustGo, lookup);
   if (type === 'v1 Namespace') return leftInNamespace(object, lookup);
 
   // An object's pods don't explain why it is still there, or why its controller has not seen it.
@@ -83,14 +76,9 @@ function newMessages(blocker: Blocker, causes: Cause[]): string[] {
   return said.slice(1);
 }
 
-/** Kubernetes ends some of its messages with a full stop, which has no place before a semicolon. */
-function joinClauses(clauses: string[]): string {
-  const last = clauses.length - 1;
-  return join('; ', ...clauses.map((clause, index) => (index < last ? clause.replace(/(?<!\.)\.$/, '') : clause)));
-}
-
 /** Which part of a long message is kept in `msg`. A node tells its own cause, and a workload has only counts. */
-function rootCause({ blocker, object }: Blocking, causes: Cause[], found: string[]): string | undefined {
+function rootCause(blocker: Blocker, causes: Cause[], found: string[]): string | undefined {
+  const { object } = blocker.finding;
   const root = causes.find(({ isRoot }) => isRoot);
   if (root) return oneLine(root.message);
   if (found.length === 0 || object?.kind === 'Pod') return undefined;
@@ -98,21 +86,22 @@ function rootCause({ blocker, object }: Blocking, causes: Cause[], found: string
   return tellsItself ? blocker.message : joinClauses(found);
 }
 
-function withCauses(blocking: Blocking, lookup: Lookup, access: LogAccess): Blocker[] {
-  const { blocker, result, object } = blocking;
-  if (blocker.kind === 'ClusterVersion' && object) return operatorsBehind(blocking, lookup);
-  if (blocker.kind === 'ClusterOperator' && result.order !== undefined) return behindOperator(blocking, lookup);
+function withCauses(blocker: Blocker, lookup: Lookup, access: LogAccess): Blocker[] {
+  const { result, object } = blocker.finding;
+  if (blocker.kind === 'ClusterVersion' && object) return operatorsBehind(blocker, lookup);
+  if (blocker.kind === 'ClusterOperator' && result.order !== undefined) return behindOperator(blocker, lookup);
 
-  const causes = causesOf(blocking, lookup);
+  const causes = causesOf(blocker, lookup);
   if (causes.length === 0) return [blocker];
   const found = newMessages(blocker, causes);
   const crash = causes.find((cause) => cause.crash)?.crash;
   const log = crash && logOf(crash, lookup, access);
-  const hint = join(' ', result.hint ?? hintFor([blocker, ...causes]), log?.hint);
+  const hasOwnHint = result.hint !== undefined || result.suggestion !== undefined;
+  const hint = join(' ', hasOwnHint ? blocker.hint : hintFor([blocker, ...causes]), log?.hint);
   return [
-    extend(blocker, {
-      message: joinClauses([blocker.message, ...found]),
-      cause: rootCause(blocking, causes, found),
+    withClauses(blocker, found, {
+      loop: causes.find(({ loop }) => loop)?.loop,
+      cause: rootCause(blocker, causes, found),
       hint: hint || undefined,
       log: log?.lines,
       log_run: log?.lines && crash?.run,
@@ -124,21 +113,22 @@ function withCauses(blocking: Blocking, lookup: Lookup, access: LogAccess): Bloc
  * Follows a blocker to its causes, as an operator would by hand. Returns it with what was found; a ClusterVersion
  * brings its operators along. It never throws: a custom resource may hold anything where a cause is looked for.
  */
-export function explain(blocking: Blocking, lookup: Lookup, access: LogAccess): Blocker[] {
+export function explain(blocker: Blocker, lookup: Lookup, access: LogAccess): Blocker[] {
   try {
-    return withCauses(blocking, lookup, access);
+    return withCauses(blocker, lookup, access);
   } catch {
-    return [blocking.blocker];
+    return [blocker];
   }
 }
 
 /** A result with its blockers explained. Others may have come first, as the operators behind a ClusterVersion do. */
 export function withBlockers(result: CheckResult, explained: Blocker[]): CheckResult {
-  if (result.noneMatch) return extend(result, { whyNone: explained[0]?.message });
+  if (result.noneMatch) return withRemark(result, explained[0]?.message);
   // Many operators may suffer from one node.
   const isRepeated = ({ kind, name }: Blocker, index: number): boolean =>
     kind === 'Node' && explained.findIndex((each) => each.kind === kind && each.name === name) < index;
   const blockers = fitted(explained.filter((blocker, index) => !isRepeated(blocker, index)));
   const blocked = result.blocked + blockers.length - result.blockers.length;
-  return extend(result, { blockers, blocked, reason: result.cause ? result.reason : (blockers[0] ?? result).reason });
+  const keepsReason = result.message ?? result.remark;
+  return extend(result, { blockers, blocked, reason: keepsReason ? result.reason : (blockers[0] ?? result).reason });
 }

@@ -1,9 +1,9 @@
-import type { Crash } from '../../checks/objects/pod-trouble.js';
+import type { ContainerRun } from '../../checks/result.js';
 import { lastLines, UNTRUSTED_HINT, type LogAccess } from '../lookup/logs.js';
 import type { Lookup } from '../lookup/lookup.js';
 
 /** The last lines of a container's run, or a hint on how to get them. */
-export function logOf(crash: Crash, lookup: Lookup, access: LogAccess): { lines?: string[]; hint?: string } {
+export function logOf(crash: ContainerRun, lookup: Lookup, access: LogAccess): { lines?: string[]; hint?: string } {
   if (access === 'off') return {};
   // A container that is merely slow is no reason for advice on logs.
   const hasCrashed = crash.run !== 'present';

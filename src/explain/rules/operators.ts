@@ -1,13 +1,11 @@
+import { toBlocker, withClauses } from '../../checks/blocker.js';
 import { evaluateOperator, NOT_ITS_TURN, operatorVersion } from '../../checks/cluster-operators.js';
-import type { VersionResult } from '../../checks/cluster-version.js';
 import { conditionsOf } from '../../checks/objects/status.js';
-import { PASS, pending, type ObjectResult, type Blocking } from '../../checks/result.js';
+import { PASS, pending, type Blocker, type ObjectResult } from '../../checks/result.js';
 import { refOf } from '../../checks/set/set.js';
-import { toBlocker } from '../../checks/set/tally.js';
 import type { ClusterOperator, KubeObject, Node } from '../../kube/objects.js';
-import type { Blocker } from '../../params/types.js';
 import { KINDS } from '../../query/kinds.js';
-import { join, oneLine } from '../../util/text.js';
+import { oneLine } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen } from './cause.js';
 import { busyMachines, machineState } from './machines.js';
@@ -70,20 +68,19 @@ function nodesTroubling(operator: string, lookup: Lookup): Blocker[] {
 const updatingNodes = ifSeen((lookup: Lookup) => busyMachines(lookup.objects<Node>({ kind: KINDS.node }), lookup));
 
 /** An operator with the line that tells, after the nodes that it suffers from. */
-export function behindOperator({ blocker, result }: Blocking, lookup: Lookup): Blocker[] {
+export function behindOperator(blocker: Blocker, lookup: Lookup): Blocker[] {
+  const { result } = blocker.finding;
   if (result.order === NOT_ITS_TURN) return [blocker];
   const nodes = nodesTroubling(blocker.name, lookup);
   // This operator's work is to update the nodes, and it says only that it is doing so.
   const updating = blocker.name === 'machine-config' && nodes.length === 0 ? updatingNodes(lookup) : [];
-  const work = join('; ', ...updating.map(({ message }) => message));
-  return [
-    ...nodes,
-    { ...blocker, message: join('; ', blocker.message, work), cause: work || tellingLine(result.message) },
-  ];
+  const work = updating.map(({ message }) => message);
+  return [...nodes, withClauses(blocker, work, { cause: work.join('; ') || tellingLine(result.message) })];
 }
 
 /** What holds up a ClusterVersion: the operators that it names, the degraded ones, those at work, and then itself. */
-export function operatorsBehind({ blocker, result, object }: Blocking, lookup: Lookup): Blocker[] {
+export function operatorsBehind(blocker: Blocker, lookup: Lookup): Blocker[] {
+  const { result, object } = blocker.finding;
   const names = namedBy(object!);
   const operators = lookup
     .objects<ClusterOperator>({ kind: KINDS.clusterOperator })
@@ -97,11 +94,8 @@ export function operatorsBehind({ blocker, result, object }: Blocking, lookup: L
 
   const others = rest.map(toBlocker);
   // Until the release has begun, no operator is holding it up.
-  if (result.reason === 'StaleStatus' || (result as VersionResult).notBegun)
-    return [blocker, toBlocker(leading), ...others];
-  const [first, ...after] = behindOperator({ blocker: toBlocker(leading), result: leading.result }, lookup) as [
-    Blocker,
-  ];
+  if (result.reason === 'StaleStatus' || result.notBegun) return [blocker, toBlocker(leading), ...others];
+  const [first, ...after] = behindOperator(toBlocker(leading), lookup) as [Blocker];
   // `msg` shows the first blocker, so that one also says where the whole upgrade stands.
   const message = `${oneLine(first.message, OPERATOR_MESSAGE)} (ClusterVersion: ${blocker.message})`;
   return [{ ...first, message, cause: first.cause ?? first.message }, ...after, ...others, blocker];

@@ -59,7 +59,7 @@ export function behindPod(pod: Pod, lookup: Lookup): Cause[] {
   // A ready pod has got past whatever it was warned of.
   const events = isReady(pod) && !pod.metadata.deletionTimestamp ? [] : podEvent(pod, lookup);
   // A pod on the host's network needs no network plugin.
-  const matters = ({ message }: Cause): boolean => !(pod.spec?.hostNetwork && message.includes('NetworkReady=false'));
+  const matters = ({ quoted }: Cause): boolean => !(pod.spec?.hostNetwork && quoted?.includes('NetworkReady=false'));
   return [...nodeTrouble(nodeName, lookup).filter(matters), ...events];
 }
 
@@ -68,8 +68,8 @@ export function crashCause(pod: Pod, result: ObjectResult): Cause[] {
   const crash = isReady(pod) ? crashOf(pod) : tellingRun(pod);
   if (!crash || (isReady(pod) && result.state !== 'failed')) return [];
   if (isReady(pod)) return [{ kind: 'Pod', reason: result.reason, message: result.message, crash }];
-  const { reason, message } = podTrouble(pod);
-  return [{ kind: 'Pod', reason, message, crash }];
+  const { reason, message, loop } = podTrouble(pod);
+  return [{ kind: 'Pod', reason, message, crash, loop }];
 }
 
 /** A pod that stands behind another blocker: its name and its trouble, and then what is behind that. */
@@ -77,13 +77,14 @@ export function describePod(pod: Pod, lookup: Lookup): Cause[] {
   const who = join(' on ', `pod ${pod.metadata.name}`, pod.spec?.nodeName);
   if (isReady(pod))
     return [{ kind: 'Pod', reason: 'Ready', message: `${who}: it is ready` }, ...behindPod(pod, lookup)];
-  const { reason, message } = podTrouble(pod);
+  const { reason, message, loop } = podTrouble(pod);
   const own = {
     kind: 'Pod',
     reason,
     message: `${who}: ${reason}: ${message}`,
     quoted: message,
     crash: tellingRun(pod),
+    loop,
   };
   return [own, ...behindPod(pod, lookup)];
 }

@@ -1,0 +1,58 @@
+// A blocker is data. Nothing reads its message to learn what it is, so any message can be reworded freely.
+import type { Blocker as ShownBlocker } from '../params/types.js';
+import { join, oneLine } from '../util/text.js';
+import type { Blocker, Finding, Loop } from './result.js';
+import { hintFor } from './set/hints.js';
+
+const MAX_REASON_LENGTH = 200;
+
+/**
+ * Whether a word may differ between two messages that have one cause. That is a word with a digit in it, or one that
+ * ends in the five random letters of a pod's name. Other programs give only text, so theirs can be compared no other way.
+ */
+export const isVariable = (word: string): boolean => /\d|-[bcdfghjklmnpqrstvwxz]{5}\b/.test(word);
+
+function causeKeyOf(reason: string, text: string, loop?: Loop): string {
+  return loop?.causeKey ?? [reason, ...text.split(' ').filter((word) => !isVariable(word))].join(' ');
+}
+
+export function toBlocker(finding: Finding): Blocker {
+  const { kind, name, namespace } = finding.ref;
+  const { since, workloads, log, loop } = finding.result;
+  const reason = oneLine(finding.result.reason, MAX_REASON_LENGTH);
+  const message = oneLine(finding.result.message);
+  const hint = finding.result.hint ?? hintFor([{ kind, name, reason, message }]);
+  const causeKey = causeKeyOf(reason, message, loop);
+  return { kind, name, namespace, reason, message, since, hint, workloads, log, finding, causeKey, loop };
+}
+
+/** Kubernetes ends some of its messages with a full stop, which has no place before a semicolon. */
+export function joinClauses(clauses: string[]): string {
+  const last = clauses.length - 1;
+  return join('; ', ...clauses.map((clause, index) => (index < last ? clause.replace(/(?<!\.)\.$/, '') : clause)));
+}
+
+const clausesOf = ({ clauses, message }: Blocker): string[] => clauses ?? [message];
+
+/** A blocker with what has been found behind it. `more.cause` is the root cause. */
+export function withClauses(blocker: Blocker, found: string[], more: Partial<Blocker>): Blocker {
+  const clauses = clausesOf(blocker).concat(found);
+  const message = joinClauses(clauses);
+  const loop = blocker.loop ?? more.loop;
+  const causeKey = causeKeyOf(blocker.reason, more.cause ?? message, loop);
+  return Object.assign({}, blocker, more, { message, clauses, loop, causeKey });
+}
+
+/** Whether two blockers of one object have the same cause. The later may only add what has been looked up since. */
+export function hasSameCause(earlier: Blocker, later: Blocker): boolean {
+  if (earlier.causeKey === later.causeKey) return true;
+  const [before, after] = [clausesOf(earlier), clausesOf(later)];
+  const onlyAdds = after.length > before.length && before.every((clause, index) => clause === after[index]);
+  return onlyAdds && earlier.reason === later.reason;
+}
+
+/** A blocker as callers and viewers get it. It no longer refers to its object. */
+export function toShown(blocker: Blocker): ShownBlocker {
+  const { kind, name, namespace, reason, message, since, hint, workloads, cause, log, log_run } = blocker;
+  return { kind, name, namespace, reason, message, since, hint, workloads, cause, log, log_run };
+}
