@@ -13,7 +13,7 @@ import type { KindName, Resource } from '../query/kinds.js';
 import type { Related } from './reader.js';
 import type { CheckResult, ObjectResult, Finding } from './result.js';
 import type { Restarts } from './set/marks.js';
-import type { Need } from './set/tally.js';
+import type { Need } from './set/count.js';
 import type { Basis } from './stale/basis.js';
 
 /** A check on a set of Kubernetes objects. ObjectSet does the choosing and counting, and deals with deletion. */
@@ -55,8 +55,6 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   restsOnAbsence?: boolean;
   /** Whether this Job or run-once pod, which was seen to finish, keeps its result when it is cleaned up. */
   keepsFinished?(object: O): boolean;
-  /** Present in a set of a CombinedCheck. With `sharesCount`, the count applies to the whole, and this set may be empty. */
-  combined?: { sharesCount: boolean };
 }
 
 /** Several sets that must all hold. Their objects are counted together, before `noun`. */
@@ -66,7 +64,7 @@ export interface CombinedCheck {
   /** The count that the sets share, if they do. */
   need?: Need;
   /** Adds what can be said only of the whole. */
-  finish?(this: void, result: CheckResult): CheckResult;
+  finish(this: void, result: CheckResult): CheckResult;
 }
 
 /** Everything that a polled check can observe. */

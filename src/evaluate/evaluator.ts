@@ -1,6 +1,5 @@
 import type { Related } from '../checks/reader.js';
-import type { CheckResult } from '../checks/result.js';
-import type { Member } from '../checks/set/set.js';
+import type { CheckResult, Finding } from '../checks/result.js';
 import type { Selection } from '../kube/selection/selection.js';
 import type { UnavailableError } from '../util/errors.js';
 
@@ -29,11 +28,12 @@ export interface Evaluator {
   readonly isShareable: boolean;
 }
 
-/** Told that the result may have changed. With `missed`, the source may have passed through states that were not seen. */
-export type Listener = (missed: boolean) => void;
-
-/**
- * Told of each object as it is evaluated, or has gone. What it reads through `related` becomes part of the evaluation.
- * Returns whether the waits must be told even if the result stays the same.
- */
-export type OnEvaluated = (key: string, member: Member | undefined, related: Related) => boolean;
+export interface Listener {
+  /** The result may have changed. With `missed`, the source may have passed through states that were not seen. */
+  onChange(missed: boolean): void;
+  /**
+   * An object has been evaluated, or has gone. What this reads through `related` becomes part of the evaluation.
+   * Returns whether `onChange` must follow even if the result stays the same.
+   */
+  onEvaluated(key: string, finding: Finding | undefined, related: Related): boolean;
+}

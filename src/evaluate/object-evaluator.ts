@@ -1,325 +1,109 @@
-import type { ObjectCheck } from '../checks/check.js';
-import { hasFinished } from '../checks/objects/finished.js';
-import type { Related } from '../checks/reader.js';
-import type { CheckResult, Details } from '../checks/result.js';
+import type { CombinedCheck, ObjectCheck } from '../checks/check.js';
+import type { CheckResult } from '../checks/result.js';
 import type { Choice } from '../checks/set/choice.js';
-import { ObjectSet, unservedResult, type Member, type Place } from '../checks/set/set.js';
-import { parseVersion } from '../kube/api/collection.js';
-import type { Served, Unserved } from '../kube/api/discovery.js';
+import { ObjectSet } from '../checks/set/set.js';
+import { Tally, type Member } from '../checks/set/tally.js';
+import { resultOfManyKinds, resultOfOneKind } from '../checks/set/wording.js';
 import type { Cluster } from '../kube/cluster.js';
-import type { KubeObject } from '../kube/objects.js';
-import { Selection, type Update } from '../kube/selection/selection.js';
-import type { Change } from '../kube/watch/cache.js';
-import { inOneStep } from '../query/cost.js';
-import type { Resource } from '../query/kinds.js';
-import { now } from '../util/async.js';
-import { asError, UnavailableError } from '../util/errors.js';
-import { hasTime, schedule } from '../util/slices.js';
-import { join } from '../util/text.js';
-import type { Evaluator, Listener, OnEvaluated } from './evaluator.js';
-import { NodeLeases } from './node-leases.js';
-import { RelatedSelections } from './related.js';
-import { NO_READ, Sightings } from './sightings.js';
+import type { Selection } from '../kube/selection/selection.js';
+import { UnavailableError } from '../util/errors.js';
+import { schedule } from '../util/slices.js';
+import type { Evaluator, Listener } from './evaluator.js';
+import { SetEvaluator } from './set-evaluator.js';
 
-/** Without a new read, a result stands only if the server has shown within this time that it is current. */
-const RECENT_MS = 5000;
-
-const NOTHING_RECENT = new UnavailableError('the API server did not answer the last read in time');
-const OVERLOADED = new UnavailableError('untild could not evaluate the latest changes in time', 'Overloaded');
 const CLUSTER_CHANGED = new UnavailableError(
   'the context got another server or CA during the wait, and on another cluster everything looks gone; ' +
     'if it is the same cluster, repeat the call',
   'ClusterChanged',
 );
 
-/** Changes that are evaluated together, and then shown in one step. So a result is always of a state that existed. */
-interface Batch {
-  /** Each changed key with its latest object, or with undefined if it is gone. */
-  objects: Map<string, KubeObject | undefined>;
-  members: Map<string, Member | undefined>;
-  missed: boolean;
-  /** The waits must be told of it, even if the result stays the same. */
-  mustTell?: boolean;
-  /** The selection's kind and error as of the batch's last change. */
-  kind?: Served | Unserved;
-  error?: Error;
-  /** Called once the batch shows in the result. */
-  onShown: (() => void)[];
-}
-
-/** Where a kind's objects are, in the words that messages use. The groups are named only where there is a choice. */
-function placeOf({ resources, otherGroups, category }: Served, namespace?: string): Place {
-  if (category) return { kind: 'object', plural: `objects of the category ${category}` };
-  const { kind, plural, namespaced } = resources[0]!;
-  const qualified = resources.map((resource) => `${resource.plural}.${resource.group}`).join(' or ');
-  const others = otherGroups.length > 0 && `(not those of ${otherGroups.join(', ')})`;
-  return {
-    kind,
-    plural: resources.length > 1 || others ? join(' ', qualified, others) : plural,
-    namespace: namespaced && namespace !== '*' ? namespace : undefined,
-  };
-}
-
-/** A check on Kubernetes objects. It evaluates only the objects that changed, a few milliseconds at a time. */
+/** A check on Kubernetes objects. Most have one set, and `ready` has one for each kind and namespace, in one Tally. */
 export class ObjectEvaluator implements Evaluator {
-  private readonly selection: Selection;
-  private related?: RelatedSelections;
-  private readonly leases?: NodeLeases;
-  private sightings?: Sightings;
-  private lastRead = NO_READ;
+  private readonly tally: Tally;
+  private readonly sets: SetEvaluator[];
   private isWatching = false;
-  /** The version of the objects when the watch began. */
-  private watchedFrom?: bigint;
-  /** Jobs and pods that were seen to finish, and have been cleaned up since. */
-  private finished?: Map<string, KubeObject>;
+  /** The latest result, and whether a set has changed since it was made. */
+  private latest?: CheckResult;
+  private isOutdated = true;
 
-  /** The batch that is being evaluated, and the one that collects what arrives meanwhile. */
-  private current?: Batch;
-  private next?: Batch;
-
-  private set?: ObjectSet;
-  private kind?: Served | Unserved;
-  private error?: Error;
-  private fatal?: Error;
-  private cached?: CheckResult;
-
+  /** `choices` has one entry for each of the check's sets. */
   constructor(
-    private readonly check: ObjectCheck,
-    private readonly choice: Choice,
-    private readonly cluster: Cluster,
-    private readonly listener: Listener,
-    private readonly onEvaluated: OnEvaluated,
+    private readonly check: ObjectCheck | CombinedCheck,
+    choices: Choice[],
+    cluster: Cluster,
+    readonly listener: Listener,
   ) {
-    const query = check.readAhead
-      ? { ...choice.query, admit: (resource: Resource) => this.admit(resource) }
-      : choice.query;
-    this.selection = new Selection(cluster, query, (update) => this.onUpdate(update));
-    if (check.readsLeases) this.leases = new NodeLeases(cluster, choice.query.names);
+    const { sets, need } = 'sets' in check ? check : { sets: [check], need: undefined };
+    this.tally = new Tally(need ? [need] : choices.map((choice) => choice.need));
+    this.sets = sets.map(
+      (set, index) => new SetEvaluator(new ObjectSet(set, choices[index]!, this.tally, index), cluster, this),
+    );
   }
 
   get isShareable(): boolean {
-    return this.finished === undefined;
+    return this.sets.every(({ isShareable }) => isShareable);
   }
 
   get rereadAt(): number {
-    return this.sightings?.nextDueAt ?? Infinity;
+    return this.sets.reduce((earliest, { rereadAt }) => Math.min(earliest, rereadAt), Infinity);
   }
 
   get isBusy(): boolean {
-    return this.current !== undefined || this.next !== undefined;
+    return this.sets.some(({ isBusy }) => isBusy);
   }
 
   async refresh(only?: Set<Selection>): Promise<void> {
-    const began = now();
-    const own = !only || only.has(this.selection) ? this.selection.refresh() : undefined;
-    const leases = only ? undefined : this.leases?.refresh();
-    // If both reads fail, the caller is told about the objects that it asked for.
-    leases?.catch(() => {});
-    await Promise.all([own, this.related?.refresh(only)]);
-    await leases;
-    await this.evaluated();
-    if (!only) await this.afterRead(began);
-    // Evaluating may have asked for related objects for the first time, and those may lead to others.
-    while (this.related?.isLoading) {
-      await this.related.loaded();
-      await this.evaluated();
-    }
-    // If a watch failed while the other reads went on, its error now hides the objects. Reading them again clears it.
-    if (own && this.selection.error) {
-      await this.selection.refresh();
-      await this.evaluated();
-    }
-    if (this.related?.error) throw this.related.error;
+    // Hundreds of reads take turns. A timeout needs only those of the sets that are in the way, so they go first.
+    await Promise.all([...new Set([...this.pendingSets(), ...this.sets])].map((set) => set.refresh(only)));
   }
 
   watch(): void {
     if (this.isWatching) return;
     this.isWatching = true;
-    this.watchedFrom = this.selection.changedAt;
-    this.selection.watch();
-    this.related?.watch();
+    for (const set of this.sets) schedule(() => set.watch());
   }
 
   close(): void {
-    this.selection.close();
-    this.related?.close();
-    this.leases?.close();
+    for (const set of this.sets) schedule(() => set.close());
   }
 
   result(): CheckResult | UnavailableError {
-    const error = this.fatal ?? this.error;
-    if (error instanceof UnavailableError) return error;
-    if (error) throw error;
-    this.cached ??= this.kind!.isServed ? this.resultOfSet(this.set!, this.kind!) : this.resultWithoutKind(this.kind!);
-    return this.selection.origin.mayHaveChanged && this.restsOnAbsence(this.cached) ? CLUSTER_CHANGED : this.cached;
+    let unavailable: UnavailableError | undefined;
+    for (const { error } of this.sets) {
+      if (error && !(error instanceof UnavailableError)) throw error;
+      // A refusal can end the wait, so no outage may hide it.
+      if (!unavailable || (error?.refused && !unavailable.refused)) unavailable = error;
+    }
+    if (unavailable) return unavailable;
+
+    if (this.isOutdated) {
+      const { check, tally } = this;
+      const sets = this.sets.map(({ set }) => set);
+      this.latest = 'sets' in check ? resultOfManyKinds(check, sets, tally) : resultOfOneKind(sets[0]!, tally);
+      this.isOutdated = false;
+    }
+    const { state } = this.latest!;
+    return this.sets.some((set) => set.mayBeOfOtherCluster(state)) ? CLUSTER_CHANGED : this.latest!;
   }
 
   selections(): Selection[] {
-    return [this.selection, ...(this.related?.selections() ?? [])];
+    return this.sets.flatMap((set) => set.selections());
   }
 
   whyStale(): UnavailableError | undefined {
-    if (this.selections().some(({ heardAt }) => now() - heardAt > RECENT_MS)) return NOTHING_RECENT;
-    return this.isBusy ? OVERLOADED : undefined;
+    // Where all sets must hold, one that is known not to settles the result.
+    const mustAllHold = !('sets' in this.check && this.check.need?.mode === 'min_passing');
+    if (mustAllHold && this.pendingSets().some((set) => !set.whyStale())) return undefined;
+    return this.sets.map((set) => set.whyStale()).find(Boolean);
   }
 
-  private async admit(resource: Resource): Promise<void> {
-    await this.choice.query.admit?.(resource);
-    if (this.set || this.selection.isClosed) return;
-    const queries = this.check.readAhead!(resource, this.selection.namespace);
-    if (queries.length > 0) this.relatedSelections().readAhead(queries.map((query) => ({ ...query, optional: true })));
+  /** A set has changed its rows of the Tally. */
+  onRowsChanged(): void {
+    this.isOutdated = true;
   }
 
-  /** Evaluates again the objects that were waiting for a time, or whose Lease has only now been read. */
-  private async afterRead(began: number): Promise<void> {
-    // A long read shows things as they were when it began.
-    const serverTime = this.selection.serverTime - Math.floor((now() - began) / 1000) * 1000;
-    if (began > this.lastRead.began) this.lastRead = { began, serverTime };
-    const withLease = this.leases?.takeFound().map((node) => `/${node}`) ?? [];
-    const due = new Set(this.sightings?.takeDue(this.lastRead));
-    for (const key of withLease) if (this.selection.objects.has(key)) due.add(key);
-    if (due.size > 0) this.evaluateAgain(due, false);
-    await this.evaluated();
-  }
-
-  private onUpdate({ changes, missed }: Update): void {
-    const batch = this.nextBatch();
-    for (const change of changes) {
-      if (this.staysFinished(change)) continue;
-      this.finished?.delete(change.key);
-      // A backlog keeps only an object's latest state, so the one before it goes unseen.
-      if (batch.objects.has(change.key)) batch.missed = true;
-      batch.objects.set(change.key, change.after);
-    }
-    if (missed) batch.missed = true;
-    schedule(this.work);
-  }
-
-  private evaluateAgain(askers: Iterable<string>, missed: boolean): void {
-    const batch = this.nextBatch();
-    for (const key of askers) {
-      if (missed || batch.objects.has(key) || this.current?.objects.has(key)) batch.missed = true;
-      batch.objects.set(key, this.finished?.get(key) ?? this.selection.objects.get(key));
-    }
-    schedule(this.work);
-  }
-
-  private nextBatch(): Batch {
-    this.next ??= { objects: new Map(), members: new Map(), missed: false, onShown: [] };
-    this.next.kind = this.selection.kind;
-    this.next.error = this.selection.error;
-    return this.next;
-  }
-
-  /** Whether a change is only the clean-up of something that was seen to finish, which then keeps its result. */
-  private staysFinished({ key, before, after }: Change): boolean {
-    const { need } = this.choice;
-    const seen = this.finished?.get(key) ?? before;
-    if (!seen || seen.metadata.deletionTimestamp || !hasFinished(seen)) return false;
-    const isCleanedUp = !after || (after.metadata.uid === seen.metadata.uid && after.metadata.deletionTimestamp);
-    // Where there are too many, the wait is for that very clean-up.
-    const isTooMany = need.mode === 'exact_count' && (need.count === 0 || (this.set?.size ?? 0) > need.count);
-    if (!isCleanedUp || isTooMany || this.selection.origin.mayHaveChanged) return false;
-    if (!this.check.keepsFinished?.(seen)) return false;
-    (this.finished ??= new Map()).set(key, seen);
-    return true;
-  }
-
-  /** Resolves once all changes so far show in the result. */
-  private async evaluated(): Promise<void> {
-    const last = this.next ?? this.current;
-    if (last && !this.fatal) await new Promise<void>((resolve) => last.onShown.push(resolve));
-  }
-
-  private readonly work = (): void => {
-    try {
-      if (!this.current && this.next) this.begin(this.next);
-      const batch = this.current;
-      if (!batch || this.fatal || this.selection.isClosed) return;
-      if (this.set?.addSlots(hasTime) === false) return schedule(this.work);
-      for (const [key, object] of batch.objects) {
-        batch.objects.delete(key);
-        const member = inOneStep(() => this.evaluate(key, object, batch));
-        batch.members.set(key, member);
-        if (batch.objects.size > 0 && !hasTime()) return schedule(this.work);
-      }
-      this.show(batch);
-      if (this.next) schedule(this.work);
-    } catch (error) {
-      this.fatal = asError(error);
-      for (const batch of [this.current, this.next]) batch?.onShown.forEach((resolve) => resolve());
-      this.listener(true);
-    }
-  };
-
-  private begin(batch: Batch): void {
-    this.current = batch;
-    this.next = undefined;
-    if (!batch.kind?.isServed) return;
-    const place = placeOf(batch.kind, this.selection.namespace);
-    if (!this.set) {
-      this.set = new ObjectSet(this.check, this.choice, place);
-      const keys = (this.check.gone?.names ?? []).map((name) => `${place.namespace}/${name}`);
-      for (const key of keys) if (!batch.objects.has(key)) batch.objects.set(key, undefined);
-    }
-    this.set.place = place;
-  }
-
-  private evaluate(key: string, object: KubeObject | undefined, batch: Batch): Member | undefined {
-    this.related?.forget(key);
-    this.sightings?.forget(key);
-    const related: Related = {
-      objects: (query) => this.relatedSelections().get(key, query),
-      hasLasted: (id, ms) => (this.sightings ??= new Sightings()).hasLasted(key, id, ms, this.lastRead),
-      isServerPast: (time) => (this.sightings ??= new Sightings()).isServerPast(key, time, this.lastRead),
-      leaseOf: (node) => this.leases?.get(node),
-      isNews: ({ metadata }) => (parseVersion(metadata.resourceVersion) ?? 0) > (this.watchedFrom ?? Infinity),
-    };
-    const member = object ? this.set!.evaluate(object, related) : this.set!.evaluateGone(key.split('/')[1]!, related);
-    if (this.onEvaluated(`${this.set!.place.plural} ${key}`, member, related)) batch.mustTell = true;
-    return member;
-  }
-
-  private show(batch: Batch): void {
-    this.current = undefined;
-    this.related?.settle();
-    const error = batch.error ?? this.related?.error;
-    let isChanged = batch.kind !== this.kind || error?.message !== this.error?.message;
-    for (const [key, member] of batch.members) if (this.set!.set(key, member)) isChanged = true;
-    this.kind = batch.kind;
-    this.error = error;
-    if (isChanged) this.cached = undefined;
-    batch.onShown.forEach((resolve) => resolve());
-    if (isChanged || batch.missed || batch.mustTell) this.listener(batch.missed);
-  }
-
-  private relatedSelections(): RelatedSelections {
-    if (!this.related) {
-      this.related = new RelatedSelections(this.cluster, (...update) => this.evaluateAgain(...update));
-      if (this.isWatching) this.related.watch();
-    }
-    return this.related;
-  }
-
-  private resultOfSet(set: ObjectSet, { resources }: Served): CheckResult {
-    const result = set.result();
-    result.details = (): Details => ({
-      matched: set.matched(),
-      mark: set.mark(),
-      notes: set.notes(),
-      groups: [...new Set(resources.map(({ group }) => group))].filter(Boolean),
-    });
-    return result;
-  }
-
-  private resultWithoutKind({ message, isCertain }: Unserved): CheckResult {
-    return unservedResult(this.check, this.choice, message, isCertain);
-  }
-
-  /** Whether a result would look the same on a cluster that never had the objects in question. */
-  private restsOnAbsence({ state }: CheckResult): boolean {
-    const hasMark = (this.check.restarts?.marks.recorded.size ?? 0) > 0;
-    if (state === 'failed') return hasMark;
-    return state === 'satisfied' && (hasMark || this.choice.need.count === 0 || this.check.restsOnAbsence === true);
+  private pendingSets(): SetEvaluator[] {
+    const members: Member[] = this.latest?.blockers.map(({ finding }) => finding) ?? [];
+    return members.filter(({ result }) => result.state === 'pending').map(({ set = 0 }) => this.sets[set]!);
   }
 }

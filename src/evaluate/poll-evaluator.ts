@@ -35,11 +35,11 @@ export class PollEvaluator implements Evaluator {
   constructor(
     private readonly check: PollCheck,
     private readonly sources: Sources,
-    private readonly listener: Listener,
+    private readonly listener: Pick<Listener, 'onChange'>,
   ) {}
 
   async refresh(): Promise<void> {
-    if (await this.poll()) this.listener(false);
+    if (await this.poll()) this.listener.onChange(false);
   }
 
   watch(): void {
@@ -71,7 +71,7 @@ export class PollEvaluator implements Evaluator {
     const hasChanged = async (): Promise<boolean> => this.signal.aborted || (await this.poll());
     while (!this.signal.aborted) {
       await pWaitFor(hasChanged, { interval: this.check.everyMs, before: false });
-      this.listener(false);
+      this.listener.onChange(false);
     }
   }
 

@@ -111,7 +111,7 @@ export class Planner {
   private evaluatorFor(check: Check, options: ObjectOptions): Create {
     if (!('observe' in check)) return onObjects(check, options);
     const sources = sourcesFor(options.cluster, this.host, options.logs);
-    return (listener) => ({ evaluator: new PollEvaluator(check, sources, listener) });
+    return (listener) => ({ evaluator: new PollEvaluator(check, sources, { onChange: listener }) });
   }
 
   private namedCluster(context: string): Cluster {

@@ -1,8 +1,7 @@
 import { hash } from 'node:crypto';
 import type { ObjectCheck, CombinedCheck } from '../checks/check.js';
 import { readChoice } from '../checks/set/choice.js';
-import { CombinedEvaluator } from '../evaluate/combined-evaluator.js';
-import type { Evaluator, Listener, OnEvaluated } from '../evaluate/evaluator.js';
+import type { Evaluator, Listener as Observer } from '../evaluate/evaluator.js';
 import { ObjectEvaluator } from '../evaluate/object-evaluator.js';
 import { LiveCauses } from '../explain/live-causes.js';
 import type { LogAccess } from '../explain/lookup/logs.js';
@@ -15,6 +14,8 @@ import { scheduleInBackground } from '../util/slices.js';
 const PACE_MS = 100;
 const LARGE_SET = 50;
 const TELL_EVERY = 200;
+
+export type Listener = (missed: boolean) => void;
 
 /** What waits with the same parameters share. Only checks on objects have causes, and can be stuck. */
 interface Evaluation {
@@ -49,19 +50,22 @@ export interface ObjectOptions {
 
 /** Reads the check's choosers at once, so that a bad one is refused before the wait begins. */
 export function onObjects(check: ObjectCheck | CombinedCheck, { cluster, logs, findsStuck }: ObjectOptions): Create {
-  const sets = ('sets' in check ? check.sets : [check]).map((set) => ({ set, choice: readChoice(set) }));
+  const choices = ('sets' in check ? check.sets : [check]).map(readChoice);
   return (listener) => {
     const causes = new LiveCauses({ cluster, logs }, { onChange: listener });
     const stuck = findsStuck ? new StuckClock() : undefined;
     let evaluations = 0;
-    const onEvaluated: OnEvaluated = (key, member, related) => {
+    const onEvaluated: Observer['onEvaluated'] = (key, member, related) => {
       // Waits that are past their budget must hear of a large set before all of it has been evaluated.
       if (++evaluations % TELL_EVERY === 0) scheduleInBackground(() => listener(false));
       if (member) causes.onObjectChanged(member.ref);
       return stuck?.update(key, member, related) ?? false;
     };
-    const each = sets.map(({ set, choice }) => new ObjectEvaluator(set, choice, cluster, listener, onEvaluated));
-    return { evaluator: 'sets' in check ? new CombinedEvaluator(check, each) : each[0]!, causes, stuck };
+    return {
+      evaluator: new ObjectEvaluator(check, choices, cluster, { onChange: listener, onEvaluated }),
+      causes,
+      stuck,
+    };
   };
 }
 

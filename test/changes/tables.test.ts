@@ -1,13 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { ruleFor } from '../../src/checks/ready/rules.js';
 import { trim } from '../../src/kube/api/trim.js';
-import { matches } from '../../src/kube/watch/cache.js';
 import { readIdentities } from '../../src/params/manifests/read.js';
 import { isOtherVersion } from '../../src/query/image.js';
 import { podErrors } from '../../src/stuck/errors.js';
-import { UnavailableError } from '../../src/util/errors.js';
 import { applyRule, evaluate, meta } from '../checks/support.js';
-import { readerOf } from '../explain/reader.js';
+import { readerOf } from '../checks/reader.js';
 import { pool } from '../incidents/reports.js';
 import { condition, daemonSet, deployment, node, pod, statefulSet, timestamp } from '../lab/objects.js';
 
@@ -34,11 +32,8 @@ function table(title, rows) {
     it.each(rows)('%s', (_title, subject, expected, others = []) => {
       const [version, group = ''] = subject.apiVersion.split('/').reverse();
       const resource = { group, version, kind: subject.kind, plural: 'things', hasStatus: true };
-      const find = (query) => {
-        if (others.includes(query.kind.kind)) throw new UnavailableError('no', 'Forbidden');
-        return others.filter((each) => each.kind === (query.kind.kind ?? '') && matches(query, each));
-      };
-      const { state, reason } = applyRule(ruleFor(resource), subject, find, { resource, isNamed: true });
+      const entries = others.map((each) => (typeof each === 'string' ? { hidden: each } : each));
+      const { state, reason } = applyRule(ruleFor(resource), subject, entries, { resource, isNamed: true });
       expect(`${state} ${reason}`).toBe(expected);
     });
   });
@@ -74,7 +69,7 @@ table('generations', [
 const subscription = object('operators.coreos.com/v1alpha1', 'Subscription', {
   status: { state: 'AtLatestKnown', installedCSV: 'a' },
 });
-const csv = { ...object('v1', '', { status: { phase: 'Succeeded' } }) };
+const csv = object('operators.coreos.com/v1alpha1', 'ClusterServiceVersion', { status: { phase: 'Succeeded' } });
 
 table('the time since an edit', [
   ['holds a pass with no generation', edited(undated, NOW), JUST_EDITED],
@@ -305,7 +300,7 @@ describe('stuck_for passes over a crashing pod', () => {
   const crashing = (namespace, name, options) =>
     pod(namespace, name, { node: 'n', waiting: 'CrashLoopBackOff', ...options });
   function errors(check, params, subject, others = []) {
-    const [{ result }] = evaluate(check, params, [subject]).members;
+    const { result } = evaluate(check, params, [subject]).blockers[0].finding;
     return podErrors(subject, result, readerOf(others), () => {}).length;
   }
 

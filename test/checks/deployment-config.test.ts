@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { behindWorkload } from '../../src/explain/rules/workloads.js';
 import { podErrors } from '../../src/stuck/errors.js';
 import { UnavailableError } from '../../src/util/errors.js';
-import { readerOf } from '../explain/reader.js';
+import { readerOf } from './reader.js';
 import { condition, event, pod } from '../lab/objects.js';
 import { evaluate } from './support.js';
 

@@ -1,7 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { ruleFor } from '../../src/checks/ready/rules.js';
-import { matches } from '../../src/kube/watch/cache.js';
-import { UnavailableError } from '../../src/util/errors.js';
 import { condition, daemonSet, deployment, job, node, pod, statefulSet } from '../lab/objects.js';
 import { applyRule, deleting, evaluate, meta } from './support.js';
 
@@ -18,13 +16,7 @@ const object = (apiVersion, kind, fields, metadata) => ({
 function apply(subject, others = [], { hasStatus = true, isNamed = true } = {}) {
   const [version, group = ''] = subject.apiVersion.split('/').reverse();
   const resource = { group, version, kind: subject.kind, plural: `${subject.kind.toLowerCase()}s`, hasStatus };
-  const related = (query) => {
-    const isOfKind = (kind) => (query.kind.kind ?? query.kind.name).toLowerCase().startsWith(kind?.toLowerCase());
-    if (others.some(({ hidden }) => hidden && isOfKind(hidden))) throw new UnavailableError('no', 'Forbidden');
-    const sameKind = others.filter(({ kind }) => kind && (query.kind.kind ? kind === query.kind.kind : isOfKind(kind)));
-    return sameKind.filter((each) => matches(query, each));
-  };
-  return applyRule(ruleFor(resource), subject, related, { resource, isNamed });
+  return applyRule(ruleFor(resource), subject, others, { resource, isNamed });
 }
 
 function table(title, rows) {

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { PASS, failed, pending, unknown } from '../../src/checks/result.js';
+import { ObjectSet } from '../../src/checks/set/set.js';
 import { Tally } from '../../src/checks/set/tally.js';
+import { KINDS } from '../../src/query/kinds.js';
 import { job, node, pod } from '../lab/objects.js';
 import { deleting, evaluate, meta } from './support.js';
 
@@ -73,18 +75,19 @@ describe('choosing and counting', () => {
 
   it('gives the same result after any history as on its last state alone', () => {
     const choices = [PASS, pending('P', 'p'), pending('Q', 'q'), failed('F', 'f'), unknown('U', 'u'), undefined];
-    const expected = ['a', 'b'].map((name) => [name, { ref: { kind: 'T', name }, result: pending('NotFound', '') }]);
     const step = fc.tuple(fc.constantFrom(...'abcde'), fc.constantFrom(...choices));
     const need = fc.record({
       mode: fc.constantFrom('min_count', 'exact_count', 'min_passing'),
       count: fc.integer({ min: 1, max: 4 }),
     });
     const after = (steps, wanted) => {
-      const tally = new Tally();
-      for (const each of expected) tally.expect(...each);
-      for (const [name, result] of steps)
-        tally.set(name, result && { ref: { kind: 'T', name }, result, fills: [name] });
-      return tally.result('things', wanted);
+      const tally = new Tally([wanted]);
+      const choice = { query: { names: ['a', 'b'] }, need: wanted };
+      const set = new ObjectSet({ kind: KINDS.node }, choice, tally, 0);
+      const kind = { isServed: true, resources: [KINDS.node] };
+      set.update(kind, new Map());
+      for (const [name, result] of steps) set.update(kind, new Map([[name, result && { ref: { name }, result }]]));
+      return tally.result('things');
     };
     const property = fc.property(fc.array(step, { maxLength: 40 }), need, (steps, wanted) => {
       expect(after(steps, wanted)).toEqual(after(new Map(steps), wanted));

@@ -2,6 +2,8 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { registry } from '../../src/checks/registry.js';
 import { readChoice } from '../../src/checks/set/choice.js';
 import { ObjectSet } from '../../src/checks/set/set.js';
+import { Tally } from '../../src/checks/set/tally.js';
+import { resultOfOneKind } from '../../src/checks/set/wording.js';
 import { unlessStale } from '../../src/checks/stale/stale.js';
 import { summary } from '../../src/explain/summary.js';
 import { readParams } from '../../src/params/validate.js';
@@ -9,20 +11,13 @@ import { loadCel } from '../../src/query/cel.js';
 import { matches } from '../../src/kube/watch/cache.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
+import { readerOf } from './reader.js';
 
 await loadCel();
 
-/** What a check's reader says at the first read, with the API server's clock at ours and no Leases. */
-const AT_FIRST_READ = {
-  hasLasted: () => false,
-  isNews: () => false,
-  isServerPast: (time) => Date.now() >= time,
-  leaseOf: () => undefined,
-};
-
-/** What a rule of `ready` makes of one object. `objects` answers its queries for others. */
-export function applyRule(rule, object, objects, context) {
-  const related = { ...AT_FIRST_READ, objects };
+/** What a rule of `ready` makes of one object, with `others` for its reader. */
+export function applyRule(rule, object, others, context) {
+  const related = readerOf(others);
   return unlessStale(object, related, rule.basisOf(object), () => rule.evaluate(object, related, context));
 }
 
@@ -30,21 +25,17 @@ export function applyRule(rule, object, objects, context) {
 export function evaluate(name, params, objects, related = [], sight = {}) {
   const check = registry[name](readParams(name, params), 'host');
   const choice = readChoice(check);
-  const set = new ObjectSet(check, choice, { kind: 'Thing', plural: 'things', ...check.kind });
-  set.addSlots();
-  const find = (query) => related.filter((object) => object.kind === query.kind.kind && matches(query, object));
-  const reader = { ...AT_FIRST_READ, objects: find, ...sight };
-  for (const object of objects) {
-    if (matches(choice.query, object)) set.set(object.metadata.name, set.evaluate(object, reader));
-  }
-  const verdict = set.result();
-  return {
-    ...verdict,
-    line: summary(verdict),
-    matched: set.matched().map(({ ref }) => ref),
-    mark: set.mark(),
-    members: verdict.blockers.map(({ finding }) => finding),
-  };
+  const tally = new Tally([choice.need]);
+  const set = new ObjectSet(check, choice, tally, 0);
+  const resource = { kind: 'Thing', plural: 'things', ...check.kind };
+  const kind = { isServed: true, resources: [resource], otherGroups: [] };
+  set.locate(kind);
+  const reader = { ...readerOf(related), ...sight };
+  const chosen = objects.filter((object) => matches(choice.query, object));
+  set.update(kind, new Map(chosen.map((object) => [object.metadata.name, set.evaluate(object, reader)])));
+  const verdict = resultOfOneKind(set, tally);
+  const { matched, mark } = verdict.details();
+  return { ...verdict, line: summary(verdict), matched: matched.map(({ ref }) => ref), mark };
 }
 
 /** A copy of `object` with more metadata. */

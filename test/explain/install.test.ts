@@ -6,7 +6,7 @@ import { behindPod } from '../../src/explain/rules/pods.js';
 import { Progress } from '../../src/wait/progress.js';
 import { evaluate } from '../checks/support.js';
 import { node, pod } from '../lab/objects.js';
-import { readerOf } from './reader.js';
+import { readerOf } from '../checks/reader.js';
 
 describe('what a cluster that is being installed shows', () => {
   it.each([

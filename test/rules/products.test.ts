@@ -32,10 +32,9 @@ async function evaluate(key, { generation = 1, metadata, pods, ...fields }) {
     ...fields,
   };
   const object = JSON.parse(JSON.stringify(made), expand);
-  const owned = pods ? [deployment('x', 'a', { ready: pods === 'ready' ? 1 : 0 })] : [];
-  const objects = ({ kind }) => owned.filter((each) => each.kind === kind.kind);
+  const owned = pods ? [deployment('x', 'a', { ready: pods === 'ready' ? 1 : 0, owner: object })] : [];
   const rule = (await loadProductRule(resource)).over(ruleFor(resource));
-  return applyRule(rule, object, objects, { resource, isNamed: true });
+  return applyRule(rule, object, owned, { resource, isNamed: true });
 }
 
 it('no two files have a rule for the same kind', () => {

@@ -8,7 +8,7 @@ import { condition, daemonSet, deployment, event, job, pod, statefulSet } from '
 import { showing } from '../lab/observe.js';
 import { startRelay } from '../lab/relay.js';
 import { startUntild } from '../lab/untild.js';
-import { readerOf } from '../explain/reader.js';
+import { readerOf } from '../checks/reader.js';
 
 const WAITING = pending('NotReady', 'not yet');
 const PULL = /image pull/;

@@ -25,7 +25,7 @@ const OUTAGE = unknownResult(new UnavailableError('connection refused'));
 /** One set over time. Each of its results is made only when it is played. */
 function changingPods() {
   const tally = new Tally();
-  const details = () => ({ matched: tally.passing().map(({ item, since }) => ({ ref: item.ref, since })) });
+  const details = () => ({ matched: tally.passing().map(({ member, since }) => ({ ref: member.ref, since })) });
   return (results) => () => {
     for (const [name, result] of Object.entries(results)) tally.set(name, { ref: { kind: 'Pod', name }, result });
     return { ...tally.result('pods ready'), details };

@@ -7,7 +7,7 @@ import { join } from '../../util/text.js';
 import type { CombinedCheck, ObjectCheck } from '../check.js';
 import type { CheckResult } from '../result.js';
 import { needOf, hasCount } from '../set/choice.js';
-import type { Need } from '../set/tally.js';
+import { AT_LEAST_ONE } from '../set/count.js';
 import { workloadQueries } from '../stale/owned.js';
 import { Exceptions, someOf } from './exceptions.js';
 import { evaluateGoneJob } from './gone-job.js';
@@ -16,17 +16,11 @@ import { ruleFor } from './rules.js';
 import { loadProductRule, type WrittenRules } from './written.js';
 
 const NOUN = 'objects ready';
-const AT_LEAST_ONE: Need = { mode: 'min_count', count: 1 };
 /** With `objects`, these could only make the wait pass without some of them. */
 const CHOOSERS = ['kind', 'name', 'selector', 'field_selector', 'where', 'min_count', 'exact_count', 'min_passing'];
 
 /** The objects of one kind in one namespace. Which rule applies is known only once discovery has found the kind. */
-function setOf(
-  kind: Resource | KindName,
-  choose: ObjectParams,
-  exceptions: Exceptions,
-  sharesCount: boolean,
-): ObjectCheck {
+function setOf(kind: Resource | KindName, choose: ObjectParams, exceptions: Exceptions): ObjectCheck {
   // A category has several kinds.
   const kinds = new Map<string, { resource: Resource; builtIn: KindRule }>();
   const kindOf = (object: KubeObject): { resource: Resource; builtIn: KindRule } =>
@@ -42,7 +36,6 @@ function setOf(
     noun: NOUN,
     readsLeases: kind === KINDS.node,
     keepsFinished: (object) => ruleOf(object).keepsFinished?.(object) ?? true,
-    combined: { sharesCount },
     admit: (resource) => exceptions.admit(resource),
     async prepare(resource) {
       exceptions.expect(resource, choose.name);
@@ -113,7 +106,7 @@ function setsOfObjects(identities: Identity[], params: ReadyParams, exceptions: 
     .filter(({ members }) => members.length > 0)
     .map(({ kind, namespace, members }) => {
       const choose = { name: members.map(({ name }) => name), namespace, fields: params.fields };
-      return withGoneJobs(asApplied(setOf(kind, choose, exceptions, true), members, params.match_images), members);
+      return withGoneJobs(asApplied(setOf(kind, choose, exceptions), members, params.match_images), members);
     });
 }
 
@@ -128,7 +121,7 @@ function setsOfKinds(params: ReadyParams, exceptions: Exceptions): Pick<Combined
   const sharesCount = kinds.length > 1 && need.count > 0 && !(params.name && hasCount(params));
   return {
     need: sharesCount ? need : undefined,
-    sets: kinds.map((kind) => setOf(kind, params, exceptions, sharesCount)),
+    sets: kinds.map((kind) => setOf(kind, params, exceptions)),
   };
 }
 

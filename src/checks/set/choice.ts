@@ -8,7 +8,7 @@ import { inKey, RequestError } from '../../util/errors.js';
 import { extend } from '../../util/objects.js';
 import type { ObjectCheck } from '../check.js';
 import { refuseDropped } from '../criteria/dropped.js';
-import type { Need } from './tally.js';
+import { AT_LEAST_ONE, type Need } from './count.js';
 
 const COUNTS = ['min_count', 'exact_count', 'min_passing'] as const;
 
@@ -60,7 +60,7 @@ export function needOf({ choose, absence }: Pick<ObjectCheck, 'choose' | 'absenc
   if (absence?.forDelete && mode)
     throw new RequestError(`${mode}: cannot be given with for=delete; to wait for a count, drop for=delete`);
   if (absence?.forDelete) return { mode: 'exact_count', count: 0 };
-  if (!mode) return { mode: 'min_count', count: 1 };
+  if (!mode) return AT_LEAST_ONE;
   const count = choose[mode]!;
   // Across namespaces, one name can match any number of objects.
   if (names && choose.namespace !== '*') {

@@ -1,32 +1,23 @@
+import type { Served, Unserved } from '../../kube/api/discovery.js';
 import type { KubeObject } from '../../kube/objects.js';
 import type { Matched } from '../../params/types.js';
-import { readFields } from '../../query/jsonpath.js';
-import { formatSelector } from '../../query/selector.js';
 import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
-import { toBlocker } from '../blocker.js';
 import type { ObjectCheck } from '../check.js';
 import type { Related } from '../reader.js';
-import { pending, unknown, type CheckResult, type Details, type Finding, type ObjectResult } from '../result.js';
+import { pending, unknown, type Finding, type ObjectResult } from '../result.js';
 import { olderConditionIn } from '../stale/generation.js';
 import { unlessStale } from '../stale/stale.js';
 import type { Choice } from './choice.js';
-import { GONE_SINCE_MARK, type MarkEntry } from './marks.js';
-import { Tally, type Item, type Need } from './tally.js';
+import { GONE_SINCE_MARK } from './marks.js';
+import type { Member, Tally } from './tally.js';
 
-export interface Member extends Item {
-  markEntry?: MarkEntry;
+/** A place for an object that must exist, such as a named one. While no object fills it, its `absence` blocks. */
+interface Slot {
+  absence: Finding;
+  filledBy: number;
 }
 
-/** Where the objects turned out to be. */
-export interface Place {
-  kind: string;
-  plural: string;
-  namespace?: string;
-}
-
-const ANY_COUNT: Need = { mode: 'min_count', count: 0 };
-const NONE_MATCH = pending('NoneMatch', '');
 const STILL_EXISTS = pending('StillExists', 'it is not being deleted');
 const NOT_IN_MARK = pending('NotInMark', 'it was created after the mark, so it does not count');
 
@@ -47,71 +38,49 @@ function terminating({ metadata, spec }: KubeObject): ObjectResult {
   return pending('Terminating', join('; ', 'it is being deleted', held), metadata.deletionTimestamp);
 }
 
-/** The result while the server lacks the check's kind. `isCertain` if no part of the server that might have it is silent. */
-export function unservedResult(check: ObjectCheck, choice: Choice, message: string, isCertain: boolean): CheckResult {
-  const none = { passed: 0, blockers: [], blocked: 0 };
-  if (isCertain && check.absence?.missingKindOk && choice.need.count === 0) {
-    return { ...none, state: 'satisfied', reason: 'Satisfied', total: 0, headline: 'none left', remark: message };
-  }
-  const total = Math.max(choice.need.count, choice.query.names?.length ?? 0);
-  const headline = `0 of ${total} objects seen`;
-  if (check.combined) {
-    // Among the objects of other kinds, these show only if they are blockers too.
-    const kind = 'plural' in check.kind ? check.kind.kind : check.kind.name;
-    const result = pending('KindNotServed', message);
-    const blockers = (choice.query.names ?? ['*']).map((name) => toBlocker({ ref: { kind, name }, result }));
-    const count = blockers.length;
-    return { state: 'pending', reason: result.reason, headline, passed: 0, total: count, blockers, blocked: count };
-  }
-  return { ...none, state: 'pending', reason: 'KindNotServed', total, headline, message };
-}
-
-/** The rules that every check of objects shares, over a set that changes one object at a time. */
+/** One kind's objects under the rules that every check of objects shares. It keeps their rows of the check's Tally. */
 export class ObjectSet {
-  private readonly tally = new Tally<Member>();
-  private slotsToCome?: Iterator<[string, Finding]>;
-  private readonly mustBeEmpty: boolean;
-  private everSeen = false;
+  /** What the check's kind turned out to be, as of the last `update`. */
+  kind?: Served | Unserved;
+  /** The kind and the namespace as messages give them. They are known once the kind has been served. */
+  kindName = '';
+  namespace?: string;
+  /** How many objects it has. */
+  size = 0;
+  everSeen = false;
+  private slots?: Map<string, Slot>;
   /** Kept until an object changes, since many callers may ask for the same large mark. */
   private latestMark?: string;
 
+  /** `index` is its place among the check's sets. */
   constructor(
-    private readonly check: ObjectCheck,
-    private readonly choice: Choice,
-    public place: Place,
-  ) {
-    this.mustBeEmpty = choice.need.count === 0;
-    if (!this.mustBeEmpty) this.slotsToCome = this.expectedSlots();
+    readonly check: ObjectCheck,
+    readonly choice: Choice,
+    private readonly tally: Tally,
+    readonly index: number,
+  ) {}
+
+  private get mustBeEmpty(): boolean {
+    return this.choice.need.count === 0;
   }
 
-  /**
-   * Adds a slot for each object that must exist, such as a named one. It pauses when `mayGoOn` says no, and returns
-   * whether it has finished. Until it has, the set must not be used.
-   */
-  addSlots(mayGoOn = () => true): boolean {
-    while (this.slotsToCome) {
-      const next = this.slotsToCome.next();
-      if (next.done) this.slotsToCome = undefined;
-      else this.tally.expect(...next.value);
-      if (this.slotsToCome && !mayGoOn()) return false;
-    }
-    return true;
+  /** Takes note of where the objects are. It comes before the first of them is evaluated. */
+  locate({ resources, category }: Served, namespace?: string): void {
+    const { kind, namespaced } = resources[0]!;
+    this.kindName = category ? 'object' : kind;
+    this.namespace = namespaced && !category && namespace !== '*' ? namespace : undefined;
   }
 
-  get size(): number {
-    return this.tally.size;
-  }
-
-  /** The object as a member of the set, or undefined if it is none. The set changes only through `set`. */
+  /** The object as a member of the set, or undefined if it is none. The set changes only through `update`. */
   evaluate(chosen: KubeObject, related: Related): Member | undefined {
-    const { check } = this;
+    const { check, index: set } = this;
     let object = chosen;
     let result: ObjectResult | undefined;
     try {
       if (check.standIn) {
         if (chosen.metadata.deletionTimestamp) return undefined;
         const found = check.standIn(chosen, related);
-        if ('ref' in found) return found;
+        if ('ref' in found) return { ...found, set };
         object = found;
       }
       result = this.decide(object, related);
@@ -120,86 +89,90 @@ export class ObjectSet {
     }
     if (!result) return undefined;
     const ref = refOf(object);
-    const fills = this.tally.expectedOf([
-      `name ${ref.name}`,
-      `mark ${markKey(ref)}`,
-      `slot ${check.slots?.of(object)}`,
-    ]);
     const { restarts } = check;
     const markEntry = restarts?.marks.take
       ? restarts.marks.entryOf(markKey(ref), restarts.instance(object))
       : undefined;
-    return { ref, result, object, fills, markEntry };
+    return { ref, result, object, set, markEntry };
   }
 
   /** The same for a named object that is not there. */
   evaluateGone(name: string, related: Related): Member | undefined {
     const { gone, ignores } = this.check;
     if (!gone?.names.includes(name) || ignores?.(name)) return undefined;
-    const ref = { kind: this.place.kind, name, namespace: this.place.namespace };
+    const ref = { kind: this.kindName, name, namespace: this.namespace };
+    let result: ObjectResult;
     try {
-      return { ref, result: gone.evaluate(ref, related), fills: [`name ${name}`] };
+      result = gone.evaluate(ref, related);
     } catch (error) {
-      return { ref, result: unseen(error), fills: [`name ${name}`] };
+      result = unseen(error);
     }
+    return { ref, result, object: undefined, set: this.index };
   }
 
-  /** Returns whether the result may have changed. */
-  set(key: string, member: Member | undefined): boolean {
-    if (member && !member.result.leftOut) this.everSeen = true;
+  /** Puts these changes into the Tally in one step. Returns whether the result may have changed. */
+  update(kind: Served | Unserved | undefined, members: Map<string, Member | undefined>): boolean {
+    let isChanged = kind !== this.kind;
+    const slotsToShow = new Set(isChanged ? this.setKind(kind) : []);
+    for (const [key, member] of members) {
+      if (member && !member.result.leftOut) this.everSeen = true;
+      this.countIn(key, -1, slotsToShow);
+      if (this.setRow(key, member)) isChanged = true;
+      this.countIn(key, 1, slotsToShow);
+    }
+    for (const name of slotsToShow) {
+      const { absence, filledBy } = this.slots!.get(name)!;
+      const isShown = filledBy === 0 && kind?.isServed;
+      if (this.setRow(name, isShown ? this.asAbsent(absence) : undefined)) isChanged = true;
+    }
     this.latestMark = undefined;
-    return this.tally.set(key, member);
-  }
-
-  result(): CheckResult {
-    const { place, choice, tally } = this;
-    const where = place.namespace && `in namespace ${place.namespace}`;
-    const noun = this.check.noun.replace('%', place.plural);
-    const result = tally.result(
-      noun,
-      this.check.combined?.sharesCount ? ANY_COUNT : choice.need,
-      join(' ', 'none match', where),
-    );
-    const { selector = [] } = choice.query;
-    if (
-      place.kind === 'Node' &&
-      !this.check.combined &&
-      result.reason === 'TooFew' &&
-      tally.size === 0 &&
-      selector.length > 0
-    ) {
-      result.noneMatch = toBlocker({ ref: { kind: 'Node', name: formatSelector(selector) }, result: NONE_MATCH });
-    }
-    if (!this.mustBeEmpty) return result;
-
-    const left = tally.size;
-    result.headline = join(' ', `${left || 'no'} ${place.plural} left`, where);
-    result.total = Math.max(left, choice.query.names?.length ?? 0);
-    result.passed = result.total - left;
-    if (left === 0) {
-      result.remark = this.everSeen ? 'they were seen to go' : 'none was ever seen';
-    } else if (this.check.absence?.forDelete) {
-      // The caller gave no count, so the object's own reason says more than TooMany.
-      result.reason = result.blockers[0]!.reason;
-      result.message = undefined;
-    }
-    return result;
-  }
-
-  notes(): string[] {
-    return this.tally.allNotes();
-  }
-
-  matched(): Details['matched'] {
-    return this.tally.passing().map(({ item: { ref, object }, since }) => {
-      return { ref: { ...ref, fields: readFields(this.choice.fields, object) }, since };
-    });
+    return isChanged;
   }
 
   mark(): string | undefined {
     const marks = this.check.restarts?.marks;
-    if (marks?.take) this.latestMark ??= marks.encode(this.tally.items().map(({ markEntry }) => markEntry));
+    if (marks?.take) this.latestMark ??= marks.encode(this.tally.members().map(({ markEntry }) => markEntry));
     return this.latestMark;
+  }
+
+  private setRow(key: string, member: Member | undefined): boolean {
+    return this.tally.set(`${this.index} ${key}`, member);
+  }
+
+  private asAbsent(finding: Finding): Member {
+    return { ref: finding.ref, result: finding.result, set: this.index, isAbsent: true };
+  }
+
+  /** While the kind is not served, a row for each name says so in place of the slots. Returns the slots to show anew. */
+  private setKind(kind: Served | Unserved | undefined): Iterable<string> {
+    const wasServed = this.kind?.isServed;
+    this.kind = kind;
+    if (!kind || (kind.isServed && wasServed)) return [];
+    const asked = 'plural' in this.check.kind ? this.check.kind.kind : this.check.kind.name;
+    const result = kind.isServed ? undefined : pending('KindNotServed', kind.message);
+    for (const name of this.choice.query.names ?? ['*']) {
+      this.setRow(`kind ${name}`, result && this.asAbsent({ ref: { kind: asked, name }, result }));
+    }
+    if (kind.isServed && !this.mustBeEmpty) {
+      this.slots ??= new Map(this.expected().map(([name, absence]) => [name, { absence, filledBy: 0 }]));
+    }
+    return this.slots?.keys() ?? [];
+  }
+
+  /** Counts the Tally's member under `key` into its slots, or out of them. */
+  private countIn(key: string, change: 1 | -1, changedSlots: Set<string>): void {
+    const member = this.tally.get(`${this.index} ${key}`);
+    if (!member) return;
+    this.size += change;
+    if (!this.slots?.size) return;
+    const { ref, object } = member;
+    const others = object ? [`mark ${markKey(ref)}`, `node ${this.check.slots?.of(object)}`] : [];
+    for (const name of [`name ${ref.name}`, ...others]) {
+      const slot = this.slots.get(name);
+      if (!slot) continue;
+      slot.filledBy += change;
+      changedSlots.add(name);
+    }
   }
 
   private decide(object: KubeObject, related: Related): ObjectResult | undefined {
@@ -248,18 +221,16 @@ export class ObjectSet {
     return restarts.marks.evaluate(key, instance, restarts.startedAt?.(object), restarts.isFirstRun?.(object));
   }
 
-  /** What must be there: the objects of a mark that forbids restarts, the named objects, and the check's own slots. */
-  private *expectedSlots(): Iterator<[string, Finding]> {
-    const { check, choice } = this;
-    const { kind, namespace } = this.place;
+  /** What must be there: the objects of a mark that forbids restarts, the named objects, and a pod on each given node. */
+  private expected(): [slot: string, absence: Finding][] {
+    const { check, choice, kindName: kind, namespace } = this;
     const marks = check.restarts?.marks;
-    const namesInMark = new Set<string>();
-    for (const key of marks?.forbidsRestart ? marks.recorded.keys() : []) {
+    const marked = [...(marks?.forbidsRestart ? marks.recorded.keys() : [])].map((key): [string, Finding] => {
       const [markedNamespace, name = ''] = key.split('/');
-      namesInMark.add(name);
       const ref = { kind: check.standIn ? 'Pod' : kind, name, namespace: markedNamespace || undefined };
-      yield [`mark ${key}`, { ref, result: GONE_SINCE_MARK }];
-    }
+      return [`mark ${key}`, { ref, result: GONE_SINCE_MARK }];
+    });
+    const namesInMark = new Set(marked.map(([, { ref }]) => ref.name));
 
     const { names = [], selector = [], fieldSelector } = choice.query;
     const narrowed =
@@ -269,11 +240,13 @@ export class ObjectSet {
       check.slots ||
       (check.filter && !check.ignores);
     const result = pending('NotFound', `no such ${kind} ${narrowed ? 'matches' : 'exists'}`);
-    for (const name of names) {
-      if (!namesInMark.has(name) && !check.ignores?.(name))
-        yield [`name ${name}`, { ref: { kind, name, namespace }, result }];
-    }
-
-    for (const [name, absence] of check.slots?.wanted ?? []) yield [`slot ${name}`, absence];
+    const named = names
+      .filter((name) => !namesInMark.has(name) && !check.ignores?.(name))
+      .map((name): [string, Finding] => [`name ${name}`, { ref: { kind, name, namespace }, result }]);
+    const onNodes = [...(check.slots?.wanted ?? [])].map(([node, absence]): [string, Finding] => [
+      `node ${node}`,
+      absence,
+    ]);
+    return [...marked, ...named, ...onNodes];
   }
 }

@@ -8,8 +8,11 @@ export interface Read {
 
 export const NO_READ: Read = { began: -Infinity, serverTime: 0 };
 
-/** Answers a check's questions about time. Only a read shows that time has passed, since a watch may be behind. */
-export class Sightings {
+/**
+ * Answers a check's questions about time, and remembers when to evaluate each object again. Only a read shows that a
+ * state has lasted, since a watch may be behind.
+ */
+export class Timers {
   private readonly firstSeenAt = new Map<string, number>();
   /** For each object that waits for some time: when, by our clock, a read can show that it has come. */
   private readonly dueAt = new Map<string, number>();
