@@ -7,7 +7,8 @@ import { resultOf } from '../checks/set/tally.js';
 import type { Evaluator } from '../evaluate/evaluator.js';
 import type { Cluster } from '../kube/cluster.js';
 import { within } from '../util/async.js';
-import type { OpenShared, Shared } from './shared.js';
+import type { Evaluation } from './evaluation.js';
+import type { Open } from './shared.js';
 
 const POLL_MS = 1000;
 const REPLY_MS = 1000;
@@ -54,14 +55,14 @@ export const isAboutServer = (result: CheckResult): boolean => serverBlockers(re
 
 /** What this host adds to one check's results while they are about the server. All waits share one look a second. */
 export class NodeCause {
-  private readonly node: Shared;
+  private readonly node: Evaluation;
   private plain?: CheckResult;
 
   constructor(
-    private readonly open: OpenShared,
-    private readonly onChange: () => void,
+    private readonly open: Open,
+    readonly onChange: () => void,
   ) {
-    this.node = open(onChange);
+    this.node = open(this);
     void this.node.evaluator.refresh();
     this.node.evaluator.watch();
   }
@@ -74,13 +75,13 @@ export class NodeCause {
 
   /** Looks once more, for a reply. It gives nothing if that takes too long, and still works once this has closed. */
   readonly forReply = (): Promise<CheckResult | undefined> => {
-    const listener = (): void => {};
-    const node = this.open(listener);
+    const follower = { onChange(): void {} };
+    const node = this.open(follower);
     const looked = node.evaluator.refresh().then(() => withNode(this.plain!, node.evaluator));
-    return within(REPLY_MS, looked).finally(() => node.leave(listener));
+    return within(REPLY_MS, looked).finally(() => node.leave(follower));
   };
 
   close(): void {
-    this.node.leave(this.onChange);
+    this.node.leave(this);
   }
 }

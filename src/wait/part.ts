@@ -6,8 +6,9 @@ import { charge, MS_PER_CHARACTER } from '../query/cost.js';
 import { stuckResult } from '../stuck/clock.js';
 import { backoffMs, now } from '../util/async.js';
 import { asError, NOT_READ_YET, UnavailableError } from '../util/errors.js';
+import type { Evaluation, Follower } from './evaluation.js';
 import { isAboutServer, NodeCause } from './node-cause.js';
-import type { OpenShared, Shared } from './shared.js';
+import type { Open } from './shared.js';
 
 /** Without `stable_for`, a pass is confirmed by a read that finds no unseen change, or by this many that all agree. */
 const MAX_CONFIRMING_READS = 3;
@@ -16,9 +17,9 @@ const NO_ANSWER = new UnavailableError('the first read has had no answer');
 /** One validated check. */
 export interface CheckPlan {
   check: string;
-  open: OpenShared;
+  open: Open;
   /** What this host shows of the cluster's control plane. */
-  openNode?: OpenShared;
+  openNode?: Open;
   hostname?: string;
   /** The cluster that it reads, if any. */
   cluster?: { name?: string };
@@ -100,8 +101,8 @@ const NOT_READ: CheckResult = { ...unknownResult(NOT_READ_YET), unread: true };
  * One check of one wait. Its evaluator may be shared and may lag, so it is believed only after a read that began after
  * the request.
  */
-export class CheckPart implements Part {
-  private shared: Shared;
+export class CheckPart implements Part, Follower {
+  private shared: Evaluation;
   private node?: NodeCause;
   private readonly current: Status = { result: NOT_READ, readAt: -Infinity, isReading: false };
   /** Why the last read failed. */
@@ -123,7 +124,7 @@ export class CheckPart implements Part {
     private readonly plan: CheckPlan,
     private readonly owner: Owner,
   ) {
-    this.shared = plan.open(this.listener);
+    this.shared = plan.open(this);
   }
 
   refresh(): void {
@@ -156,7 +157,7 @@ export class CheckPart implements Part {
   }
 
   report(): Report {
-    if (this.shared.hasUntoldNews && this.current.result.state === 'pending') this.update(false);
+    if (this.shared.hasUntoldChange && this.current.result.state === 'pending') this.update(false);
     const { check, hostname, cluster } = this.plan;
     const { result } = this.current;
     const isExplained = result.state !== 'satisfied' && (result.blockers.length > 0 || result.noneMatch);
@@ -175,15 +176,18 @@ export class CheckPart implements Part {
   close(): void {
     clearTimeout(this.nextRead);
     this.node?.close();
-    this.shared.leave(this.listener);
+    this.shared.leave(this);
   }
 
-  private readonly listener = (missed: boolean): void => {
-    this.owner.onGrowth();
+  onChange(missed: boolean): void {
     if (this.failure || this.current.result.unread || this.owner.isClosed) return;
     this.update(missed);
     this.owner.onChange();
-  };
+  }
+
+  onGrowth(): void {
+    this.owner.onGrowth();
+  }
 
   private async read(onlyConfirm: boolean): Promise<void> {
     clearTimeout(this.nextRead);
@@ -221,8 +225,8 @@ export class CheckPart implements Part {
     // It remembers a Job that may have been cleaned up before this wait began, so this wait needs one of its own.
     while (this.current.readAt === -Infinity && !this.shared.evaluator.isShareable && !this.owner.isClosed) {
       const old = this.shared;
-      this.shared = this.plan.open(this.listener);
-      old.leave(this.listener);
+      this.shared = this.plan.open(this);
+      old.leave(this);
       await this.shared.evaluator.refresh();
     }
   }

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import type { Check } from '../checks/check.js';
 import { compileRules, type NamedRules } from '../checks/ready/written.js';
 import { registry } from '../checks/registry.js';
-import { PollEvaluator } from '../evaluate/poll-evaluator.js';
+import { namesOf } from '../checks/set/choice.js';
 import { logAccess, type LogAccess } from '../explain/lookup/logs.js';
 import type { Cluster, Clusters } from '../kube/cluster.js';
 import { readClock } from '../params/clock.js';
@@ -12,12 +12,13 @@ import { loadCel } from '../query/cel.js';
 import { forbidden, RequestError } from '../util/errors.js';
 import { giveWay } from '../util/slices.js';
 import { oneLine, quote } from '../util/text.js';
+import type { Create } from './evaluation.js';
 import type { Plan } from './group.js';
 import { labelOf } from './label.js';
 import { ownControlPlane } from './node-cause.js';
 import { checkTrust, mapParts, parseRequest, usesCel, WHOLE_WAIT, type Parsed } from './parse.js';
 import type { Request } from './request.js';
-import { SharedEvaluators, onObjects, type Create, type ObjectOptions, type OpenShared } from './shared.js';
+import { creatorOf, SharedChecks, type CheckOptions, type Open } from './shared.js';
 import { sourcesFor, type Host } from './sources.js';
 
 /** What all checks of one wait share. */
@@ -27,10 +28,17 @@ interface WholeWait {
   stuckMs: number;
 }
 
+/** The name of a check's one object, if nothing else of the check depends on that name. A mark is bound to it. */
+function onlyNameOf(check: Check, { name }: Parsed['params']): string | undefined {
+  if (!('choose' in check) || check.restarts || !Array.isArray(name)) return undefined;
+  const names = namesOf(check);
+  return names?.length === 1 ? names[0] : undefined;
+}
+
 /** Turns what a caller sent into a request that a Wait can run, or refuses it. */
 export class Planner {
-  private readonly evaluators = new SharedEvaluators();
-  private readonly nodes = new Map<string, OpenShared>();
+  private readonly checks = new SharedChecks();
+  private readonly nodes = new Map<string, Open>();
 
   constructor(
     private readonly clusters: Clusters,
@@ -76,9 +84,12 @@ export class Planner {
     const check = registry[name]!(params as never, host ?? '', rules);
     // Under `min_passing` no one object fails the wait, so a stuck one is only not counted.
     const findsStuck = whole.stuckMs > 0 && params.min_passing === undefined;
-    const create = this.evaluatorFor(check, { cluster, logs: whole.logs, findsStuck });
+    const create = this.creatorOf(check, { cluster, logs: whole.logs, findsStuck });
     const readsCluster = !('observe' in check) || name === 'api-ready';
-    const question = Object.entries(params).filter(([param]) => !WHOLE_WAIT.includes(param) && param !== 'title');
+    const onlyName = onlyNameOf(check, params);
+    const question = Object.entries(onlyName ? { ...params, name: true } : params).filter(
+      ([param]) => !WHOLE_WAIT.includes(param) && param !== 'title',
+    );
     // A wait that began before the context got another server or namespace must not be joined by one that began after.
     const connection = readsCluster ? cluster.tryConnect() : undefined;
     const key = JSON.stringify([
@@ -92,26 +103,24 @@ export class Planner {
     ]);
     return {
       check: name,
-      open: this.evaluators.opener(key, create),
+      open: this.checks.opener(key, create, onlyName),
       openNode: readsCluster ? this.nodeOf(cluster, whole.logs) : undefined,
       hostname: host,
       cluster: readsCluster ? cluster : undefined,
     };
   }
 
-  private nodeOf(cluster: Cluster, logs: LogAccess): OpenShared {
+  private nodeOf(cluster: Cluster, logs: LogAccess): Open {
     const key = `node ${cluster.id} ${logs}`;
     if (!this.nodes.has(key)) {
-      const create = this.evaluatorFor(ownControlPlane(cluster), { cluster, logs, findsStuck: false });
-      this.nodes.set(key, this.evaluators.opener(key, create));
+      const create = this.creatorOf(ownControlPlane(cluster), { cluster, logs, findsStuck: false });
+      this.nodes.set(key, this.checks.opener(key, create));
     }
     return this.nodes.get(key)!;
   }
 
-  private evaluatorFor(check: Check, options: ObjectOptions): Create {
-    if (!('observe' in check)) return onObjects(check, options);
-    const sources = sourcesFor(options.cluster, this.host, options.logs);
-    return (listener) => ({ evaluator: new PollEvaluator(check, sources, { onChange: listener }) });
+  private creatorOf(check: Check, options: CheckOptions): Create {
+    return creatorOf(check, options, () => sourcesFor(options.cluster, this.host, options.logs));
   }
 
   private namedCluster(context: string): Cluster {

@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { failed, PASS, pending } from '../../src/checks/result.js';
 import { resultOf } from '../../src/checks/set/tally.js';
 import { RequestError, UnavailableError } from '../../src/util/errors.js';
-import { SharedEvaluators } from '../../src/wait/shared.js';
+import { SharedChecks } from '../../src/wait/shared.js';
 import { Wait } from '../../src/wait/wait.js';
 
 const NOT_READY = pending('NotReady', 'it is not ready');
@@ -27,9 +27,9 @@ function check(first) {
     rereadAt: Infinity,
     isShareable: true,
   };
-  const open = new SharedEvaluators().opener('key', (given) => ((listener = given), { evaluator }));
+  const open = new SharedChecks().opener('key', (given) => ((listener = given), { evaluator }));
   async function show(...results) {
-    for (current of results) listener(false);
+    for (current of results) listener.onChange(false);
     await vi.advanceTimersByTimeAsync(0);
   }
   return { plan: { check: 'node-ready', open }, show };

@@ -73,10 +73,14 @@ export function needOf({ choose, absence }: Pick<ObjectCheck, 'choose' | 'absenc
   return { mode, count };
 }
 
+export function namesOf({ choose, kind }: ObjectCheck): string[] | undefined {
+  const isNode = 'plural' in kind && kind.kind === 'Node';
+  return choose.name && (isNode ? lowerCased(choose.name) : [...new Set(choose.name)]);
+}
+
 export function readChoice(check: ObjectCheck): Choice {
   const { choose, kind } = check;
-  const isNode = 'plural' in kind && kind.kind === 'Node';
-  const names = choose.name && (isNode ? lowerCased(choose.name) : [...new Set(choose.name)]);
+  const names = namesOf(check);
   const where = choose.where === undefined ? undefined : parseCel('where', choose.where);
   const fields = parseFields(choose.fields);
   const fieldPaths = fields.map(([, path]) => path.names.join('.'));
@@ -104,3 +108,7 @@ export function readChoice(check: ObjectCheck): Choice {
   };
   return { query, need, where, fields };
 }
+
+/** The same choice for the one object of this name. */
+export const withName = (choice: Choice, name: string): Choice =>
+  extend(choice, { query: extend(choice.query, { names: [name] }) });

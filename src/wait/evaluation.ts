@@ -1,0 +1,119 @@
+import type { Related } from '../checks/reader.js';
+import type { Finding } from '../checks/result.js';
+import type { Evaluator, Listener } from '../evaluate/evaluator.js';
+import type { LiveCauses } from '../explain/live-causes.js';
+import type { StuckClock } from '../stuck/clock.js';
+import { now } from '../util/async.js';
+import { hasTime, scheduleInBackground } from '../util/slices.js';
+
+/** Causes and progress cost time for each object. So a large set that stays pending reports only this often. */
+const PACE_MS = 100;
+const LARGE_SET = 50;
+/** A request that is past its budget must be refused before all its objects are evaluated, so it is weighed this often. */
+const WEIGH_EVERY = 200;
+
+/** One wait's use of an evaluation. */
+export interface Follower {
+  /** The result may have changed. With `missed`, the source may have passed through states that were not seen. */
+  onChange(missed: boolean): void;
+  /** The check may hold more objects than it did, even if it has no result yet. */
+  onGrowth?(): void;
+}
+
+/** Makes the parts of an evaluation, for one `name` if that is given. Only checks on objects have the last two. */
+export type Create = (listener: Listener, name: string) => Pick<Evaluation, 'evaluator' | 'causes' | 'stuck'>;
+
+/** What waits with the same parameters share: the evaluator, the live causes, and the clock of `stuck_for`. */
+export class Evaluation implements Listener {
+  readonly evaluator: Evaluator;
+  readonly causes?: LiveCauses;
+  readonly stuck?: StuckClock;
+  /** The result has changed since the followers were told, and has been pending throughout. */
+  hasUntoldChange = false;
+  private readonly followers = new Set<Follower>();
+  private isWatching = false;
+  private evaluated = 0;
+  /** When the followers were last told, if that was of a pending result. */
+  private toldPendingAt?: number;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    create: Create,
+    name: string,
+    private readonly onClose: () => void,
+  ) {
+    const { evaluator, causes, stuck } = create(this, name);
+    this.evaluator = evaluator;
+    this.causes = causes;
+    this.stuck = stuck;
+  }
+
+  join(follower: Follower): this {
+    this.followers.add(follower);
+    return this;
+  }
+
+  /** The last follower to leave closes it. */
+  leave(follower: Follower): void {
+    this.followers.delete(follower);
+    if (this.followers.size > 0) return;
+    this.onClose();
+    clearTimeout(this.timer);
+    this.causes?.close();
+    this.evaluator.close();
+  }
+
+  /** Keeps the result and its causes current. A read must have succeeded. */
+  watch(): void {
+    this.isWatching = true;
+    this.evaluator.watch();
+    this.causes?.start();
+  }
+
+  /** Tells the followers now of any change that is being held back. */
+  flush(): void {
+    if (this.hasUntoldChange) this.tell(false, this.pendingTotal() !== undefined);
+  }
+
+  /** A change from pending to pending decides nothing, so it may be held back. No other change ever is. */
+  onChange(missed: boolean): void {
+    const total = this.pendingTotal();
+    if (total === undefined || this.toldPendingAt === undefined) return this.tell(missed, total !== undefined);
+    const leftMs = total > LARGE_SET ? this.toldPendingAt + PACE_MS - now() : 0;
+    if (leftMs <= 0 && hasTime()) return this.tell(missed, true);
+    if (this.hasUntoldChange) return;
+    this.hasUntoldChange = true;
+    if (leftMs > 0) this.timer = setTimeout(() => this.flush(), leftMs);
+    else scheduleInBackground(() => this.flush());
+  }
+
+  onEvaluated(key: string, finding: Finding | undefined, related: Related): boolean {
+    if (++this.evaluated % WEIGH_EVERY === 0) scheduleInBackground(() => this.reportGrowth());
+    if (finding) this.causes?.onObjectChanged(finding.ref);
+    return this.stuck?.update(key, finding, related) ?? false;
+  }
+
+  private reportGrowth(): void {
+    for (const follower of this.followers) follower.onGrowth?.();
+  }
+
+  private tell(missed: boolean, isPending: boolean): void {
+    clearTimeout(this.timer);
+    this.hasUntoldChange = false;
+    this.toldPendingAt = isPending ? now() : undefined;
+    this.reportGrowth();
+    for (const follower of this.followers) follower.onChange(missed);
+  }
+
+  /** The size of the set, if it is being watched and is pending. */
+  private pendingTotal(): number | undefined {
+    if (!this.isWatching) return undefined;
+    try {
+      const result = this.evaluator.result();
+      return 'state' in result && result.state === 'pending' ? result.total : undefined;
+    } catch {
+      // Each follower meets the error for itself.
+      return undefined;
+    }
+  }
+}
