@@ -8,6 +8,7 @@ import { replySchema, schemas, type Schema } from '../src/params/schemas.js';
 import { workerCode } from '../src/params/manifests/worker-code.js';
 import { productRules } from '../src/params/product-rules.js';
 import { createAjv } from '../src/params/validators.js';
+import * as data from '../src/util/data.js';
 
 export const ROOT = join(import.meta.dirname, '..');
 
@@ -36,14 +37,20 @@ function validatorsCode(): string {
     export const validatorOf = (check) => validators[check];`;
 }
 
+const constantsCode = (values: object): string =>
+  Object.entries(values)
+    .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+    .join('\n');
+
 /** These modules read or compile the checkout's files as they load. The bundle holds their results in their place. */
 const PRECOMPUTED: Record<string, () => string> = {
   'src/params/schemas.ts': () => `
     export const schemas = new Map(${JSON.stringify([...schemas])});
     export const replySchema = ${JSON.stringify(replySchema)};`,
-  'src/params/manifests/worker-code.ts': () => `export const workerCode = ${JSON.stringify(workerCode)};`,
+  'src/params/manifests/worker-code.ts': () => constantsCode({ workerCode }),
   'src/params/product-rules.ts': () =>
     `export const productRules = new Map(JSON.parse(${JSON.stringify(JSON.stringify([...productRules]))}));`,
+  'src/util/data.ts': () => constantsCode(data),
   'src/params/validators.ts': validatorsCode,
   'src/http/page-files.ts': () => `export const readPageFiles = () => (${JSON.stringify(pageFiles.readPageFiles())});`,
 };

@@ -1,21 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { distributions } from '../util/data.js';
 import { codeOf, messageOf, UnavailableError } from '../util/errors.js';
 import { parseFile, readText } from '../util/files.js';
 import { isRecord } from '../util/text.js';
 import { readFirstMap } from '../util/yaml.js';
 import { readUnits, type Unit } from './systemd.js';
 
-/** That of kubeadm and OpenShift 4, that of OpenShift 3, and that of RKE2. */
-const USUAL_FOLDERS = [
-  '/etc/kubernetes/manifests',
-  '/etc/origin/node/pods',
-  '/var/lib/rancher/rke2/agent/pod-manifests',
-];
-const USUAL_UNITS = ['kubelet.service', 'atomic-openshift-node.service', 'origin-node.service'];
-/** What kubeadm and OpenShift keep beside the folder. */
-const NODE_KUBECONFIGS = ['admin.conf', 'kubelet.conf', 'kubeconfig'];
 const LOCAL_API_SERVER = /^https:\/\/(localhost|127\.0\.0\.1|\[::1\]):6443\/?$/;
 const MAX_MANIFEST_BYTES = 1024 * 1024;
 
@@ -103,9 +95,10 @@ export class Kubelet {
   /** An install may make it at any time. */
   get folder(): string {
     if (this.given.staticPodDir) return resolve(this.given.staticPodDir);
+    const usual = distributions.static_pod_folders;
     // The kubelet's package leaves an empty folder on any host.
-    const present = USUAL_FOLDERS.filter((path) => existsSync(path));
-    return (present.length > 1 ? present.find(mayHaveManifests) : undefined) ?? present[0] ?? USUAL_FOLDERS[0]!;
+    const present = usual.filter((path) => existsSync(path));
+    return (present.length > 1 ? present.find(mayHaveManifests) : undefined) ?? present[0] ?? usual[0]!;
   }
 
   async manifests(): Promise<(Manifest | InvalidManifest)[]> {
@@ -116,7 +109,7 @@ export class Kubelet {
 
   /** Undefined if there is no such unit, or no systemd to ask. */
   async unit(signal: AbortSignal): Promise<Unit | undefined> {
-    const names = this.given.kubeletUnit ? [this.given.kubeletUnit] : USUAL_UNITS;
+    const names = this.given.kubeletUnit ? [this.given.kubeletUnit] : distributions.kubelet_units;
     for (const name of names) {
       const shown = await readUnits([name], false, signal).catch(() => undefined);
       const unit = shown?.matches[0]?.units[0];
@@ -129,7 +122,7 @@ export class Kubelet {
   async isControlPlaneOf({ server, ca }: { server: string; ca?: string }): Promise<boolean> {
     if (!(await this.fileNames()).some((name) => name.startsWith('kube-apiserver'))) return false;
     if (LOCAL_API_SERVER.test(server)) return true;
-    const own = NODE_KUBECONFIGS.flatMap((name) => clustersIn(join(dirname(this.folder), name)));
+    const own = distributions.node_kubeconfigs.flatMap((name) => clustersIn(join(dirname(this.folder), name)));
     const caOf = (cluster: NodeCluster): string => atob(cluster['certificate-authority-data'] ?? '');
     return own.some((cluster) => cluster.server === server || (ca && caOf(cluster) === ca));
   }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { resolve as absolute } from 'node:path';
 import { lookupName, runtimeName, type ImageRef } from '../query/image.js';
+import { distributions } from '../util/data.js';
 import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
 import { turnInCrowd } from '../util/slices.js';
 import { readUpTo } from '../util/streams.js';
@@ -10,23 +11,7 @@ import type { RuntimeState } from './cri.js';
 
 const TIMEOUT_MS = 5000;
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
-
-/**
- * The first that exists is asked. k3s, RKE2, k0s and MicroK8s bring a containerd of their own for the kubelet, so
- * theirs come before the system's, which on such a host is Docker's.
- */
-const USUAL_SOCKETS: Record<string, string[]> = {
-  containerd: [
-    '/run/k3s/containerd/containerd.sock',
-    '/run/k0s/containerd.sock',
-    '/var/snap/microk8s/common/run/containerd.sock',
-    '/run/containerd/containerd.sock',
-  ],
-  'cri-o': ['/var/run/crio/crio.sock'],
-  docker: ['/var/run/docker.sock'],
-  'cri-dockerd': ['/var/run/cri-dockerd.sock', '/run/k3s/cri-dockerd/cri-dockerd.sock'],
-  podman: ['/run/podman/podman.sock'],
-};
+const USUAL_SOCKETS = distributions.runtime_sockets;
 
 /** Only a kubelet uses CRI-O. A containerd may be Docker's, and a cri-dockerd may be left over from a move to containerd. */
 const KUBELET_RUNTIMES = ['cri-o', 'containerd', 'cri-dockerd'];

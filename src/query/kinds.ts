@@ -1,3 +1,5 @@
+import { distributions } from '../util/data.js';
+
 /** A kind, and where the API server keeps it. */
 export interface Resource {
   group: string;
@@ -102,25 +104,11 @@ export function findCategory(resources: Resource[], { name, apiVersion }: KindNa
 /** Every server has these at v1, and no other group can take their names. */
 const ALWAYS_SERVED = Object.values(KINDS).filter(({ group }) => ['', 'apps', 'batch'].includes(group));
 
-/** OpenShift 3's manifests give these kinds `apiVersion: v1`. `oc` reads each in its group under openshift.io. */
-const OPENSHIFT_3_KINDS = {
-  apps: ['DeploymentConfig'],
-  authorization: ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding', 'RoleBindingRestriction'],
-  build: ['Build', 'BuildConfig'],
-  image: ['Image', 'ImageStream', 'ImageStreamTag'],
-  network: ['ClusterNetwork', 'EgressNetworkPolicy', 'HostSubnet', 'NetNamespace'],
-  oauth: ['OAuthClient'],
-  project: ['Project'],
-  quota: ['ClusterResourceQuota'],
-  route: ['Route'],
-  security: ['SecurityContextConstraints'],
-  template: ['Template'],
-  user: ['Group', 'Identity', 'User'],
-};
+const OPENSHIFT_3_KINDS = Object.entries(distributions.openshift_3_kinds);
 
 /** A kind as a caller wrote it, resolved at once where that needs no discovery. */
 export function kindNamed(name: string, apiVersion?: string): Resource | KindName {
-  const moved = Object.entries(OPENSHIFT_3_KINDS).find(([, kinds]) => apiVersion === 'v1' && kinds.includes(name));
+  const moved = apiVersion === 'v1' && OPENSHIFT_3_KINDS.find(([, kinds]) => kinds.includes(name));
   if (moved) return { name, apiVersion: `${moved[0]}.openshift.io/v1` };
   return findKind(ALWAYS_SERVED, { name, apiVersion }) ?? { name, apiVersion };
 }

@@ -5,7 +5,7 @@ import { mustRun } from './processes.js';
 import { NODE_TS } from './typescript.js';
 
 const ROOT = join(import.meta.dirname, '../..');
-const INPUT_FOLDERS = ['src', 'schemas', 'rules', 'page', 'scripts'];
+const INPUT_FOLDERS = ['src', 'schemas', 'rules', 'data', 'page', 'scripts'];
 const INPUT_FILES = ['package.json', 'package-lock.json'];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;

@@ -40,7 +40,7 @@ it('dist/ serves by itself, and its stack traces name the source', async () => {
 it('the lab takes a build for stale once a file is added or deleted', async () => {
   const { dir, remove } = tempDir('stale');
   onTestFinished(remove);
-  for (const folder of ['src/wait', 'schemas', 'rules', 'page', 'scripts', 'dist'])
+  for (const folder of ['src/wait', 'schemas', 'rules', 'data', 'page', 'scripts', 'dist'])
     mkdirSync(join(dir, folder), { recursive: true });
   const [main, source] = [join(dir, 'dist/main.js'), join(dir, 'src/wait/new.ts')];
   expect(isFresh(dir)).toBe(false);

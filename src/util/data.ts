@@ -1,0 +1,27 @@
+// The files of data/, each of which explains its keys. The build replaces this module with the values that it exports:
+// see scripts/bundle.ts.
+import { readFileSync } from 'node:fs';
+import { readMap } from './yaml.js';
+
+export interface Hint {
+  kinds?: string[];
+  name?: string;
+  reasons?: string[];
+  says?: string;
+  ignore_case?: boolean;
+  hint: string;
+}
+
+const read = (file: string): unknown => readMap(readFileSync(new URL(`../../data/${file}`, import.meta.url), 'utf8'));
+
+export const hints = read('hints.yaml') as { specific: Hint[]; general: Hint[] };
+
+export const { synonyms } = read('synonyms.yaml') as { synonyms: { words: string[]; means: string[][] }[] };
+
+export const distributions = read('distributions.yaml') as {
+  runtime_sockets: Record<string, string[]>;
+  static_pod_folders: string[];
+  kubelet_units: string[];
+  node_kubeconfigs: string[];
+  openshift_3_kinds: Record<string, string[]>;
+};
