@@ -1,5 +1,6 @@
 import type { Blocker, Holdup, Moment } from '../src/params/types.js';
 import type { Listing, PartListing, Row } from '../src/board/views.js';
+import { kindAndNameOf } from '../src/util/blocker-text.js';
 import { get, RefusedError } from './api.js';
 import { element, find, fromTemplate, setItems, setText } from './dom.js';
 import {
@@ -8,7 +9,6 @@ import {
   holdupText,
   linkTo,
   localTime,
-  objectName,
   outcomeWord,
   span,
   toText,
@@ -26,7 +26,7 @@ function drawBlocker(blocker: Blocker): HTMLElement {
   return element(
     'li',
     '',
-    element('strong', '', `${objectName(blocker)} `),
+    element('strong', '', `${kindAndNameOf(blocker)} `),
     element('code', 'reason', reason),
     since && element('span', 'since', ` since ${localTime(since)}`),
     element('p', 'message', message),

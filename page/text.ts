@@ -1,12 +1,13 @@
-import type { Blocker, Holdup, Moment } from '../src/params/types.js';
+import type { Holdup, Moment } from '../src/params/types.js';
 import type { Listing, PartListing, Row, Standing } from '../src/board/views.js';
+import { blockerLines, causeOf, kindAndNameOf } from '../src/util/blocker-text.js';
 
 const MINUTE = 60;
 const HOUR = 3600;
 /** A shorter holdup is not worth a line. */
 const HELD_SECONDS = 1;
 
-/** `0.3s`, `42s`, `9m 58s`, `7h 5m`. */
+/** `0.3s`, `42s`, `9m 58s`, `7h 5m`. It is finer than the times in replies, since the page shows a running clock. */
 export function span(seconds: number): string {
   if (seconds < 10) return `${Math.max(0, seconds).toFixed(1)}s`;
   const whole = Math.round(seconds);
@@ -19,14 +20,10 @@ export const localTime = (time: string): string => new Date(time).toLocaleString
 
 export const outcomeWord = ({ outcome }: Standing): string => (outcome === 'open' ? 'waiting' : outcome);
 
-export const objectName = ({ kind, namespace, name }: Blocker): string =>
-  namespace ? `${kind} ${namespace}/${name}` : `${kind} ${name}`;
-
 export const linkTo = (id: number, run: string): string => `#wait-${id}-${run}`;
 
 export function holdupText(holdup: Holdup): string {
-  const { kind, reason, message, cause = `${reason}: ${message}` } = holdup;
-  return kind === 'Check' ? cause : `${objectName(holdup)}: ${cause}`;
+  return holdup.kind === 'Check' ? causeOf(holdup) : `${kindAndNameOf(holdup)}: ${causeOf(holdup)}`;
 }
 
 /** What held a wait longest, if anything did. */
@@ -55,12 +52,6 @@ function headline(wait: Standing): string {
 
 function partLines(part: PartListing): string[] {
   return [headline(part), ...(part.parts?.flatMap(partLines) ?? [part.msg]).map(indented)];
-}
-
-function blockerLines(blocker: Blocker): string[] {
-  const { reason, message, since, hint, log = [] } = blocker;
-  const details = [...(hint ? [`hint: ${hint}`] : []), ...log.map((line) => `| ${line}`)];
-  return [`${objectName(blocker)}: ${reason}: ${message}${since ? ` (since ${since})` : ''}`, ...details.map(indented)];
 }
 
 /** A wait as plain text, for a ticket or a chat. Its times are UTC, since its reader may be anywhere. */

@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { nameOf } from '../checks/result.js';
-import type { Matched, Reply } from '../params/types.js';
+import type { Reply } from '../params/types.js';
+import { kindAndNameOf } from '../util/blocker-text.js';
 import { RequestError } from '../util/errors.js';
 import { join, span } from '../util/text.js';
 import { errorReply } from '../wait/reply.js';
@@ -20,16 +20,14 @@ interface Case {
   isSpare?: boolean;
 }
 
-const titleOf = (object: Matched): string => `${object.kind} ${nameOf(object)}`;
-
 function casesOf(reply: Reply, isSpare = false): Case[] {
   const { check, ok, elapsed: seconds, reason, msg: message, matched, blockers, results } = reply;
   const whole = { check, name: check, seconds, problem: ok ? undefined : { reason, message }, isSpare };
   if (results) return [whole, ...results.flatMap((part) => casesOf(part, isSpare || ok))];
   return [
     whole,
-    ...blockers.map((problem) => ({ check, name: titleOf(problem), seconds, problem, isSpare })),
-    ...matched.map((each) => ({ check, name: titleOf(each), seconds: each.after ?? seconds })),
+    ...blockers.map((problem) => ({ check, name: kindAndNameOf(problem), seconds, problem, isSpare })),
+    ...matched.map((each) => ({ check, name: kindAndNameOf(each), seconds: each.after ?? seconds })),
   ];
 }
 
@@ -65,11 +63,11 @@ function table(title: string, head: string[], rows: string[][]): string | false 
 }
 
 function toSummary({ check, outcome, msg, blockers, held_by: heldBy = [] }: Reply): string {
-  const inTheWay = blockers.map((each) => [titleOf(each), each.reason, join(' Hint: ', each.message, each.hint)]);
-  const held = heldBy.map((each) => [span(each.seconds * 1000), titleOf(each), each.reason, each.message]);
+  const inTheWay = blockers.map((each) => [kindAndNameOf(each), each.reason, join(' Hint: ', each.message, each.hint)]);
+  const held = heldBy.map((each) => [span(each.seconds * 1000), kindAndNameOf(each), each.reason, each.message]);
   // No line can end a block that is marked by its indentation.
   const logs = blockers.map(
-    ({ log, ...object }) => log && `### Log of ${markdown(titleOf(object))}\n\n    ${log.join('\n    ')}`,
+    ({ log, ...object }) => log && `### Log of ${markdown(kindAndNameOf(object))}\n\n    ${log.join('\n    ')}`,
   );
   const sections = [
     `## untild ${markdown(check)}: ${outcome}`,
