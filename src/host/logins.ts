@@ -1,16 +1,17 @@
 import { dirname, resolve } from 'node:path';
 import { UnavailableError, forbidden, messageOf, RequestError } from '../util/errors.js';
 import { parseFile, readText } from '../util/files.js';
+import { basicAuth, fitsInHeader, portOf } from '../util/network.js';
 import { isRecord, own, quote, suggest } from '../util/text.js';
 import { readMap } from '../util/yaml.js';
-import { portOf, Targets } from './targets.js';
+import { Targets } from './targets.js';
 
 const KEYS = 'target ca_file cert_file key_file token token_file username password password_file'.split(' ');
 
 /** An entry of `--credentials`, as it is written. */
-type Entry = { target: string } & Record<string, string | undefined>;
+type WrittenLogin = { target: string } & Record<string, string | undefined>;
 
-/** What a request presents and trusts. */
+/** The credentials that a request sends, and the CA that it trusts. */
 export interface Login {
   ca?: string;
   cert?: string;
@@ -18,7 +19,7 @@ export interface Login {
   authorization?: string;
 }
 
-function readEntry(file: string, name: string): Entry {
+function readEntry(file: string, name: string): WrittenLogin {
   const entry = own(parseFile(file, '--credentials', readMap), name);
   // The name is not quoted, since a caller may have sent the secret itself in its place.
   if (!isRecord(entry)) throw new RequestError('credential: the file of --credentials has no entry of that name');
@@ -28,11 +29,11 @@ function readEntry(file: string, name: string): Entry {
     if (typeof value !== 'string') throw new Error(`${key} in ${place} must be quoted text`);
   }
   if (!entry.target) throw new Error(`${place} has no target`);
-  return entry as Entry;
+  return entry as WrittenLogin;
 }
 
-/** A target is a rule as `--allow-target` takes it, or a URL without a path, which names one port. */
-function ruleOf(target: string): string {
+/** A target in the form that `--allow-target` takes. It may also be written as a URL without a path. */
+function asAllowTarget(target: string): string {
   if (!/^https?:\/\//i.test(target)) return target;
   const url = URL.parse(target);
   if (!url || url.href !== `${url.origin}/`) {
@@ -41,9 +42,9 @@ function ruleOf(target: string): string {
   return `${url.hostname}:${portOf(url)}`;
 }
 
-function refuseWrongPlace(name: string, entry: Entry, url: URL): void {
+function refuseWrongPlace(name: string, entry: WrittenLogin, url: URL): void {
   const port = portOf(url);
-  if (!new Targets([ruleOf(entry.target)]).names(url.hostname, port)) {
+  if (!new Targets([asAllowTarget(entry.target)]).lists(url.hostname, port)) {
     throw forbidden(`credential: ${quote(name)} is not for ${url.hostname}:${port}`);
   }
   const meantForTls = /^https:/i.test(entry.target) || entry.ca_file || entry.cert_file || entry.key_file;
@@ -52,18 +53,18 @@ function refuseWrongPlace(name: string, entry: Entry, url: URL): void {
   }
 }
 
-/** The value of the header, if the entry has a token or a user. Half of a login is refused, and never left out. */
+/** The Authorization header for a token or a user. It throws on half a login, such as a password alone. */
 function authorizationOf(place: string, token?: string, username?: string, password?: string): string | undefined {
   if (token !== undefined) {
-    if (/^[\x20-\x7e]+$/.test(token)) return `Bearer ${token}`;
+    if (fitsInHeader(token)) return `Bearer ${token}`;
     throw new Error(`the token of ${place} ${token ? 'has a character that cannot be sent' : 'is empty'}`);
   }
-  if (username) return `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}`;
+  if (username) return basicAuth(username, password);
   if (username === undefined && password === undefined) return undefined;
   throw new Error(`${place} needs a username`);
 }
 
-function toLogin(name: string, entry: Entry, folder: string): Login {
+function toLogin(name: string, entry: WrittenLogin, folder: string): Login {
   const place = `credential ${quote(name)}`;
   const valueOf = (key: string): string | undefined => {
     const path = entry[`${key}_file`];
@@ -77,7 +78,7 @@ function toLogin(name: string, entry: Entry, folder: string): Login {
   return { ca, cert, key, authorization };
 }
 
-/** An entry of `--credentials`, if it may go to this URL. The files are read at each use: they may come late, or rotate. */
+/** The login of that name, if it may go to this URL. The files are read at each use, since they may appear or change. */
 export function readLogin(file: string | undefined, name: string, url: URL): Login {
   if (!file) throw new RequestError('credential: untild was started without --credentials');
   try {

@@ -5,12 +5,13 @@ import https from 'node:https';
 import { connect, type LookupFunction, type Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import { codeOf, messageOf, RequestError, UnavailableError } from '../util/errors.js';
+import { portOf } from '../util/network.js';
 import { turnInCrowd } from '../util/slices.js';
 import { readUpTo } from '../util/streams.js';
 import { decode } from '../util/text.js';
 import { version } from '../util/version.js';
 import { readLogin } from './logins.js';
-import { portOf, type Targets } from './targets.js';
+import type { Targets } from './targets.js';
 
 const MAX_BODY_BYTES = 2 ** 20;
 const MAX_GREETING_LENGTH = 8192;

@@ -1,21 +1,18 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
 import { forbidden } from '../util/errors.js';
+import { parseSubnet, splitPort, type Subnet } from '../util/network.js';
 import { quote } from '../util/text.js';
 
 /** One `--allow-target`: a name or some addresses, on one port or on any. */
-interface Rule {
+interface Target {
   port?: number;
   name?: string;
-  addresses?: BlockList;
+  subnet?: Subnet;
 }
 
-const MAX_PORT = 65_535;
-const HOST_AND_PORT = /^(?:\[(.+)\]|([^:]+))(?::(\d{1,5}))?$/;
 const NAME_OR_WILDCARD = /^(\*\.)?\w[\w.-]*$/;
-
-const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
 /** A host without the brackets of an IPv6 address, a final dot or capitals. */
 function normalize(host: string): string {
@@ -23,84 +20,65 @@ function normalize(host: string): string {
   return unbracketed.replace(/\.$/, '').toLowerCase();
 }
 
-export function portOf(url: URL): number {
-  return Number(url.port || (url.protocol === 'https:' ? 443 : 80));
-}
+/** Cloud metadata services live here. Such an address is allowed only if it is listed itself, never through a name. */
+const LINK_LOCAL = ['169.254.0.0/16', 'fe80::/10'].map((cidr) => parseSubnet(cidr)!);
 
-/** Where cloud metadata services live. A name does not lead there; only a rule that names the address does. */
-const linkLocal = new BlockList();
-linkLocal.addSubnet('169.254.0.0', 16);
-linkLocal.addSubnet('fe80::', 10, 'ipv6');
+const isLinkLocal = (address: string): boolean => LINK_LOCAL.some((covers) => covers(address));
 
-const isLinkLocal = (address: string): boolean => isIP(address) > 0 && linkLocal.check(address, familyOf(address));
-
-/** The addresses that an IP address or a CIDR covers, if the text is one. */
-function parseSubnet(text: string): BlockList | undefined {
-  const [, address = '', prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(text) ?? [];
-  const maxBits = isIP(address) === 6 ? 128 : 32;
-  const bits = Number(prefix ?? maxBits);
-  if (!isIP(address) || bits > maxBits) return undefined;
-  const addresses = new BlockList();
-  addresses.addSubnet(address, bits, familyOf(address));
-  return addresses;
-}
-
-function parseRule(text: string): Rule {
-  const [, bracketed, plain, portText] = HOST_AND_PORT.exec(text) ?? [];
-  // An IPv6 address or CIDR without brackets does not match, and has no port.
-  const host = normalize(bracketed ?? plain ?? text);
-  const port = portText === undefined ? undefined : Number(portText);
-  if (port === undefined || (port > 0 && port <= MAX_PORT)) {
-    const addresses = parseSubnet(host);
-    if (addresses) return { port, addresses };
-    if (NAME_OR_WILDCARD.test(host)) return { port, name: host };
+function parseTarget(text: string): Target {
+  const { host, port } = splitPort(text);
+  const name = normalize(host);
+  if (port !== 0) {
+    const subnet = parseSubnet(name);
+    if (subnet) return { port, subnet };
+    if (NAME_OR_WILDCARD.test(name)) return { port, name };
   }
   throw new Error(`${quote(text)} is not a target; write HOST[:PORT], *.DOMAIN or a CIDR`);
 }
 
 /** The hosts that `http` and `tcp` may reach. */
 export class Targets {
-  private readonly rules: Rule[];
+  private readonly listed: Target[];
   private readonly allowsAnyHost: boolean;
 
-  /** A caller who is the operator could write any rule, and so needs none. Rules that are given are still the limit. */
-  constructor(rules: string[], { callerIsOperator = false } = {}) {
-    this.rules = rules.map(parseRule);
-    this.allowsAnyHost = callerIsOperator && rules.length === 0;
+  /** Without a list, only a caller who could have set the flag anyway may reach any host. A list limits every caller. */
+  constructor(listed: string[], { callerIsOperator = false } = {}) {
+    this.listed = listed.map(parseTarget);
+    this.allowsAnyHost = callerIsOperator && listed.length === 0;
   }
 
-  /** Whether a rule names this host itself, with no lookup. */
-  names(host: string, port: number): boolean {
+  /** Whether this very name or address is listed. It makes no DNS lookup. */
+  lists(host: string, port: number): boolean {
     const name = normalize(host);
-    return this.rulesFor(port).some((rule) =>
+    return this.listedFor(port).some((target) =>
       isIP(name)
-        ? rule.addresses?.check(name, familyOf(name))
-        : rule.name === name || (rule.name?.startsWith('*.') && name.endsWith(rule.name.slice(1))),
+        ? target.subnet?.(name)
+        : target.name === name || (target.name?.startsWith('*.') && name.endsWith(target.name.slice(1))),
     );
   }
 
-  /** Refuses a host that no lookup could make allowed. */
+  /** Refuses a host at once, unless it is allowed or DNS might resolve it to an allowed address. */
   admit(host: string, port: number): void {
-    const mayResolve = !isIP(normalize(host)) && this.rulesFor(port).some(({ addresses }) => addresses);
+    const mayResolve = !isIP(normalize(host)) && this.listedFor(port).some(({ subnet }) => subnet);
     if (!mayResolve && !this.allows(host, port)) throw this.refusal(host, port);
   }
 
-  /** The allowed addresses of a host. Connecting to these, and not to the name, leaves DNS no second chance. */
+  /** The allowed addresses of a host. Connect to these: a second lookup of the name might give others. */
   async resolve(host: string, port: number): Promise<LookupAddress[]> {
     this.admit(host, port);
     const named = this.allows(host, port);
     const found = await lookup(normalize(host), { all: true });
-    const allowed = found.filter(({ address }) => this.names(address, port) || (named && !isLinkLocal(address)));
+    const allowed = found.filter(({ address }) => this.lists(address, port) || (named && !isLinkLocal(address)));
     if (allowed.length === 0) throw this.refusal(named ? found[0]!.address : host, port);
     return allowed;
   }
 
   private allows(host: string, port: number): boolean {
-    return this.allowsAnyHost ? !isLinkLocal(normalize(host)) : this.names(host, port);
+    return this.allowsAnyHost ? !isLinkLocal(normalize(host)) : this.lists(host, port);
   }
 
-  private rulesFor(port: number): Rule[] {
-    return this.rules.filter((rule) => (rule.port ?? port) === port);
+  private listedFor(port: number): Target[] {
+    return this.listed.filter((target) => (target.port ?? port) === port);
   }
 
   private refusal(host: string, port: number): Error {

@@ -3,7 +3,7 @@ import pTimeout from 'p-timeout';
 /** Milliseconds on the monotonic clock. Every duration in the service is measured with it. */
 export const now = (): number => performance.now();
 
-/** Resolves after `ms`, or as soon as `signal` aborts. */
+/** Resolves after `ms`, or as soon as `signal` aborts. Unlike that of `timers/promises`, it obeys a test's fake timers. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const wake = (): void => {

@@ -242,7 +242,7 @@ describe('--allow-target', () => {
     ['[::1]:22', '[::1]', 22, true],
     ['2001:db8::/32', '2001:db8::7', 22, true],
   ])('%s names %s:%i: %s', (rule, host, port, expected) =>
-    expect(new Targets([rule]).names(host, port)).toBe(expected),
+    expect(new Targets([rule]).lists(host, port)).toBe(expected),
   );
 
   it.each(['*', 'http://example.com', '192.0.2.0/33', '192.0.2.0/', 'example.com:99999'])(

@@ -3,6 +3,7 @@ import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node';
 import { UnavailableError, messageOf } from '../../util/errors.js';
 import { readText } from '../../util/files.js';
+import { basicAuth, fitsInHeader } from '../../util/network.js';
 import { quote } from '../../util/text.js';
 import type { TlsSettings } from '../connection/dial.js';
 import type { KubeContext } from './context.js';
@@ -19,7 +20,7 @@ export interface Credential {
 /** An Authorization header. Over HTTP/2, a value that can't be sent would show only as a protocol error. */
 function authorization(value: string | undefined): OutgoingHttpHeaders {
   if (!value) return {};
-  if (/^[\x20-\x7e]+$/.test(value)) return { authorization: value };
+  if (fitsInHeader(value)) return { authorization: value };
   throw new UnavailableError('the token has a line break or another character that cannot be sent', 'NoKubeconfig');
 }
 
@@ -80,7 +81,7 @@ export class Credentials {
     }
     const { Authorization: token } = options.headers as Record<string, string | undefined>;
     const { username, password } = this.context.user;
-    const basic = username && `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}`;
+    const basic = username && basicAuth(username, password);
     return {
       headers: { ...this.context.impersonation, ...authorization(token?.trim() ?? basic) },
       tls: {

@@ -3,8 +3,9 @@ import http from 'node:http';
 import net, { isIP, type Socket } from 'node:net';
 import tls, { type SecureContext, type TLSSocket } from 'node:tls';
 import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
+import { basicAuth, hostOf, portOf } from '../../util/network.js';
 import type { ApiRequest } from './exchange.js';
-import { chooseProxy, hostOf, portOf } from './proxy.js';
+import { chooseProxy } from './proxy.js';
 import { systemRoots } from './roots.js';
 
 const TCP_KEEP_ALIVE_MS = 5000;
@@ -132,8 +133,7 @@ async function connected(tcp: Socket): Promise<Socket> {
 
 function proxyAuthorization({ username, password }: URL): http.OutgoingHttpHeaders {
   if (!username) return {};
-  const login = `${decodeURIComponent(username)}:${decodeURIComponent(password)}`;
-  return { 'proxy-authorization': `Basic ${Buffer.from(login).toString('base64')}` };
+  return { 'proxy-authorization': basicAuth(decodeURIComponent(username), decodeURIComponent(password)) };
 }
 
 async function httpTunnel(socket: Socket, proxy: URL, server: URL): Promise<Socket> {

@@ -1,39 +1,23 @@
 // Which proxy leads to a server, by the rules of Go's http.ProxyFromEnvironment, which kubectl follows.
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
 import { UnavailableError } from '../../util/errors.js';
+import { hostOf, parseSubnet, portOf, splitPort } from '../../util/network.js';
 
-const DEFAULT_PORTS: Record<string, number> = { 'http:': 80, 'https:': 443 };
-const SOCKS_PORT = 1080;
 const LOOPBACK = ['127.0.0.0/8', '::1'];
-
-/** The host, without the brackets of an IPv6 address. */
-export function hostOf(url: URL): string {
-  return url.hostname.replace(/^\[|\]$/g, '');
-}
-
-export function portOf(url: URL): number {
-  return Number(url.port) || (DEFAULT_PORTS[url.protocol] ?? SOCKS_PORT);
-}
 
 /** Whether `host` is the IP address `range`, or lies in it if that is a CIDR. */
 function inRange(host: string, range: string): boolean {
-  const [address = '', bits] = range.split('/');
-  const version = isIP(address);
-  if (version === 0 || version !== isIP(host)) return false;
-  const [family, allBits] = version === 6 ? (['ipv6', 128] as const) : (['ipv4', 32] as const);
-  const prefix = bits === undefined ? allBits : parseInt(bits, 10);
-  if (!(prefix >= 0 && prefix <= allBits)) return false;
-  const list = new BlockList();
-  list.addSubnet(address, prefix, family);
-  return list.check(host, family);
+  // To Node, `::/0` covers the IPv4 addresses too. To Go it does not.
+  const isSameFamily = host.includes(':') === range.includes(':');
+  return isSameFamily && Boolean(parseSubnet(range)?.(host));
 }
 
 /** One entry of NO_PROXY: `*`, a CIDR, or an address or a domain with an optional port. */
 function isExempt(server: URL, entry: string): boolean {
   const host = hostOf(server);
-  if (entry === '*' || inRange(host, entry)) return true;
-  const [, name = entry, port] = /^\[?(.*?)\]?:(\d+)$/.exec(entry) ?? [];
-  if (port && Number(port) !== portOf(server)) return false;
+  if (entry === '*') return true;
+  const { host: name, port } = splitPort(entry);
+  if (port !== undefined && port !== portOf(server)) return false;
   if (isIP(host)) return inRange(host, name);
   // `example.com` covers itself and its subdomains. `.example.com` and `*.example.com` cover only the subdomains.
   const domain = name.replace(/^\*\./, '.');
