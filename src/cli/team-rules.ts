@@ -1,6 +1,6 @@
 import { compileRules, type NamedRules } from '../checks/ready/written.js';
 import { readRules } from '../params/rules.js';
-import { messageOf } from '../util/errors.js';
+import { messageOf, RequestError } from '../util/errors.js';
 import { parseFile } from '../util/files.js';
 import { readMap } from '../util/yaml.js';
 import { UsageError } from './options.js';
@@ -11,6 +11,7 @@ export async function readTeamRules(path: string | undefined): Promise<NamedRule
   try {
     return await compileRules(readRules(parseFile(path, '--rules', readMap)));
   } catch (error) {
-    throw new UsageError(`--rules: ${messageOf(error).replace(/^rules: /, '')}`);
+    // A RequestError already begins with the name of the parameter `rules`, which is the flag's name too.
+    throw new UsageError(error instanceof RequestError ? `--${error.message}` : `--rules: ${messageOf(error)}`);
   }
 }
