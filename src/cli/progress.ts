@@ -5,9 +5,9 @@ import { startOf, span } from '../util/text.js';
 import { UNREAD } from '../wait/progress.js';
 
 /** Where a command shows the changes of its wait. */
-export interface ProgressView {
-  change(this: void, moment: Moment): void;
-  stop(this: void): void;
+interface ProgressView {
+  change: (moment: Moment) => void;
+  stop: () => void;
 }
 
 const REDRAW_MS = 250;

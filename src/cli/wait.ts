@@ -14,7 +14,7 @@ import { createService } from './service.js';
 import { readStdin } from './stdin.js';
 import { readTeamRules } from './team-rules.js';
 
-export interface WaitOptions extends SourceOptions, KubectlOptions {
+interface WaitOptions extends SourceOptions, KubectlOptions {
   stdin?: boolean;
   report?: string;
   quiet?: boolean;

@@ -19,7 +19,7 @@ const CONNECT_TIMEOUT_MS = 3000;
 const GREETING_TIMEOUT_MS = 1500;
 const HTTP_TIMEOUT_MS = 8000;
 
-export interface NoConnection {
+interface NoConnection {
   error: string;
   /** The host answered that nothing listens there. */
   refused: boolean;
@@ -28,7 +28,7 @@ export interface NoConnection {
 export type HttpAnswer = NoConnection | { status: number; body: string; whole: boolean };
 export type TcpAnswer = NoConnection | { greeting: string };
 
-export interface HttpRequest {
+interface HttpRequest {
   url: URL;
   readBody: boolean;
   insecure: boolean;

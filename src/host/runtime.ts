@@ -33,7 +33,6 @@ async function engineImageNames(socketPath: string, image: string, timeoutMs: nu
   const options = { socketPath, path: `/images/${image}/json`, agent: false, signal: AbortSignal.timeout(timeoutMs) };
   const response = await new Promise<IncomingMessage>((resolve, reject) => get(options, resolve).on('error', reject));
   const text = (await readUpTo(response, MAX_REPLY_BYTES)).bytes.toString();
-  response.destroy();
   if (response.statusCode === 404) return [];
   if (response.statusCode !== 200) throw new Error(`${response.statusCode} ${text}`);
   const { RepoTags, RepoDigests } = JSON.parse(text) as Record<string, string[] | null | undefined>;

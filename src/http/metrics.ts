@@ -5,7 +5,7 @@ import type { Service } from './service.js';
 const EVENT_LOOP_SAMPLE_MS = 60_000;
 const DURATION_BUCKETS = [0.01, 0.1, 1, 5, 15, 60, 300, 900, 3600];
 
-export interface Metrics {
+interface Metrics {
   registry: prom.Registry;
   countRefusal(status: number): void;
 }

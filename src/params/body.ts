@@ -87,7 +87,7 @@ export function parseBody({ check, bytes, contentType }: Body): Params {
   if (/^multipart\//i.test(contentType)) {
     throw new RequestError('is multipart; send JSON or a plain form (curl -d, not -F)');
   }
-  const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const text = decode(bytes);
   if (text.trim() === '') return {};
   if (FORM.test(text)) {
     if (isLarge(text)) throw onlyObjectsMayBeLarge();

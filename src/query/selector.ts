@@ -1,7 +1,7 @@
 import { RequestError } from '../util/errors.js';
 import { own, quote } from '../util/text.js';
 
-export interface Requirement {
+interface Requirement {
   key: string;
   operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt';
   values?: string[];

@@ -1,27 +1,15 @@
 import type { Readable } from 'node:stream';
 
-/** Stays on the stream in place of `reject`, which would keep the bytes for as long as the stream lives. */
-const ignore = (): void => {};
-
-/** Reads a stream to its end, or until it is longer than `limit` bytes; the rest is left unread. */
-export function readUpTo(stream: Readable, limit: number): Promise<{ bytes: Buffer; whole: boolean }> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let length = 0;
-    const finish = (whole: boolean): void => {
-      stream.off('data', add).off('end', end).off('close', cut).off('error', reject).pause();
-      resolve({ bytes: Buffer.concat(chunks, Math.min(length, limit)), whole });
-    };
-    const add = (chunk: Buffer): void => {
-      chunks.push(chunk);
-      length += chunk.length;
-      if (length > limit) finish(false);
-    };
-    const end = (): void => finish(true);
-    const cut = (): void => reject(new Error('the connection closed midway'));
-    if (stream.destroyed) return reject(stream.errored ?? new Error('the connection closed midway'));
-    stream.on('data', add).on('end', end).on('close', cut).on('error', reject).on('error', ignore);
-  });
+/** Reads a stream to its end. If it is longer than `limit` bytes, this keeps that many and destroys the stream. */
+export async function readUpTo(stream: Readable, limit: number): Promise<{ bytes: Buffer; whole: boolean }> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > limit) break;
+  }
+  return { bytes: Buffer.concat(chunks, Math.min(length, limit)), whole: length <= limit };
 }
 
 /** Passes on each line of a stream. Resolves at a clean end, and rejects if the stream breaks. */

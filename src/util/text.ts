@@ -72,9 +72,7 @@ export function span(ms: number): string {
 }
 
 /** A file or a body as text, whichever byte order mark an editor gave it. */
-export function decode(bytes: Buffer): string {
-  return legacyHookDecode(bytes);
-}
+export const decode = (bytes: Uint8Array): string => legacyHookDecode(bytes);
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

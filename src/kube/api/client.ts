@@ -77,8 +77,7 @@ function unpacked(response: ApiResponse): ApiResponse {
 
 async function toApiError(response: ApiResponse, call: Call): Promise<ApiError> {
   const { status, body } = response;
-  const { bytes, whole } = await readUpTo(body, MAX_ERROR_BYTES);
-  if (!whole) body.destroy();
+  const { bytes } = await readUpTo(body, MAX_ERROR_BYTES);
   let message = STATUS_CODES[status];
   try {
     message = (JSON.parse(bytes.toString()) as { message?: string }).message ?? message;
@@ -124,7 +123,6 @@ export class Client {
       const { status, body } = await this.open(call);
       const { bytes, whole } = await readUpTo(body, call.maxBytes ?? MAX_BODY_BYTES);
       if (whole) return { status, text: bytes.toString() };
-      body.destroy();
       throw new TooLargeError(`${cannot(call)}: the answer is too large`);
     });
   }

@@ -23,7 +23,7 @@ export interface ApiResponse {
 }
 
 /** What an exchange asks of its pool. */
-export interface ExchangeEvents {
+interface ExchangeEvents {
   /** It has carried nothing for `idleMs`. */
   silent(): void;
   resend(): void;

@@ -3,33 +3,17 @@ import { version } from '../../util/version.js';
 import type { KubeContext } from '../config/context.js';
 import { Credentials, type Credential } from '../config/credentials.js';
 import { Dialer } from './dial.js';
-import type { ApiResponse } from './exchange.js';
+import type { ApiRequest, ApiResponse } from './exchange.js';
 import { Pool } from './pool.js';
 
-export interface GetOptions {
+interface GetOptions extends Pick<ApiRequest, 'idleMs' | 'signal'> {
   accept: string;
-  /** The answer may come packed. */
+  /** Lets the server compress its answer. */
   gzip?: boolean;
-  /** The request fails after this long without a byte. The default suits a read. */
-  idleMs?: number;
-  signal?: AbortSignal;
 }
 
 /** GET requests to one context's API server, with its credentials. Back-off and limits on load are the client's. */
-export interface Transport {
-  /**
-   * Resolves at the response's headers. Aborting `signal` or destroying `body` ends the request. A body that is cut
-   * short emits an error, and never a clean end. Rejects with a plain Error for the network, and with an
-   * UnavailableError when there are no usable credentials.
-   */
-  get(path: string, options: GetOptions): Promise<ApiResponse>;
-  /** Whether the latest connection is HTTP/2, on which a hung server is noticed within 5 s by pings. */
-  readonly pings: boolean;
-  /** Fails every open request, and ends a credential plugin that is running. */
-  close(): void;
-}
-
-class ContextTransport implements Transport {
+export class Transport {
   private readonly lifetime = new AbortController();
   private readonly credentials: Credentials;
   private readonly pathPrefix: string;
@@ -41,10 +25,16 @@ class ContextTransport implements Transport {
     this.pathPrefix = new URL(context.server).pathname.replace(/\/$/, '');
   }
 
+  /** Whether the latest connection is HTTP/2, whose pings show within 5 s that a server has hung. */
   get pings(): boolean {
     return this.connections?.pool.multiplexed ?? false;
   }
 
+  /**
+   * Resolves at the response's headers. Aborting `signal` or destroying `body` ends the request. A body that is cut
+   * short emits an error, and never a clean end. Rejects with a plain Error for the network, and with an
+   * UnavailableError when there are no usable credentials.
+   */
   async get(path: string, options: GetOptions): Promise<ApiResponse> {
     const credential = await this.credentials.get();
     const response = await this.send(path, options, credential);
@@ -53,6 +43,7 @@ class ContextTransport implements Transport {
     return this.send(path, options, await this.credentials.get());
   }
 
+  /** Fails every open request, and ends a credential plugin that is running. */
   close(): void {
     const reason = new Error('the kubeconfig has changed');
     this.lifetime.abort(reason);
@@ -82,6 +73,4 @@ class ContextTransport implements Transport {
   }
 }
 
-export function connect(context: KubeContext): Transport {
-  return new ContextTransport(context);
-}
+export const connect = (context: KubeContext): Transport => new Transport(context);

@@ -19,8 +19,8 @@ function startWorker(): Worker {
   return new Worker(workerCode, { eval: true, resourceLimits }).on('error', () => {});
 }
 
-/** Jobs that take turns in one thread, which lives for as long as there are any. */
-class Lane {
+/** A queue of jobs, and the thread that parses them one at a time. The thread ends when the queue is empty. */
+class ParserThread {
   private readonly queue = new Set<Queued>();
   private isRunning = false;
 
@@ -64,12 +64,12 @@ class Lane {
   }
 }
 
-/** What takes milliseconds does not queue behind what takes seconds. */
-const lanes = { medium: new Lane(), large: new Lane() };
+/** There are two, so that a medium body, which takes milliseconds, never waits for a large one, which takes seconds. */
+const threads = { medium: new ParserThread(), large: new ParserThread() };
 
 /** The parameters in large input. The parsers can't be paused, so they run where they hold up no other wait. */
 export async function parseInThread(job: Job, signal?: AbortSignal): Promise<Record<string, unknown>> {
-  const answer = await lanes[job.bytes.length > MAX_BODY_MIB * MIB ? 'large' : 'medium'].run(job, signal);
+  const answer = await threads[job.bytes.length > MAX_BODY_MIB * MIB ? 'large' : 'medium'].run(job, signal);
   if ('params' in answer) return answer.params;
   throw new RequestError(answer.message, answer.status, answer.reason);
 }

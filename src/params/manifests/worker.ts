@@ -32,7 +32,7 @@ function reduce(check: unknown, params: Record<string, unknown>, budget: Budget)
 function answer(job: Job): Answer {
   try {
     if (!('check' in job)) {
-      return { params: { objects: inKey(job.source, () => readIdentities(decode(Buffer.from(job.bytes)))) } };
+      return { params: { objects: inKey(job.source, () => readIdentities(decode(job.bytes))) } };
     }
     const params = inKey(job.source, () => parseBody(job));
     return { params: reduce(job.check, params, new Budget()) };
