@@ -4,17 +4,17 @@ import { showBar } from './chart.js';
 import { element, find, fromTemplate, setChildren, setText } from './dom.js';
 import { span } from './text.js';
 
-/** Fewer like waits than this are shown one by one. */
+/** A group with fewer similar waits than this is shown as single waits. */
 const MIN_GROUP = 4;
 /** With more open waits than this, new ones arrive folded. */
 const MAX_UNFOLDED = 5;
 /** A cause stands out when at most this share of its group has it. */
 const ODD_SHARE = 0.1;
-/** Of the cards that the reader has unfolded, this many stay when the overview no longer lists them. */
+/** At most this many cards that the reader has unfolded stay on the page after the overview drops them. */
 const MAX_HELD = 20;
-/** Of the ended waits that the page itself unfolded, the latest few stay so. */
+/** Of the ended waits that the page unfolded by itself, only the latest few stay unfolded. */
 const MAX_LEFT_UNFOLDED = 2;
-/** untild takes this many requests for more. */
+/** The most keys that untild accepts in the parameter `more`. */
 const MAX_MORE = 40;
 
 const SECTIONS = ['open', 'failed', 'recent'] as const;
@@ -33,14 +33,14 @@ const isInUse = ({ touched, root }: Card): boolean => (touched && root.open) || 
 export class Board {
   private cards = new Map<number, Card>();
   private boxes = new Map<string, HTMLElement>();
-  /** Those of the drawing before. What is not taken from here is forgotten. */
+  /** The elements of the previous drawing. Any that this drawing does not reuse are dropped. */
   private earlier = { cards: this.cards, boxes: this.boxes };
   private unfoldNewWaits = false;
   /** The waits that were open at the drawing before. */
   private wereOpen = new Set<number>();
-  /** Those in use when this drawing began. Moving one takes its focus away. */
+  /** The cards that the reader is using. They are noted before drawing, since a card that is moved loses the focus. */
   private inUse = new Set<Card>();
-  /** The key of a list, once for each press of its "more". */
+  /** The keys of the lists whose "more" button was pressed, once for each press. */
   more: string[] = [];
 
   constructor(
@@ -79,7 +79,7 @@ export class Board {
     setChildren(find('#chart'), [...lines, ...this.drawMore('chart', count - bars.length, ', all shorter')]);
   }
 
-  /** Otherwise each step of a long install would stay unfolded. */
+  /** Folds older ended waits, or each step of a long install would stay unfolded. */
   private foldOld(): void {
     const left = [...this.cards.values()].filter((card) => card.unfoldedByPage && card.row?.ended && !isInUse(card));
     left.sort((one, other) => other.row!.ended!.localeCompare(one.row!.ended!));

@@ -66,7 +66,7 @@ export class Card {
   private showsAllBlockers = false;
   private loading = false;
 
-  /** `run` tells this start of untild from others, whose waits had the same numbers. */
+  /** `run` identifies this start of untild, since wait numbers begin again after a restart. */
   constructor(
     readonly id: number,
     run: string,

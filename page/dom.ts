@@ -24,7 +24,7 @@ export function setText(target: HTMLElement, text = ''): void {
 
 const drawn = new WeakMap<HTMLElement, string>();
 
-/** Draws a list's items again only when they have changed, for the same reason. */
+/** Redraws a list only when its items have changed, so that the reader's selection stays. */
 export function setItems<T>(target: HTMLElement, items: T[], draw: (item: T) => HTMLElement): void {
   const json = JSON.stringify(items);
   if (drawn.get(target) !== json) target.replaceChildren(...items.map(draw));
@@ -41,7 +41,7 @@ export function setChildren(parent: HTMLElement, children: HTMLElement[]): void 
   });
 }
 
-/** Runs `draw`, and gives the focus back to what it has moved. If that is gone, what took its place gets it. */
+/** Runs `draw`, and then restores the focus. If the focused element is gone, the one in its place gets the focus. */
 export function keepingFocus(draw: () => void): void {
   const focused = document.activeElement as HTMLElement;
   const before = focused.previousElementSibling;

@@ -15,15 +15,15 @@ export interface Call {
   given: Params;
 }
 
-/** What the words chose: objects one by one, or kinds that the flags then choose from. */
+/** What kubectl's words name: single objects, or kinds from which the flags then select. */
 type Chosen = { objects: Identity[] } | { kinds: string[] };
 
-/** These are the names of checks, and kubectl takes them for kinds. */
+/** These words are both checks of untild and kinds to kubectl. */
 const ALSO_KINDS = ['pods', 'job', 'all'];
 /** The flags that choose no objects. */
 const FOR_ANY_CHECK = ['timeout', 'output', 'request-timeout'];
 const KUBECTL_TIMEOUT = '30s';
-/** The longest that untild has. kubectl has no limit, and takes a negative timeout for a week. */
+/** untild's longest timeout. kubectl has no limit, and takes a negative timeout for a week. */
 const LONGEST_TIMEOUT = '24h';
 
 export const isParameter = (word: string): boolean => /^\w+=/.test(word);
@@ -32,7 +32,7 @@ export function hasKubectlFlags(options: KubectlOptions): boolean {
   return kubectlFlags().some((flag) => flag.attributeName() in options && !FOR_ANY_CHECK.includes(flag.name()));
 }
 
-/** A check's name followed only by `key=value` is never kubectl's form, so it means what it always has. */
+/** Whether the words are those of `kubectl wait`. A check's name with only `key=value` after it never is. */
 export function isKubectlForm([first = '', ...rest]: string[], options: KubectlOptions): boolean {
   if (first === 'ready') return options.filename !== undefined;
   if (schemas.has(first) && !ALSO_KINDS.includes(first)) return false;
@@ -72,7 +72,7 @@ function kindAndName(word: string): Identity {
   return { kind, name };
 }
 
-/** kubectl looks for deleted objects in the context's namespace, while `for=delete` wants to be told where. */
+/** kubectl defaults to the context's namespace, but untild's `for=delete` needs the namespace spelled out. */
 function namespaceOfContext({ kubeconfig: path, context }: Options): string | undefined {
   try {
     const kubeconfig = new Kubeconfig(path);

@@ -3,7 +3,7 @@ import { destination, pino, stdSerializers, type Logger } from 'pino';
 import { within } from '../util/async.js';
 import { withSourceLines } from './stack.js';
 
-/** A log that nobody reads must not stop the waits. Past this backlog, new lines are dropped. */
+/** If nothing reads the log, the waits must still go on. So past this backlog, new lines are dropped. */
 const MAX_BACKLOG_BYTES = 16 * 2 ** 20;
 /** Lines go out in batches, since a write for each would cost a busy service a tenth of its time. */
 const BATCH_BYTES = 8192;

@@ -25,7 +25,7 @@ async function filesAt(path: string, reportFolder?: string): Promise<string[]> {
   return files.map(({ parentPath, name }) => join(parentPath, name)).sort();
 }
 
-/** A pipe, as from `-f <(helm template)`, is not read as a file is: a read that blocks would keep untild from exiting. */
+/** Opens a pipe, as from `-f <(helm template)`, without blocking. A blocked read would keep untild from exiting. */
 async function openFile(file: string): Promise<Readable> {
   if (!(await stat(file)).isFIFO()) return createReadStream(file);
   return new Socket({ fd: openSync(file, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });

@@ -48,7 +48,7 @@ function flag(flags: string, description: string): Option {
   return option.env(`UNTILD_${option.name().replaceAll('-', '_').toUpperCase()}`).argParser(nonEmpty);
 }
 
-/** Its variable takes commas. */
+/** A flag that may be repeated. Its environment variable takes a list with commas. */
 function repeatable(flags: string, description: string): Option {
   const add = (value: string, earlier: string[] = []): string[] => [
     ...earlier,

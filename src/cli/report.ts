@@ -16,7 +16,7 @@ interface Case {
   seconds: number;
   /** Why it did not pass, if it did not. */
   problem?: { reason: string; message: string; hint?: string; log?: string[] };
-  /** The wait passed without it. */
+  /** It did not have to pass, since another check of an `any` did. */
   isSpare?: boolean;
 }
 
@@ -65,7 +65,7 @@ function table(title: string, head: string[], rows: string[][]): string | false 
 function toSummary({ check, outcome, msg, blockers, held_by: heldBy = [] }: Reply): string {
   const inTheWay = blockers.map((each) => [kindAndNameOf(each), each.reason, join(' Hint: ', each.message, each.hint)]);
   const held = heldBy.map((each) => [span(each.seconds * 1000), kindAndNameOf(each), each.reason, each.message]);
-  // No line can end a block that is marked by its indentation.
+  // A log is indented and not fenced, since a line of it could close a fence.
   const logs = blockers.map(
     ({ log, ...object }) => log && `### Log of ${markdown(kindAndNameOf(object))}\n\n    ${log.join('\n    ')}`,
   );
@@ -94,7 +94,7 @@ export function writeReport(folder: string, reply: Reply): void {
 
 /** Reports a command that never got to its wait, so that an earlier run's files are not taken for its own. */
 export function reportRefusal(args: string[], message: string): void {
-  // The flags may be what is wrong, so this one is looked for on its own.
+  // Parsing the flags may be what failed, so `--report` is looked for separately.
   const { report } = parseArgs({ args, options: { report: { type: 'string' } }, strict: false }).values;
   if (typeof report === 'string' && report) writeReport(report, errorReply('', new RequestError(message)));
 }

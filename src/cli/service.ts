@@ -13,7 +13,7 @@ import { Planner } from '../wait/plan.js';
 import { inFlag, type SourceOptions } from './options.js';
 
 interface ServiceOptions extends SourceOptions {
-  /** Whoever asks for the wait has also chosen the flags. */
+  /** The caller also chose the flags, as with `untild wait`. */
   callerIsOperator?: boolean;
 }
 

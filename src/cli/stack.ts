@@ -15,7 +15,7 @@ function toSourcePlace(place: string, file: string, line: string, column: string
   }
 }
 
-/** Callers may run into the same bug again and again, and reading a map takes a while. */
+/** Places that have been looked up. Reading a source map is slow, and callers may hit one bug many times. */
 const known = new Map<string, string>();
 
 /**

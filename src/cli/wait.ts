@@ -22,7 +22,7 @@ interface WaitOptions extends SourceOptions, KubectlOptions {
 
 const EXIT = { satisfied: 0, timeout: 1, pending: 1, error: 2, failed: 3, unknown: 4 };
 
-/** What a report says until the wait has ended, so that an earlier one's files are never taken for this one's. */
+/** The report says this until the wait ends, so that nobody mistakes an earlier run's files for this run's. */
 const NOT_ENDED = new RequestError('untild was stopped before the wait ended', 503, 'NotEnded');
 
 const ignore = (): void => {};
@@ -63,7 +63,7 @@ async function readCall(words: string[], options: WaitOptions): Promise<Call> {
   return { check, given: options.stdin ? mergeParams(given, await readStdin(check), twice) : given };
 }
 
-/** One wait with no server. Whoever runs it holds the kubeconfig, so it is trusted. Returns the exit code. */
+/** One wait with no server. The caller is trusted, since it can read the kubeconfig anyway. Returns the exit code. */
 export async function wait(words: string[], options: WaitOptions): Promise<number> {
   if (options.report !== undefined) writeReport(options.report, errorReply(words[0] ?? '', NOT_ENDED));
   const service = createService({ ...options, callerIsOperator: true }, 1, NO_LOG, await readTeamRules(options.rules));

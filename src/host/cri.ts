@@ -34,7 +34,7 @@ export interface Sandbox {
   uid: string;
   isUp: boolean;
   createdAt: number;
-  /** When the kubelet read the manifest that it is made from. */
+  /** When the kubelet read the static pod's file. */
   seenAt: number;
   runs: Run[];
 }
@@ -75,7 +75,7 @@ const hasCode = (error: unknown, code: status): boolean => (error as ServiceErro
 type Ask = (method: string, request?: Buffer) => Promise<Message>;
 
 async function withCri<T>(socket: string, timeoutMs: number, work: (ask: Ask) => Promise<T>): Promise<T> {
-  // A channel of its own each time, so that gRPC's back-off does not hide a runtime that has come back.
+  // Each use opens a new channel, or gRPC's back-off would hide a runtime that has come back.
   const options = {
     'grpc.use_local_subchannel_pool': 1,
     'grpc.enable_http_proxy': 0,

@@ -9,33 +9,33 @@ const STARTED = '39f53479d3a045ac8e11786248231fbf';
 /** The time, the process and the place in the source, with which the kubelet begins each line. */
 const KLOG_HEADER = /^[IWEF]\d{4} \S+ +\d+ \S+\] /;
 
-interface Entry {
-  /** Its bytes, if it has control characters. */
+interface JournalEntry {
+  /** journalctl gives a message as bytes if it has control characters. */
   MESSAGE?: string | number[];
   _SYSTEMD_INVOCATION_ID?: string;
   __MONOTONIC_TIMESTAMP: string;
 }
 
-/** Entries of this boot's journal, the newest first. None if it can't be read: that never lets a check pass. */
-async function journalctl(signal: AbortSignal, ...args: string[]): Promise<Entry[]> {
+/** Entries of this boot's journal, the newest first. An unreadable journal gives none, which can't cause a pass. */
+async function journalctl(signal: AbortSignal, ...args: string[]): Promise<JournalEntry[]> {
   const options = { signal, timeout: TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES };
   const common = ['--no-pager', '--quiet', '--boot', '--reverse', '--all', '--output=json'];
   try {
     const { stdout } = await promisify(execFile)('journalctl', [...common, ...args], options);
-    return stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line) as Entry] : []));
+    return stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line) as JournalEntry] : []));
   } catch {
     return [];
   }
 }
 
 /** The lines of the newest run among the entries. */
-function newestRunOf(entries: Entry[]): string {
+function newestRunOf(entries: JournalEntry[]): string {
   const run = entries.filter((entry) => entry._SYSTEMD_INVOCATION_ID === entries[0]!._SYSTEMD_INVOCATION_ID);
   const lines = run.map(({ MESSAGE }) => String(Buffer.from(MESSAGE ?? '')).replace(KLOG_HEADER, ''));
   return lines.reverse().join('\n');
 }
 
-/** The last lines of a unit's newest run. Only its own count: systemd's would just say that it ended. */
+/** The last lines of a unit's newest run. systemd's own lines are left out: they only say that it ended. */
 export async function readJournal({ properties }: Unit, count: number, signal: AbortSignal): Promise<string> {
   return newestRunOf(await journalctl(signal, `--lines=${count}`, `_SYSTEMD_UNIT=${properties.Id}`));
 }

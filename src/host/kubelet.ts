@@ -9,7 +9,7 @@ import { readFirstMap } from '../util/yaml.js';
 import { readUnits, type Unit } from './systemd.js';
 
 const LOCAL_API_SERVER = /^https:\/\/(localhost|127\.0\.0\.1|\[::1\]):6443\/?$/;
-const MAX_MANIFEST_BYTES = 1024 * 1024;
+const MAX_FILE_BYTES = 1024 * 1024;
 
 export interface ManifestContainer {
   name: string;
@@ -17,9 +17,10 @@ export interface ManifestContainer {
   restartPolicy?: string;
 }
 
+/** A file in the kubelet's folder that defines a static pod. */
 export interface Manifest {
   file: string;
-  /** By this host's clock. Moving a file into the folder counts, and so does moving the folder into place. */
+  /** When the file last changed, by this host's clock. Moving it or its folder into place counts as a change. */
   changedAt: number;
   name: string;
   namespace: string;
@@ -35,7 +36,7 @@ const areContainers = (list: unknown): list is ManifestContainer[] =>
   Array.isArray(list) && list.every((each) => isRecord(each) && [each.name, each.image].every(isText));
 
 /** The kubelet reads every file whose name has no dot in front, whatever its ending. */
-const isManifestName = (name: string): boolean => !name.startsWith('.');
+const isReadByKubelet = (name: string): boolean => !name.startsWith('.');
 
 const isText = (value: unknown): value is string => typeof value === 'string';
 
@@ -50,10 +51,10 @@ async function movedAt(path: string): Promise<number> {
 }
 
 /** Undefined for what the kubelet skips too, such as a folder. */
-async function readManifest(file: string): Promise<Manifest | InvalidManifest | undefined> {
+async function readStaticPodFile(file: string): Promise<Manifest | InvalidManifest | undefined> {
   const before = await stat(file).catch(() => undefined);
   if (!before?.isFile()) return undefined;
-  if (before.size > MAX_MANIFEST_BYTES) return { file, problem: 'it is larger than 1 MiB' };
+  if (before.size > MAX_FILE_BYTES) return { file, problem: 'it is larger than 1 MiB' };
   try {
     const { kind, metadata, spec } = readFirstMap(readText(file, '--static-pod-dir'));
     const changedAt = Math.max(await movedAt(file), await movedAt(await realpath(file)));
@@ -80,9 +81,9 @@ function clustersIn(kubeconfig: string): NodeCluster[] {
   return (clusters ?? []).flatMap(({ cluster }) => (cluster ? [cluster] : []));
 }
 
-function mayHaveManifests(folder: string): boolean {
+function mayHaveStaticPods(folder: string): boolean {
   try {
-    return readdirSync(folder).some(isManifestName);
+    return readdirSync(folder).some(isReadByKubelet);
   } catch {
     return true;
   }
@@ -92,18 +93,18 @@ function mayHaveManifests(folder: string): boolean {
 export class Kubelet {
   constructor(private readonly given: { staticPodDir?: string; kubeletUnit?: string }) {}
 
-  /** An install may make it at any time. */
+  /** The static pod folder. It is looked for at each use, since an install may create it at any time. */
   get folder(): string {
     if (this.given.staticPodDir) return resolve(this.given.staticPodDir);
     const usual = distributions.static_pod_folders;
     // The kubelet's package leaves an empty folder on any host.
     const present = usual.filter((path) => existsSync(path));
-    return (present.length > 1 ? present.find(mayHaveManifests) : undefined) ?? present[0] ?? usual[0]!;
+    return (present.length > 1 ? present.find(mayHaveStaticPods) : undefined) ?? present[0] ?? usual[0]!;
   }
 
   async manifests(): Promise<(Manifest | InvalidManifest)[]> {
     const { folder } = this;
-    const found = await Promise.all((await this.fileNames()).map((name) => readManifest(join(folder, name))));
+    const found = await Promise.all((await this.fileNames()).map((name) => readStaticPodFile(join(folder, name))));
     return found.filter((each) => each !== undefined);
   }
 
@@ -118,7 +119,7 @@ export class Kubelet {
     return undefined;
   }
 
-  /** Whether this host has an API server's manifest, and is a node of the cluster with this address and CA. */
+  /** Whether this host runs kube-apiserver as a static pod, in the cluster with this address and CA. */
   async isControlPlaneOf({ server, ca }: { server: string; ca?: string }): Promise<boolean> {
     if (!(await this.fileNames()).some((name) => name.startsWith('kube-apiserver'))) return false;
     if (LOCAL_API_SERVER.test(server)) return true;
@@ -129,7 +130,7 @@ export class Kubelet {
 
   private async fileNames(): Promise<string[]> {
     try {
-      return (await readdir(this.folder)).filter(isManifestName).sort();
+      return (await readdir(this.folder)).filter(isReadByKubelet).sort();
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return [];
       throw new UnavailableError(`cannot read the static pod folder: ${messageOf(error)}`);

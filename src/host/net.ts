@@ -54,7 +54,7 @@ function noConnection(error: unknown): NoConnection {
   };
 }
 
-/** What a server says first, up to where it has said `wanted`. */
+/** Reads what a server sends first, and stops once that contains `wanted`. */
 async function readGreeting(socket: Socket, wanted: string): Promise<string> {
   let greeting = '';
   try {
@@ -68,7 +68,7 @@ async function readGreeting(socket: Socket, wanted: string): Promise<string> {
   return greeting;
 }
 
-/** Single attempts at URLs and ports, within what the operator has allowed. */
+/** Tries a URL or a port once, if `--allow-target` allows it. */
 export class Network {
   constructor(
     private readonly targets: Targets,

@@ -13,13 +13,13 @@ const TIMEOUT_MS = 5000;
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 const USUAL_SOCKETS = distributions.runtime_sockets;
 
-/** Only a kubelet uses CRI-O. A containerd may be Docker's, and a cri-dockerd may be left over from a move to containerd. */
+/** The likeliest first. Only a kubelet uses CRI-O, a containerd may be Docker's, and cri-dockerd may be left over. */
 const KUBELET_RUNTIMES = ['cri-o', 'containerd', 'cri-dockerd'];
 
 /** gRPC is slow to load, and most hosts never need it. */
 const loadCri = (): Promise<typeof import('./cri.js')> => import('./cri.js');
 
-/** A socket in a folder that is closed to us is not a missing one, and connecting will say so. */
+/** A socket in a folder that untild may not read counts as present, so that the user gets the permission error. */
 function mayExist(path: string): boolean {
   try {
     return Boolean(statSync(path));
@@ -41,7 +41,7 @@ async function engineImageNames(socketPath: string, image: string, timeoutMs: nu
 
 /** The container runtimes of this host, each asked on its own socket. */
 export class Runtimes {
-  /** Those that keep images. cri-dockerd only passes on Docker's. */
+  /** The runtimes that store images. cri-dockerd only passes on Docker's. */
   readonly names = Object.keys(USUAL_SOCKETS).filter((name) => name !== 'cri-dockerd');
   private readonly sockets = { ...USUAL_SOCKETS };
 
@@ -73,11 +73,11 @@ export class Runtimes {
     const [runtime = named.at(-1) ?? 'containerd'] = present;
     if (runtime !== 'containerd' || !present.includes('cri-dockerd')) return read(runtime);
 
-    // Docker's own containerd serves no CRI, or has no pods.
-    const state = await read(runtime).catch((error: Error) => {
+    // If this containerd serves no CRI or has no pods, it is Docker's own, and the kubelet uses cri-dockerd.
+    const found = await read(runtime).catch((error: Error) => {
       if (codeOf(error.cause) !== 'NO_CRI') throw error;
     });
-    return state?.sandboxes.length ? state : read('cri-dockerd');
+    return found?.sandboxes.length ? found : read('cri-dockerd');
   }
 
   private async ask<T>(runtime: string, timeoutMs: number, call: (socket: string) => Promise<T>): Promise<T> {

@@ -16,7 +16,7 @@ const PROPERTIES = [
 export interface Unit {
   /** As `systemctl show` prints them. An older systemd lacks some. */
   properties: Record<string, string | undefined>;
-  /** Counted only for a stopped unit. */
+  /** The processes that are left in its cgroup. They are counted only for a stopped unit. */
   processes: number;
   /** The type of the job that systemd has for it, such as `restart`. */
   job?: string;
@@ -75,7 +75,7 @@ async function list(what: 'units' | 'unit-files', patterns: string[], signal: Ab
 
 /** The loaded units that a glob matches. systemd tries it only on their main names, so aliases come from the files. */
 async function expand(glob: string, signal: AbortSignal): Promise<string[]> {
-  // A template can't be shown, so an instance stands in for it.
+  // `systemctl show` refuses a template, so it is asked about a made-up instance.
   const files = (await list('unit-files', [glob], signal)).map((name) => name.replace('@.', '@untild.'));
   const mainNames = (await show(files, signal)).map(({ Id }) => Id!).filter((name) => !files.includes(name));
   return list('units', [glob, ...mainNames.map((name) => name.replace('@untild.', '@*.'))], signal);

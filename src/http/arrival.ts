@@ -1,4 +1,4 @@
-// Reading a call's parameters is part of its wait: it holds a place among the waits, and ends for the same reasons.
+// A request counts as an open wait while its body is read. Its timeout, a hang-up or a shutdown ends the reading.
 import type { Request } from 'express';
 import { HUNG_UP, type Waits } from '../board/waits.js';
 import { readClock } from '../params/clock.js';
@@ -11,7 +11,7 @@ import { hasBody, readBody, readQuery } from './request.js';
 import { isText, onClose } from './respond.js';
 import type { Response } from './service.js';
 
-/** A body has this long past the timeout, as a wait has for its last read. */
+/** Parsing a body may go this far past the timeout, as a wait's last read may. */
 const GRACE_MS = 2000;
 const NOT_PARSED = new UnavailableError('the time was up before the body had been parsed; raise timeout', 'NotReadYet');
 
@@ -19,7 +19,7 @@ const NOT_PARSED = new UnavailableError('the time was up before the body had bee
 function endByQuery(query: Record<string, unknown>, arrivedAt: number): number | undefined {
   const given = Object.entries(query).filter(([key]) => key === 'timeout' || key === 'deadline');
   if (given.length === 0) return undefined;
-  // Every check has these two parameters, and this one needs no others.
+  // Any check could validate these two parameters. `api-ready` is used because it requires no others.
   const { limitMs } = readClock(readParams('api-ready', Object.fromEntries(given)), false, arrivedAt);
   return limitMs === 0 ? undefined : arrivedAt + limitMs + GRACE_MS;
 }

@@ -7,14 +7,14 @@ import { quote } from '../util/text.js';
 export interface Policy {
   tokenFile?: string;
   trustLocal: boolean;
-  /** The service listens on a Unix socket, whose mode is its guard. */
+  /** The service listens on a Unix socket, whose file mode keeps other users out. */
   unix: boolean;
 }
 
 export const isLoopback = (host: string): boolean =>
   /^(localhost|(::ffff:)?127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 
-/** Digests are of one length, so comparing them tells nothing of the token's. */
+/** Digests all have the same length, so comparing them does not reveal the token's length. */
 const digest = (token: string): Buffer => createHash('sha256').update(token).digest();
 
 export function readToken(file: string): string {

@@ -6,7 +6,7 @@ import { now } from '../util/async.js';
 import { RequestError } from '../util/errors.js';
 import { rawRefusal } from './respond.js';
 
-/** Descriptors that callers never get: they are for the API server, the targets of checks, and files. */
+/** The share of descriptors that is kept back for the API server, the targets of checks, and files. */
 const RESERVED_SHARE = 1 / 8;
 const MIN_RESERVED = 64;
 /** Waits may hold this share of the callers' connections. The rest carry the 429s and /healthz. */
@@ -42,7 +42,7 @@ export class DescriptorGuard {
     if (openWaits >= this.maxWaits) throw this.refuse();
   }
 
-  /** When a burst of callers fills the connections before their requests come, turns away those silent for longest. */
+  /** Counts the connections. When there are too many, it refuses the oldest one that has sent no request yet. */
   watch(server: Server): void {
     const silent = new Set<Socket>();
     let connections = 0;

@@ -1,7 +1,7 @@
 import * as prom from 'prom-client';
 import type { Service } from './service.js';
 
-/** The event loop's delay is not published, so it is sampled as seldom as makes no difference. */
+/** The library always samples the event loop's delay. untild does not publish that, so it is sampled rarely. */
 const EVENT_LOOP_SAMPLE_MS = 60_000;
 const DURATION_BUCKETS = [0.01, 0.1, 1, 5, 15, 60, 300, 900, 3600];
 

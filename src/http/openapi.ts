@@ -29,7 +29,7 @@ const OTHER_PARAMETERS: Record<string, object[]> = {
   '/v1/overview': ['filter', 'more'].map((name) => ({ name, in: 'query', schema: { type: 'string' } })),
 };
 
-/** A schema as callers may write to it: any list may be one value. */
+/** The schema as it is published, in which a list parameter also accepts a single value. */
 function published(schema: Schema): Schema {
   const widen = ([key, property]: [string, Schema]): [string, Schema] => [
     key,

@@ -4,7 +4,7 @@ import { paramsIn } from '../params/input.js';
 import { collect } from '../params/literal.js';
 import { RequestError } from '../util/errors.js';
 
-/** Of all the bodies that are arriving, queued or being parsed. A small one is never refused for this. */
+/** The limit on all bodies that are arriving, queued or being parsed. A small body is accepted even beyond it. */
 const MAX_UNPARSED_MIB = 128;
 let unparsedBytes = 0;
 
@@ -13,7 +13,7 @@ function tooManyBodies(): RequestError {
   return new RequestError(message, 429, 'TooManyWaits');
 }
 
-/** A body's bytes. `admit` hears the size of each chunk, and may give a reason to read no further. */
+/** Reads a body. `admit` is called with each chunk's size, and returns an error to stop the reading. */
 function receive(request: Request, signal: AbortSignal, admit: (size: number) => Error | undefined): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];

@@ -66,7 +66,7 @@ export function sendReply(response: ServerResponse, status: number, reply: Reply
   finished(response.req.resume(), { signal: AbortSignal.timeout(DRAIN_MS) }).then(end, end);
 }
 
-/** Calls `listener` once the response is over, or its caller has hung up. Returns the way to call that off. */
+/** Calls `listener` once the response is over, or its caller has hung up. Returns a function that undoes this. */
 export function onClose(response: ServerResponse, listener: () => void): () => void {
   const { socket } = response.req;
   response.on('close', listener);
@@ -105,7 +105,7 @@ export function sendProgress(response: ServerResponse, moment: Moment, asText: b
   response.write(asText ? textLine(moment) : jsonLine(moment));
 }
 
-/** The 200 has gone out already, so a failure is told by leaving the stream unfinished: curl then exits 18. */
+/** The status 200 has been sent already, so a failure leaves the stream unfinished, which makes curl exit 18. */
 function endProgress(response: ServerResponse, body: string, ok: boolean): void {
   if (ok) response.end(body);
   else response.write(body, () => response.socket?.end());

@@ -38,7 +38,7 @@ function explainMalformed(code = ''): RequestError | undefined {
   );
 }
 
-/** Node refuses these before any route sees them, and would say nothing of why. */
+/** Answers a request that Node's parser rejects. Node's own answer would give no reason. */
 function refuseMalformed(error: Error, socket: Duplex): void {
   const refusal = explainMalformed(codeOf(error));
   if (!refusal) socket.destroy();
@@ -61,7 +61,7 @@ async function removeStaleSocket(path: string): Promise<void> {
   socket.destroy();
 }
 
-/** Express changes the prototype of each request and response, which costs 2 KB and much speed, unless it is right already. */
+/** Makes Node create requests and responses with express's prototypes. Changing them later is slow, and costs 2 KB. */
 function classesFor(app: Express): ServerOptions {
   class Request extends IncomingMessage {}
   class Response extends ServerResponse {}

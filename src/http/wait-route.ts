@@ -15,7 +15,7 @@ interface RouteOptions {
   sendError: (error: unknown, request: Request, response: Response) => void;
 }
 
-/** What express has noted while it found the route is a tenth of an open wait's memory, and of no more use. */
+/** express needs these only to find the route. Clearing them saves a tenth of an open wait's memory. */
 const ROUTING_STATE = { next: undefined, params: undefined, _parsedUrl: undefined };
 
 /** The handler of /v1/wait/CHECK, or with `isSingleRead` of /v1/check/CHECK. */

@@ -42,14 +42,14 @@ function onlyObjectsMayBeLarge(): RequestError {
 
 const isOnlyIdentity = (map: Params): boolean => Object.keys(map).every((key) => IDENTITY_KEYS.includes(key));
 
-/** A map that might be either is taken for parameters, since those refuse a key that they would have to drop. */
+/** A map that could also be a manifest counts as parameters, so that an unknown key is refused and not ignored. */
 function isParameters(value: unknown): value is Params {
   if (!isRecord(value) || MANIFEST_KEYS.some((key) => key in value)) return false;
   const hasVersion = 'apiVersion' in value || 'api_version' in value;
   return !hasVersion || ('name' in value && !isOnlyIdentity(value));
 }
 
-/** Beside other documents, a map with only a kind, a name and a namespace is one of the objects. */
+/** Among several documents, a map with only a kind, a name and a namespace names an object, and is no parameters. */
 function holdsParameters(documents: Document[]): boolean {
   const maps = documents.map(({ value }) => value).filter(isParameters);
   if (documents.length === 1) return maps.length === 1;
@@ -66,7 +66,7 @@ function parseYamlParameters(text: string): Params {
   const [first, second] = readDocuments(text).filter((document) => !isEmpty(document));
   if (second) throw new RequestError(`${second.where} is one too many; write one map of parameters`);
   const params = first ? asMap(first) : {};
-  // They have the limits that they would have as JSON, however short their aliases make them.
+  // The limits apply to the parameters as JSON, since aliases can make YAML much shorter.
   const json = JSON.stringify(params, (key, value: unknown) => (key === 'objects' ? null : value));
   if (isLarge(json)) throw onlyObjectsMayBeLarge();
   checkStructure(json);

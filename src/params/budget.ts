@@ -17,10 +17,10 @@ const LIMITS = {
 
 /** The parameters, beside `rules`, whose text is compiled. */
 const EXPRESSIONS = ['for', 'until', 'fail_when', 'where', 'fields', 'selector', 'node_selector', 'field_selector'];
-/** The lists of which each item costs a connection or a question at each poll. */
+/** By check, the list parameter whose every item costs a connection or a query at each poll. */
 const PROBED: Record<string, string> = { tcp: 'host', 'host-image': 'image', 'systemd-unit': 'unit' };
 
-/** The validated parameters of one check, as far as they cost something. */
+/** Those validated parameters of a check that count against a limit. */
 interface Costly extends Record<string, unknown> {
   objects?: Identity[];
   kind?: string | string[];

@@ -18,7 +18,7 @@ export interface Clock {
   failFast: boolean;
 }
 
-/** The only place where the wall clock bears on a wait's end: `deadline` becomes a duration on arrival. */
+/** `deadline` becomes a duration here, so a later change of the wall clock can't move the wait's end. */
 export function readClock(
   { timeout, deadline, stable_for, stuck_for, fail_fast }: WaitParams,
   isSingleRead: boolean,

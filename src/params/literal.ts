@@ -5,7 +5,7 @@ import { MAX_YAML_DEPTH } from '../util/yaml.js';
 const MAX_DEPTH = 16;
 /** The value of this key holds whole manifests. They nest deeper than parameters do, and must never be quoted. */
 const MANIFESTS_KEY = '"objects"';
-/** Lists, maps and keys outside manifests. Each is validated on the main thread. */
+/** The limit on lists, maps and keys outside manifests, since the main thread validates each of them. */
 const MAX_PARTS = 50_000;
 
 /** The parts of a literal that differ between Python and JSON, or that show its structure. */

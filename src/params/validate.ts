@@ -18,16 +18,16 @@ export function schemaOf(check: string): Schema {
 
 function complaint(error: ErrorObject, schema: Schema): string {
   const key = error.instancePath.split('/')[1];
-  const rule = error.parentSchema as Schema;
+  const violated = error.parentSchema as Schema;
   if (error.keyword === 'required') {
     const missing = String(error.params.missingProperty);
     if (key) return `${key}: each item needs "${missing}"`;
     return `${missing}: is required, as in ${missing}=${quote(schema.examples?.[0]?.[missing])}`;
   }
   const wanted = {
-    pattern: `must be ${rule['x-expected']}`,
-    enum: `must be one of ${rule.enum?.join(', ')}`,
-    type: rule.type === 'integer' ? 'must be a whole number' : undefined,
+    pattern: `must be ${violated['x-expected']}`,
+    enum: `must be one of ${violated.enum?.join(', ')}`,
+    type: violated.type === 'integer' ? 'must be a whole number' : undefined,
   }[error.keyword];
   return `${key}: ${quote(error.data)} ${wanted ?? error.message}`;
 }

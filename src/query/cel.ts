@@ -7,7 +7,7 @@ import { charge } from './cost.js';
 
 /** How long one evaluation may take. */
 const LIMIT_MS = 50;
-/** The first try may have paid for compiling, or for collecting garbage. */
+/** An expression gets a second try, since the first may have spent its time on compiling or garbage collection. */
 const TRIES = 2;
 /** A try that had less than this share of the limit on a CPU was held up by other processes, and is not counted. */
 const BUSY_SHARE = 0.8;
@@ -16,7 +16,7 @@ const MAX_PATTERNS = 100;
 const MAX_ERROR_LENGTH = 200;
 const TYPE_NAMES = ['bool', 'bytes', 'double', 'int', 'list', 'map', 'null_type', 'string', 'type', 'uint'];
 
-/** `absent` is a field that isn't there, which may be only a matter of time. */
+/** `absent` means that the expression read a missing field, which may still appear. */
 export type Result = boolean | { error: string; absent: boolean };
 
 export interface Expression {
@@ -33,7 +33,7 @@ interface Matcher {
 }
 
 /** What `inspect` finds in an expression. */
-interface Findings {
+interface Inspection {
   reads: string[];
   /** The field that each `all`, `exists` and the like walks, by the ID that its errors carry. */
   walked: Map<bigint, string>;
@@ -44,7 +44,7 @@ const patterns = new Map<string, Matcher>();
 
 let library: { cel: typeof Cel; env: Cel.CelEnv } | undefined;
 
-/** The library takes as long to load as the rest of the service, so it waits for the first expression. */
+/** The library takes as long to load as the rest of untild, so it is loaded only for the first expression. */
 export async function loadCel(): Promise<void> {
   if (library) return;
   const [cel, { strings }, { RE2JS }] = await Promise.all([
@@ -89,11 +89,11 @@ function constant(expr?: Expr): string | undefined {
 }
 
 /** Refuses unknown names and functions, and notes what is read. Returns the path that `expr` stands for, if any. */
-function inspect(expr: Expr | undefined, scope: string[], findings: Findings): string | undefined {
-  const visit = (child?: Expr, names = scope): string | undefined => inspect(child, names, findings);
+function inspect(expr: Expr | undefined, scope: string[], inspection: Inspection): string | undefined {
+  const visit = (child?: Expr, names = scope): string | undefined => inspect(child, names, inspection);
   const field = (parent?: string, name?: string): string | undefined => {
     if (parent === undefined || name === undefined) return undefined;
-    findings.reads.push(`${parent}.${name}`.slice('self.'.length));
+    inspection.reads.push(`${parent}.${name}`.slice('self.'.length));
     return `${parent}.${name}`;
   };
   const node = expr?.exprKind;
@@ -127,7 +127,7 @@ function inspect(expr: Expr | undefined, scope: string[], findings: Findings): s
     case 'comprehensionExpr': {
       const { iterRange, iterVar, accuVar, loopStep } = node.value;
       visit(iterRange);
-      if (iterRange?.exprKind.case === 'selectExpr') findings.walked.set(expr!.id, iterRange.exprKind.value.field);
+      if (iterRange?.exprKind.case === 'selectExpr') inspection.walked.set(expr!.id, iterRange.exprKind.value.field);
       visit(loopStep, [...scope, iterVar, accuVar]);
     }
   }
@@ -165,7 +165,7 @@ function bounded<T>(run: () => T): T {
   throw new RequestError(`takes more than ${LIMIT_MS} ms on one object; simplify it`, 400, 'ExpressionTooCostly');
 }
 
-function describeError({ message, exprId }: Cel.CelError, self: unknown, { reads, walked }: Findings): Result {
+function describeError({ message, exprId }: Cel.CelError, self: unknown, { reads, walked }: Inspection): Result {
   const error = oneLine(message, MAX_ERROR_LENGTH);
   // The library has no error codes, so its words are all that tells one error from another.
   if (!message.includes('null_type')) {
@@ -178,11 +178,11 @@ function describeError({ message, exprId }: Cel.CelError, self: unknown, { reads
 /** Compiles the CEL in parameter `key`. `loadCel` must have finished. */
 export function parseCel(key: string, text: string): Expression {
   const { cel, env } = library!;
-  const findings: Findings = { reads: [], walked: new Map() };
+  const inspection: Inspection = { reads: [], walked: new Map() };
   const program = inKey(key, () => {
     try {
       const parsed = bounded(() => cel.parse(text));
-      inspect(parsed.expr, ['self', ...TYPE_NAMES], findings);
+      inspect(parsed.expr, ['self', ...TYPE_NAMES], inspection);
       return cel.plan(env, parsed);
     } catch (error) {
       if (error instanceof RequestError) throw error;
@@ -203,8 +203,8 @@ export function parseCel(key: string, text: string): Expression {
     // keeps one long garbage collection from failing a cheap expression.
     charge(Math.min(now() - began, cpuMsSince(before), LIMIT_MS * BUSY_SHARE));
     if (typeof value === 'boolean') return value;
-    if (cel.isCelError(value)) return describeError(value, self, findings);
+    if (cel.isCelError(value)) return describeError(value, self, inspection);
     return { error: 'its value is neither true nor false', absent: false };
   };
-  return { text, reads: findings.reads, test };
+  return { text, reads: inspection.reads, test };
 }

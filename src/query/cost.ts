@@ -1,9 +1,9 @@
-// No other wait is served while one object is judged, or while one reply is put together. Each expression has a limit
-// of its own, and this is the limit on all that run in one such step.
+// Judging one object, or building one reply, blocks all other waits. So besides each expression's own limit, all the
+// expressions in one such step share this one.
 import { RequestError } from '../util/errors.js';
 
 const LIMIT_MS = 100;
-/** Paths are charged by what they go over, and not by the clock, so a busy machine fails none. */
+/** A JSONPath is charged for the values that it visits and not by the clock, so a busy machine can't make it fail. */
 export const MS_PER_VALUE = LIMIT_MS / 500_000;
 export const MS_PER_CHARACTER = LIMIT_MS / (8 * 2 ** 20);
 

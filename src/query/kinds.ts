@@ -72,12 +72,12 @@ export const KINDS = {
 /** The namespace in which each node has a Lease under its own name. */
 export const NODE_LEASES = 'kube-node-lease';
 
-/** A group that ends like a whole domain is taken as written, since its own CRD may be yet to come. */
+/** A group that ends like a domain is not completed to a longer one, since its own CRD may not be installed yet. */
 const WHOLE_DOMAIN = /\.(com|dev|io|net|org|sh)$/;
 
 /**
  * Finds a kind as kubectl does: `NAME`, `NAME.GROUP`, `NAME.VERSION.GROUP`, or failing those by the start of its group,
- * as in `ksvc.serving`. The first wins, short names last.
+ * as in `ksvc.serving`. The first match wins, and a full name beats a short one.
  */
 export function findKind(resources: Resource[], { name, apiVersion }: KindName): Resource | undefined {
   const [word = '', ...rest] = name.toLowerCase().split('.');
@@ -93,7 +93,7 @@ export function findKind(resources: Resource[], { name, apiVersion }: KindName):
   );
 }
 
-/** The kinds in a category, each at the version that comes first. */
+/** The kinds in a category, each at the server's preferred version. */
 export function findCategory(resources: Resource[], { name, apiVersion }: KindName): Resource[] {
   const members = apiVersion ? [] : resources.filter(({ categories }) => categories?.includes(name.toLowerCase()));
   return members.filter(

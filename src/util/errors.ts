@@ -9,7 +9,7 @@ export class RequestError extends Error {
   }
 }
 
-/** A source could not be seen. It says nothing about whether a check holds. */
+/** untild could not read a source, such as the API server. That says nothing about whether a check holds. */
 export class UnavailableError extends Error {
   constructor(
     message: string,
@@ -52,7 +52,7 @@ export function inKey<T>(key: string, parse: () => T): T {
   }
 }
 
-/** One reason for every abort, since a stack trace for each would be most of the cost of closing. */
+/** All aborts share this error, since making a stack trace for each would be most of the cost of closing. */
 export const CLOSED = new Error('it is no longer needed');
 
 export const NOT_READ_YET = new UnavailableError('the first read is under way', 'NotReadYet');

@@ -5,7 +5,7 @@ import { dirname, relative, resolve } from 'node:path';
 import { codeOf, messageOf } from './errors.js';
 import { decode } from './text.js';
 
-/** The signs of YAML, JSON, PEM and base64, which a file's name seldom has. */
+/** Signs that a value is a file's contents (YAML, JSON, PEM or base64) and not its path. */
 const CONTENTS = /[\p{Cc}{"]|: |-----|[A-Za-z0-9+]{32}|.{200}/u;
 /** A token or a password may look like any name, so the name of such a file is quoted only if it is a usual one. */
 const USUAL_NAME = /(^|\/)(token|password|[\w.-]+\.(key|pem|txt))$/;

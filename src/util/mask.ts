@@ -1,4 +1,4 @@
-// A net for secrets in text that other programs wrote. It knows their usual forms, and is no guarantee.
+// Masks secrets in text that other programs wrote. It knows only their usual forms, so it may miss some.
 
 const MASK = '***';
 

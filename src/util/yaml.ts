@@ -4,7 +4,7 @@ import { RequestError } from './errors.js';
 import { isRecord, JSON_STRING } from './text.js';
 
 export const MAX_YAML_DEPTH = 200;
-/** A thread that runs out of memory is stopped, unless it asks for much at once: that aborts the process. */
+/** Keeps lists and maps small. One huge allocation would abort the whole process, and not just the parsing thread. */
 const MAX_ENTRIES = 200_000;
 /** Aliases may repeat this many times as much text as there is, up to a limit in all. */
 const MAX_ALIAS_FACTOR = 100;
@@ -73,7 +73,7 @@ function followParser(firstLines: number[]): yaml.LoadOptions['listener'] {
   };
 }
 
-/** An alias costs the parser nothing, but whoever reads the value pays for each repeat. One may even hold itself. */
+/** An alias is free to parse, but each use of it costs whoever walks the value. An alias may even contain itself. */
 function refuseRunawayAliases(values: unknown[], textLength: number): void {
   let left = VALUE_LENGTH * textLength + Math.min(MAX_ALIAS_FACTOR * textLength, MAX_ALIASED_LENGTH);
   function visit(value: unknown, depth: number): void {

@@ -6,7 +6,7 @@ const AGGREGATED = ['v2', 'v2beta1'].map(
   (version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`,
 );
 const ACCEPT = [...AGGREGATED, 'application/json'].join(',');
-/** A group gets this long to answer, and twice what the server took for its index. Then it counts as broken. */
+/** A group counts as broken if it is silent for this long plus twice the time that `/apis` took. */
 const GROUP_MS = 1500;
 
 /** A resource as either form of discovery lists it. */
@@ -37,7 +37,7 @@ interface Index {
 export interface GroupVersion {
   group: string;
   version: string;
-  /** For a broken group, those that it had when it last answered, if the server remembers. */
+  /** For a broken group, these are the kinds from its last answer, if the API server remembers them. */
   resources: Resource[];
   /** Its own server, an aggregated API, does not answer. */
   isBroken: boolean;

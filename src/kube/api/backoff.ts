@@ -2,7 +2,7 @@ import { backoffMs, now, sleep, within } from '../../util/async.js';
 import { UnavailableError } from '../../util/errors.js';
 import { ApiError, TooLargeError } from './errors.js';
 
-/** How long a caller waits for the next trial request, or for its result, before it gives up with the last failure. */
+/** A caller waits this long for the next trial request, or for its result. Then it gets the last failure. */
 const PATIENCE_MS = 1100;
 /** One odd header, or a date under a wrong clock, must not stop all reads for hours. */
 const MAX_RETRY_AFTER_MS = 60_000;
@@ -24,7 +24,7 @@ export class Backoff {
   private failure?: UnavailableError;
   private failures = 0;
   private notBefore = 0;
-  /** Counts the changes of state, so that the result of a request from before the last one can be ignored. */
+  /** Rises at each pause and recovery. The result of a request that was sent before the latest one is ignored. */
   private generation = 0;
   private trialRequest?: Promise<unknown>;
 

@@ -13,18 +13,18 @@ import { ApiError, hasStatus, TooLargeError } from './errors.js';
 
 /** How many reads may be under way at once, and how many watches may be opening. */
 const REQUESTS_AT_ONCE = 20;
-/** Fewer than that, so that one slow resource leaves room for the others. */
+/** The limit for one resource. It is lower, so that a slow resource leaves room for the others. */
 const REQUESTS_AT_ONCE_PER_LANE = 12;
-/** Over HTTP/2 a request needs no connection of its own, so a far server is asked this many times as much at once. */
+/** Over HTTP/2 a request needs no connection of its own, so both limits are multiplied by this. */
 const HTTP2_FACTOR = 4;
 const MAX_IDLE_LANES = 1000;
 const MAX_BODY_BYTES = 256 << 20;
 const MAX_ERROR_BYTES = 16_384;
-/** Each piece takes a turn of the event loop, and by default a page would be over a hundred pieces. */
+/** Each unpacked piece takes a turn of the event loop. At Node's default size, a page would take over a hundred. */
 const GUNZIP_BYTES = 256 << 10;
 const PLAIN_JSON = 'application/json';
 
-/** For each connection, the special forms of JSON that it has refused. */
+/** For each server, the values of Accept that it has refused. */
 const refusedForms = new WeakMap<Transport, Set<string>>();
 
 export interface Call {
@@ -32,13 +32,13 @@ export interface Call {
   verb: 'get' | 'list' | 'watch';
   /** What is read, for messages, as in "pods in namespace shop". Default: the path. */
   subject?: string;
-  /** Calls in one lane share a queue and a back-off. Default: the path. */
+  /** Calls with the same lane share a queue and a back-off. Default: the path. */
   lane?: string;
-  /** It is for a whole namespace or cluster, which may fail where reads of a few objects do not. */
+  /** It asks for a whole namespace or cluster. That may fail while requests for a few objects still work. */
   isWide?: boolean;
-  /** Where this offers plain JSON last, the caller can read that too. */
+  /** If it ends with plain JSON, the client falls back on that when the server refuses the rest. */
   accept?: string;
-  /** Statuses, besides 200, that are an answer. */
+  /** Statuses, besides 200, that the caller wants returned and not thrown. */
   tolerate?: number[];
   /** How long the server may send nothing. */
   idleMs?: number;
@@ -98,7 +98,7 @@ export class Client {
   /** The API server's clock in its latest answer, in whole seconds. */
   serverTime = 0;
   private readonly reads = pLimit(REQUESTS_AT_ONCE);
-  /** Apart from the reads, since a proxy that buffers may hold back a watch's headers until its first event. */
+  /** Watches have a queue of their own, since a proxy may hold back a watch's headers until its first event. */
   private readonly openingWatches = pLimit(REQUESTS_AT_ONCE);
   private readonly lanes = new Map<string, { backoff: Backoff; calls: number }>();
 
@@ -134,7 +134,8 @@ export class Client {
 
   private async inLane<T>(call: Call, request: () => Promise<T>): Promise<T> {
     const shared = call.lane ?? call.path;
-    // A wide call keeps its failures to itself, but takes its turn with the others once they fail too.
+    // A namespace-wide request may fail for its size alone, so it has a back-off of its own that delays no other
+    // request. While the narrower requests fail too, the server is at fault, and it shares their back-off.
     const key = call.isWide && !this.lanes.get(shared)?.backoff.isFailing ? `wide ${shared}` : shared;
     const lane = this.lanes.get(key) ?? { backoff: this.newBackoff(call), calls: 0 };
     this.lanes.set(key, lane);
@@ -144,7 +145,7 @@ export class Client {
       return await lane.backoff.run(() => this.attempt(call, request));
     } finally {
       lane.calls--;
-      // A failing lane is kept for its back-off, but callers must not be able to pile them up.
+      // A failing lane stays, to remember its back-off. Their number has a limit, since callers choose the resources.
       const keep = lane.calls > 0 || (lane.backoff.isFailing && this.lanes.size <= MAX_IDLE_LANES);
       if (!keep) this.lanes.delete(key);
     }
@@ -179,7 +180,7 @@ export class Client {
     }
   }
 
-  /** An API server that lacks a form gives plain JSON. Some proxies refuse the request, as older Teleport does. */
+  /** Asks again for plain JSON if a proxy, such as older Teleport, refuses the Accept header. No API server does. */
   private async open(call: Call): Promise<ApiResponse> {
     const { accept = PLAIN_JSON } = call;
     const refused = refusedForms.get(this.transport) ?? new Set();

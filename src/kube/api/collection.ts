@@ -71,7 +71,7 @@ export const fieldEquals = (field: string, value: string): string => `${field}=$
 /** Whether objects of this kind are often near the limit of 1 MB, as Helm's releases are. */
 export const isBulky = ({ group, kind }: Resource): boolean => group === '' && ['Secret', 'ConfigMap'].includes(kind);
 
-/** GET, list and watch on one scope. Each read is consistent: none takes what an API server happens to have cached. */
+/** GET, list and watch on one scope. No read accepts an API server's cached copy, which may be old. */
 export class Collection {
   private readonly path: string;
   private readonly apiVersion: string;
@@ -109,7 +109,7 @@ export class Collection {
     }
   }
 
-  /** Every object, by key, as `keep` leaves it. The pages are fitted to the size of the objects. */
+  /** Lists every object, and stores what `keep` returns for it. Small objects come in longer pages than large ones. */
   async list<T>(keep: (object: KubeObject, key: string) => T, options: ListOptions): Promise<Snapshot<T>> {
     const { signal } = options;
     const metadataOnly = Boolean(options.metadataOnly || this.scope.metadataOnly);
@@ -120,7 +120,7 @@ export class Collection {
     let expiredTokens = 0;
 
     for (;;) {
-      // A list that has twice outlasted its token would do so again, so the third try has no pages.
+      // If the continue token has expired twice, it would again, so the third try asks for everything in one page.
       const isPaged = expiredTokens < 2;
       const call = this.call('list', { limit: isPaged ? limit : undefined, continue: token }, signal);
       if (isPaged && limit > 1) call.maxBytes = MAX_PAGE_BYTES;
@@ -161,12 +161,12 @@ export class Collection {
     const call = this.call('watch', query, signal);
     const accept = this.scope.metadataOnly ? METADATA_ONLY_EVENTS : undefined;
     const body = await this.client.stream({ ...call, accept, idleMs: durationMs + WATCH_GRACE_MS });
-    // An error that comes before the events are read is thrown then.
+    // If the body fails before the caller reads it, `readLines` still throws that error.
     body.on('error', () => {});
     return (onEvent) => readLines(body, (line) => onEvent(this.parseEvent(line, call)));
   }
 
-  /** Whether the server lets this scope be read now and, with `andWatched`, watched. `read` replaces a list of its own. */
+  /** Tests whether the scope can be read and, with `andWatched`, watched. A given `read` is used to list it. */
   async works(andWatched: boolean, signal: AbortSignal, read?: () => Promise<bigint | undefined>): Promise<boolean> {
     const done = new AbortController();
     try {

@@ -15,7 +15,7 @@ import type { Client } from './client.js';
 import { hasStatus } from './errors.js';
 import { readHealth } from './health.js';
 
-/** Often broken, and they hold no objects that anyone creates or deletes. */
+/** These groups are often broken, and hold nothing to wait for, so their silence is ignored. */
 const METRICS_GROUPS = ['metrics.k8s.io', 'custom.metrics.k8s.io', 'external.metrics.k8s.io'];
 
 /** A kind that the server has. */
@@ -29,7 +29,7 @@ export interface Served {
   otherGroups: string[];
   /** The caller named no group, and the next look at discovery may give another answer. */
   isTentative: boolean;
-  /** It was looked up, and is not Kubernetes' own, so its scope, versions and subresources may change at any time. */
+  /** It is not Kubernetes' own kind, so its scope, versions and subresources may change at any time. */
   isCustom: boolean;
 }
 
@@ -37,7 +37,7 @@ export interface Served {
 export interface Unserved {
   isServed: false;
   message: string;
-  /** No part of the server that might have it is out of sight. */
+  /** Every API group that might have the kind has answered. */
   isCertain: boolean;
 }
 
@@ -51,7 +51,7 @@ const served = (resource: Resource): Served => ({
 
 const unserved = (message: string, isCertain: boolean): Unserved => ({ isServed: false, message, isCertain });
 
-/** All that decides how a resource is read and judged. */
+/** Two resources with the same key are read and judged in the same way. */
 export function keyOfResource({ group, version, plural, kind, namespaced, hasStatus }: Resource): string {
   return [group, version, plural, kind, namespaced, hasStatus].join();
 }
@@ -62,7 +62,7 @@ function groupIn({ name, apiVersion }: KindName): string | undefined {
   return /\.(.*)/.exec(name.toLowerCase())?.[1];
 }
 
-/** What kinds a server has. Kubernetes' own are remembered. Any other is confirmed or looked up each time. */
+/** Finds a server's kinds. It remembers Kubernetes' own, and asks the server again about any other. */
 export class Discovery {
   private core: Resource[] = [];
   private groups: GroupVersion[] = [];
@@ -79,7 +79,7 @@ export class Discovery {
     private readonly server: string,
   ) {}
 
-  /** What a custom kind was when it was last looked up. Reading can start from that, while `resolve` confirms it. */
+  /** What the last lookup of a custom kind found. A read can start from that while `resolve` confirms it. */
   recall(kind: Resource | KindName, everyGroup = false): Served | undefined {
     const remembered = 'plural' in kind || findKind(this.core, kind) ? undefined : this.find(kind, everyGroup);
     return remembered?.isCustom ? remembered : undefined;
@@ -87,7 +87,7 @@ export class Discovery {
 
   async resolve(kind: Resource | KindName, everyGroup = false): Promise<Served | Unserved> {
     if ('plural' in kind) return { ...served(kind), isCustom: false };
-    // The core group never changes, and one request finds it. The others may take one each.
+    // The core group never changes and takes one request, so it is tried first. Other groups may take a request each.
     if (this.core.length === 0) await this.readCore();
     const core = findKind(this.core, kind);
     if (core) return served(core);
@@ -112,7 +112,7 @@ export class Discovery {
     return unserved(`the server does not serve ${resource.kind} in ${apiVersionOf(resource)}`, false);
   }
 
-  /** Two small requests at once, where reading all groups may take megabytes, or a request for each. */
+  /** Confirms a kind with two small requests. Reading all groups again may take megabytes, or a request for each. */
   private async isUnchanged(resource: Resource): Promise<boolean> {
     const { group, version } = resource;
     const versionsBefore = this.groups.filter((each) => each.group === group).map((each) => each.version);
@@ -160,7 +160,7 @@ export class Discovery {
     return { ...served(first), otherGroups: others.map(({ group }) => group), isTentative };
   }
 
-  /** Any new CRD may join a category. */
+  /** The result is always tentative, since any new CRD may join the category. */
   private findCategory(kind: KindName): Served | undefined {
     const resources = this.groups.length > 0 ? findCategory([...this.core, ...this.resources], kind) : [];
     return (

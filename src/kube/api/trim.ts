@@ -6,7 +6,7 @@ const IMAGES_KEPT = 20_000;
 
 type Images = NonNullable<NonNullable<Node['status']>['images']>;
 
-/** The last entry seen under each first name. */
+/** The latest entry of any node's `status.images`, by the image's first name. */
 const knownImages = new Map<string | undefined, Images[number]>();
 
 function dropValues(secret: KubeObject & { data?: Record<string, string>; dataKeys?: string[] }): void {
@@ -17,7 +17,7 @@ function dropValues(secret: KubeObject & { data?: Record<string, string>; dataKe
   delete secret.data;
 }
 
-/** Images are most of a Node, and nodes mostly have the same ones. */
+/** Lets nodes share their equal image entries, which are most of a Node's memory. */
 function shareImages(images: Images): void {
   if (knownImages.size > IMAGES_KEPT) knownImages.clear();
   for (const [index, image] of images.entries()) {
@@ -37,7 +37,7 @@ function specWrittenAt({ metadata }: KubeObject): number | undefined {
   return times.length > 0 ? Math.max(...times) : undefined;
 }
 
-/** Rids an object that has just arrived of what must not be kept, or need not be. */
+/** Removes from a newly read object what is secret or only takes memory. */
 export function trim(object: KubeObject): KubeObject {
   const writtenAt = specWrittenAt(object);
   if (writtenAt !== undefined) object.specWrittenAt = writtenAt;

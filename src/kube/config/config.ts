@@ -26,7 +26,7 @@ class FileCache<T> {
   private fingerprints = new Map<string, string>();
   private result?: T | UnavailableError;
 
-  /** `make` passes each path to `dependOn` before it reads the file. That returns whether the file exists. */
+  /** `make` must call `dependOn` before it reads a file. `dependOn` returns whether the file exists. */
   constructor(private readonly make: (dependOn: (path: string) => boolean) => T) {}
 
   get(): T {
@@ -43,7 +43,7 @@ class FileCache<T> {
         this.fingerprints.set(path, fingerprint(path));
         return this.fingerprints.get(path) !== ABSENT;
       });
-      // Connections and caches hang on the object's identity, so a rewrite that changes nothing keeps the old one.
+      // A new object would make the connections and caches start afresh, so an equal value keeps the old one.
       const same = JSON.stringify(value) === JSON.stringify(this.result);
       return same ? this.result! : value;
     } catch (error) {
@@ -53,8 +53,8 @@ class FileCache<T> {
 }
 
 /**
- * Where each context points now. During an install the files may not exist yet, be half written or be replaced, so
- * they are checked at each use. An earlier version never stands in for them: it may point at another cluster.
+ * Where each context points now. During an install the files may not exist yet, be half written or be replaced, so they
+ * are checked at each use. An earlier version of a file is never used, since it may point at another cluster.
  */
 export class Kubeconfig {
   private readonly paths: string[];

@@ -21,7 +21,7 @@ export interface KubeContext {
   ca?: string;
   cluster: Cluster;
   user: User;
-  /** The library reads a token file only once, so we read it ourselves. */
+  /** untild reads this file itself, since the library would read it only once. */
   tokenFile?: string;
   /** The `Impersonate-*` headers. The library knows only the user's name. */
   impersonation: Record<string, string[]>;
@@ -134,10 +134,10 @@ function impersonationHeaders(user: Stanza): Record<string, string[]> {
   return Object.fromEntries(given.map(([name, values]) => [name, values.map(String)]));
 }
 
-type Login = Pick<KubeContext, 'user' | 'tokenFile' | 'impersonation'>;
-const ANONYMOUS: Login = { user: { name: 'anonymous' }, impersonation: {} };
+type ResolvedUser = Pick<KubeContext, 'user' | 'tokenFile' | 'impersonation'>;
+const ANONYMOUS: ResolvedUser = { user: { name: 'anonymous' }, impersonation: {} };
 
-function resolveUser(files: ConfigFile[], name: string, read: ReadFile): Login {
+function resolveUser(files: ConfigFile[], name: string, read: ReadFile): ResolvedUser {
   const [listed, file] = findFirst(files, `user ${quote(name)}`, (config) => config.getUser(name));
   const written = stanzaNamed(file.document.users, 'user', name);
   const fromFile = (path: string): string => resolve(dirname(file.path), path);

@@ -13,9 +13,9 @@ import { allowedProgram } from './kuberc.js';
 
 /** Long enough for a person to log in through a browser. */
 const RUN_LIMIT_MS = 300_000;
-/** After this a request fails with the cause. The plugin runs on, and the next request waits for the same run. */
+/** A request waits this long for the plugin, and then fails. The plugin runs on, and later requests wait for it too. */
 const REQUEST_WAIT_MS = 3000;
-/** A result stands for at least this long, even a failure or a token that has already expired. */
+/** The plugin is not run again for this long, even if it failed or its token has already expired. */
 const MIN_REUSE_MS = 1000;
 const MAX_OUTPUT_BYTES = 1 << 20;
 
@@ -37,7 +37,7 @@ export interface PluginCredential {
   expirationTimestamp?: string;
 }
 
-interface Run {
+interface PluginRun {
   result: Promise<PluginCredential>;
   endedAt?: number;
   /** Unset if the run failed, or the server turned its credential down. */
@@ -55,7 +55,7 @@ function parseCredential(output: string): PluginCredential | undefined {
   }
 }
 
-function isSpent({ endedAt, credential }: Run): boolean {
+function isSpent({ endedAt, credential }: PluginRun): boolean {
   if (endedAt === undefined || now() - endedAt < MIN_REUSE_MS) return false;
   // With no expiry, a credential is good until the server turns it down.
   return !credential || Date.parse(credential.expirationTimestamp ?? '') <= Date.now();
@@ -65,14 +65,14 @@ function isSpent({ endedAt, credential }: Run): boolean {
 export class ExecPlugin {
   private readonly config: ExecConfig;
   private readonly title: string;
-  private latest?: Run;
+  private latest?: PluginRun;
 
   constructor(
     private readonly context: KubeContext,
     private readonly closed: AbortSignal,
   ) {
     this.config = context.user.exec as ExecConfig;
-    // A command line may have been written in the place of the command, with a secret among its arguments.
+    // Someone may have put a whole command line in `command`, so its arguments, which may be secret, are not shown.
     this.title = `the credential plugin ${this.config.command.replace(/\s.*/s, ' ...')}`;
   }
 
@@ -88,13 +88,13 @@ export class ExecPlugin {
   discard(credential: PluginCredential): boolean {
     const run = this.latest!;
     if (run.credential === credential) run.credential = undefined;
-    // Another request may have got the 401 first, and started a new run.
+    // Another request may have got its 401 first, and already started a new run.
     const isRenewed = run.endedAt === undefined || run.credential !== undefined;
     return isRenewed || isSpent(run);
   }
 
-  private startRun(): Run {
-    const run: Run = { result: this.run() };
+  private startRun(): PluginRun {
+    const run: PluginRun = { result: this.run() };
     run.result
       .then((credential) => (run.credential = credential))
       .catch(() => {
@@ -111,7 +111,7 @@ export class ExecPlugin {
     const child = this.spawn(interactive);
     const kill = (): void => {
       try {
-        // Elsewhere it has a process group of its own, so that a script's children end with it.
+        // Without a terminal the plugin has its own process group, so that a script's children end with it.
         process.kill(interactive ? child.pid! : -child.pid!, 'SIGKILL');
       } catch {
         // It has ended already.

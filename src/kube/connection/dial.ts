@@ -66,7 +66,7 @@ export class Dialer {
   async dial(signal: AbortSignal): Promise<Sockets> {
     const firstHop = this.proxy ?? this.server;
     const tcp = net.connect({ host: hostOf(firstHop), port: portOf(firstHop), noDelay: true, signal });
-    // Whoever is using the socket at the time gets the error too.
+    // This only keeps an error from crashing the process. Whoever uses the socket gets the error too.
     tcp.on('error', () => {});
     tcp.setKeepAlive(true, TCP_KEEP_ALIVE_MS);
     try {

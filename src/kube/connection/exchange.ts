@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, OutgoingHttpHeaders } from 'node:http';
 import { Readable } from 'node:stream';
 import { asError } from '../../util/errors.js';
 
-/** A request is sent again only if the server never took it, so this limit is met only by a server that takes none. */
+/** How often a request is sent in all. It is sent again only if the server never took it. */
 const MAX_SENDS = 3;
 
 /** The server has stopped answering, without closing the connection. */

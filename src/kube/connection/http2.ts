@@ -11,7 +11,7 @@ const STREAM_WINDOW_BYTES = 4 << 20;
 const CONNECTION_WINDOW_BYTES = 64 << 20;
 const SESSION_MEMORY_MB = 128;
 
-/** A server that answers pings is only slow. An API server ends a request itself after 60 s. */
+/** This can be long, since pings find a hung server sooner. An API server itself ends a request after 60 s. */
 const IDLE_MS = 65_000;
 
 // Silence is counted in ticks of a timer and not on the clock. While our own event loop is busy no ticks pass, and
@@ -27,7 +27,7 @@ export async function startSession(origin: string, sockets: Sockets, signal: Abo
     maxSessionMemory: SESSION_MEMORY_MB,
     settings: { enablePush: false, initialWindowSize: STREAM_WINDOW_BYTES },
   });
-  // Each of its streams gets the error too.
+  // This only keeps an error from crashing the process. Each open stream gets the error too.
   session.on('error', () => {});
   const closed = once(session, 'close').then(() => {
     throw new Error('the server closed the connection');

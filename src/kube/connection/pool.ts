@@ -5,9 +5,9 @@ import { Exchange, HungError, type ApiRequest, type ApiResponse } from './exchan
 import { Http1Channel } from './http1.js';
 import { Http2Channel, startSession } from './http2.js';
 
-/** A connection that is not open by now gets company, since a balancer may give the next one to a healthy server. */
+/** After this long a second dial starts beside the first, since a load balancer may send it to a healthy server. */
 const SLOW_DIAL_MS = 1500;
-/** By now the waiting requests fail. The dial goes on, so that a very slow server is still reached by a later one. */
+/** After this long the waiting requests fail. The dial goes on, so that later requests can reach a very slow server. */
 const HUNG_DIAL_MS = 4500;
 const DIAL_LIMIT_MS = 15_000;
 /** HTTP/1.1 needs a connection for each request. With HTTP/2, one is opened at a time. */

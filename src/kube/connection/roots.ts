@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 
-/** Debian's, Red Hat's, SUSE's, Red Hat's other, and Alpine's. The first that exists is used. */
+/** The CA bundles of Debian, Red Hat (two), SUSE and Alpine. The first that exists is used. */
 const BUNDLES = [
   '/etc/ssl/certs/ca-certificates.crt',
   '/etc/pki/tls/certs/ca-bundle.crt',

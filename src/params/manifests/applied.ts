@@ -2,7 +2,7 @@ import { isRecord } from '../../util/text.js';
 
 /** What the caller's manifest or task result says of an object, beyond its name. */
 export interface Applied {
-  /** Only from a task's result. An exported manifest has a UID too, but applying it makes an object with another. */
+  /** Taken only from a task's result. Applying an exported manifest makes an object with a different UID. */
   uid?: string;
   /** The image of each container, by the container's name. */
   images?: Record<string, string>;

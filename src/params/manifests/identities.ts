@@ -21,7 +21,7 @@ const MAX_DEPTH = 10;
 const MAX_ENTRIES = 20 * MAX_OBJECTS;
 const MAX_CONTAINERS = 5 * MAX_OBJECTS;
 
-/** What a value is part of: a manifest, the result of a task that applied it, or that of one that only looked. */
+/** Where a value came from: a manifest, an Ansible task that applied it, or one that only looked it up. */
 type Source = 'manifest' | 'applied' | 'found';
 
 const KIND = /^[A-Za-z][A-Za-z0-9.-]{0,252}$/;
@@ -32,7 +32,7 @@ const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const UID = /^[\w-]{1,100}$/;
 const CONTAINER = /^[a-z0-9-]{1,63}$/;
 const IMAGE = /^[\w.:/@[\]-]{1,400}$/;
-/** What `kubectl apply`, `create` and `replace` print after each name, and the names that are no longer there. */
+/** The words that `kubectl apply`, `create` and `replace` print after a name. A pruned object's name matches too. */
 const VERBS =
   /(?<!\S)\S+ pruned\b|(?<=\s)(created|configured|unchanged|serverside-applied|replaced)(?!\S)|\((server )?dry run\)/g;
 export const KUSTOMIZE = 'untild does not run kustomize; pipe it in, as in kubectl kustomize DIR | untild wait -f -';
@@ -78,7 +78,7 @@ function identityOf(object: Record<string, unknown>, where: string): Identity {
   return { ...identity, ...(cleanedUpBy && { cleanedUpBy }), ...(expectsStatus && { expectsStatus }) };
 }
 
-/** An object of a kind such as AllowList has a name, and a list has none. */
+/** A kind such as AllowList also ends in "List". Its objects have a name, and a real list has none. */
 function isList({ kind, metadata, items }: Record<string, unknown>): boolean {
   const hasName = isRecord(metadata) && Boolean(metadata.name);
   return typeof kind === 'string' && kind.endsWith('List') && items !== undefined && !hasName;
@@ -110,7 +110,7 @@ export class IdentityCollector {
     this.keep({ ...identityOf(value, where), ...this.appliedIn(value, where, source) });
   }
 
-  /** An identity that has been collected before has its UID and its images at the top. */
+  /** `object` may be an Identity from the parsing thread, which has `uid` and `images` at its top level. */
   private appliedIn(object: Record<string, unknown>, where: string, source: Source): Applied {
     const metadata = isRecord(object.metadata) ? object.metadata : undefined;
     const uid = metadata && source === 'manifest' ? undefined : readField((metadata ?? object).uid, 'uid', UID, where);
@@ -161,7 +161,7 @@ export class IdentityCollector {
   private addTaskResult(task: Record<string, unknown>, where: string, depth: number): void {
     const filteredOut = typeof task.msg === 'string' && task.msg.endsWith('filtered by label_selectors.');
     if (task.skipped === true || filteredOut) return;
-    // Leaving these out would let the rest pass without them.
+    // Skipping a failed task would let the wait pass without its objects.
     if (task.failed === true || task.error) throw new RequestError(`${where} is the result of a task that failed`);
     if (task.method === 'delete') {
       throw new RequestError(`${where} is the result of a deletion; wait for that with resource and for=delete`);

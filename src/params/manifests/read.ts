@@ -4,7 +4,7 @@ import { IdentityCollector, type Identity } from './identities.js';
 
 /** A line that `kubectl apply` prints for an object. */
 const APPLIED = /^[\w.-]+\/\S+ \w/m;
-/** The end of one line of a manifest, and right after it the start of the next. JSON has that only in quotes. */
+/** Two lines of a manifest with no break between them. JSON could have such text only inside quotes. */
 const RUN_TOGETHER = /^[^"]*[\w-](apiVersion|kind): /;
 
 /** The documents in a text of manifests, without the empty ones. */
