@@ -72,7 +72,7 @@ async function playRound(cluster, untild, check, hosts, round) {
 }
 
 /** The same hosts on a DaemonSet that is still rolling out, so that each change to it concerns every one of them. */
-async function duringRollout(cluster, untild, hosts) {
+export async function duringRollout(cluster, untild, hosts) {
   const { namespace, change } = await syncPods(cluster, hosts);
   const setAvailable = (ready) =>
     cluster.setStatus(daemonSet(namespace, 'sync'), daemonSet('', '', { desired: hosts, ready }).status);
@@ -89,7 +89,7 @@ async function duringRollout(cluster, untild, hosts) {
   await setAvailable(hosts);
   const stored = performance.now();
   await answered;
-  return `${ms(performance.now() - stored)} and ${ms((cpu(untild.pid) - cpuBefore) / hosts)}`;
+  return { delay: performance.now() - stored, cpuPerHost: (cpu(untild.pid) - cpuBefore) / hosts };
 }
 
 /** A playbook without `run_once`: each host has a wait of its own. */
@@ -119,9 +119,10 @@ export function hosts(report) {
     const untild = await start();
     const measured = [await duringRollout(cluster, untild, 100), await duringRollout(cluster, untild, 1000)];
     report(
-      "`rollout` while the DaemonSet's counts change: to the last answer, and CPU for each host",
-      '',
-      measured.join('; '),
+      "`rollout` for 100 and 1,000 hosts while the DaemonSet's counts change: to the last answer, and CPU for each host",
+      '1 s',
+      measured.map(({ delay, cpuPerHost }) => `${ms(delay)} and ${ms(cpuPerHost)}`).join('; '),
+      measured.every(({ delay }) => delay <= 1000),
     );
   });
 }

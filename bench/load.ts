@@ -70,7 +70,7 @@ export async function openWaits(cluster, untild, nodes, round) {
         await annotate(wait.name, wait.key, wait.value);
         const stored = performance.now();
         const at = await wait.answered;
-        return { fromSent: at - wait.sent, fromStored: Math.max(0, at - stored) };
+        return { fromStored: Math.max(0, at - stored) };
       }),
     /** Opens again the waits that have ended. */
     refill: () => atRate(RATE, ended.length, () => open(ended.pop())),

@@ -38,6 +38,29 @@ async function changeCost(cluster, untild, count) {
   return cost;
 }
 
+/** The CPU time of one change to one of 40 Deployments, under 200 identical waits of each check. */
+async function twinCosts(cluster, start) {
+  const namespace = await cluster.namespace();
+  const app = (index, ready = 0) => deployment(namespace, `app-${index}`, { replicas: 9, ready });
+  await inParallel(0, 40, (index) => cluster.create(app(index)));
+  const twins = { ready: {}, resource: { for: 'jsonpath={.status.availableReplicas}=9' } };
+  const services = [];
+  for (const [check, params] of Object.entries(twins)) {
+    const untild = await start(undefined, ['--trust-local']);
+    times(200, () => untild.wait(check, { kind: 'deploy', namespace, timeout: '1h', ...params }).catch(() => {}));
+    await untilOpen(untild, 200);
+    services.push(untild);
+  }
+  // Both services see the same changes, at the same time.
+  const change = (index) => cluster.setStatus(app(index % 40), app(0, 1 + (Math.floor(index / 40) % 7)).status);
+  await atRate(50, CHANGES, change);
+  const before = services.map(({ pid }) => cpu(pid));
+  await atRate(50, CHANGES, (index) => change(CHANGES + index));
+  const costs = services.map(({ pid }, index) => (cpu(pid) - before[index]) / CHANGES);
+  for (const untild of services) await untild.stop();
+  return costs;
+}
+
 async function unservedKinds(report, untild) {
   await hold(
     untild,
@@ -70,6 +93,13 @@ export function ready(report) {
     const many = await changeCost(cluster, await start(), 400);
     const what = 'CPU for one change under `ready`: 40 Deployments with their Services, then 400';
     report(what, '1.5 times', `${ms(few)}, ${ms(many)}: ${(many / few).toFixed(2)} times`, many <= 1.5 * few);
+    const [asReady, asResource] = await twinCosts(cluster, start);
+    report(
+      'CPU for one change under 200 identical waits: as `ready`, and as `resource`',
+      '1.3 times',
+      `${ms(asReady)}, ${ms(asResource)}: ${(asReady / asResource).toFixed(2)} times`,
+      asReady <= 1.3 * asResource,
+    );
     await unservedKinds(report, await start());
     const link = await startLink(cluster, 300);
     defer(link.stop);

@@ -6,10 +6,11 @@ import { startUntild, UNTILD } from '../test/lab/untild.js';
 
 const HEAP_PROBE = join(import.meta.dirname, 'heap-probe.mjs');
 
-/** `BENCH_NODE_FLAGS` gives flags to the service's Node, as for a profile. */
-function startService(kubeconfig, node, main) {
+/** `BENCH_NODE_FLAGS` gives flags to the service's Node, as for a profile. `BENCH_MAIN` is another build's main.js. */
+function startService(kubeconfig, args, node) {
+  const main = process.env.BENCH_MAIN ?? UNTILD[1];
   const flags = (process.env.BENCH_NODE_FLAGS ?? '').split(' ').filter(Boolean);
-  return startUntild({ kubeconfig, command: [node, '--import', HEAP_PROBE, ...flags, main] });
+  return startUntild({ kubeconfig, args, command: [node, '--import', HEAP_PROBE, ...flags, main] });
 }
 
 /** The bytes of the service's heap that a full collection leaves. */
@@ -19,15 +20,15 @@ export async function liveHeap(untild) {
   return eventually(() => untild.logs.slice(from).find((line) => line.liveHeap)?.liveHeap);
 }
 
-/** Runs `work(cluster, start, defer)` on a new control plane. `start(kubeconfig?)` gives a new untild. */
-export async function onCluster(work, { node = UNTILD[0], main = UNTILD[1], ...options } = {}) {
+/** Runs `work(cluster, start, defer)` on a new control plane. `start(kubeconfig?, args?)` gives a new untild. */
+export async function onCluster(work, { node = UNTILD[0], ...options } = {}) {
   let result;
   const { stop } = await stoppable(async (defer) => {
     // The control plane shares the machine with untild, so it is made to spend memory instead of CPU.
     const cluster = await startCluster({ env: { GOGC: '400' }, ...options });
     defer(cluster.stop);
-    const start = async (kubeconfig = cluster.kubeconfig) => {
-      const untild = await startService(kubeconfig, node, main);
+    const start = async (kubeconfig = cluster.kubeconfig, args = []) => {
+      const untild = await startService(kubeconfig, args, node);
       defer(untild.stop);
       return untild;
     };

@@ -12,7 +12,7 @@ import { crowdedNodes, rollouts, secrets } from './neighbours.js';
 import { peers } from './peers.js';
 import { pods } from './pods.js';
 import { ready } from './ready.js';
-import { scale, scaleOfFirstRelease, scaleOnNodeLts } from './scale.js';
+import { scale, scaleOnNodeLts } from './scale.js';
 
 const PARTS = {
   peers,
@@ -27,7 +27,6 @@ const PARTS = {
   causes,
   scale,
   'scale-node-24': scaleOnNodeLts,
-  'scale-first-release': scaleOfFirstRelease,
   pods,
 };
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });

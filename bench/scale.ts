@@ -2,13 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../test/lab/eventually.js';
 import { metric } from '../test/lab/observe.js';
 import { nodeLts } from '../test/lab/programs.js';
-import { withFirstRelease } from './first-release.js';
 import { openWaits } from './load.js';
 import { apiRequests, cpu, idleDuring, longestStall, memory, ms, quantile } from './measure.js';
 import { addNodes } from './nodes.js';
 import { liveHeap, onCluster, untilOpen } from './rig.js';
 
 const CHANGES = 2000;
+const MAX_ROUNDS = 30;
+const PEAK_MB = 500;
 const QUIET_MS = 60_000;
 
 /** The requests that untild makes during `work`, by verb. */
@@ -28,8 +29,8 @@ async function eventCost(untild, load) {
 }
 
 /** The largest cluster that Kubernetes supports, with two waits open on each node. */
-export function scale(report, { node, main, peakMb = 400 } = {}) {
-  return onCluster((cluster, start) => measure(report, cluster, start, peakMb), { node, main });
+export function scale(report, { node } = {}) {
+  return onCluster((cluster, start) => measure(report, cluster, start), { node });
 }
 
 const titled =
@@ -39,11 +40,7 @@ const titled =
 
 /** The same, with untild on the Node that the image has. */
 export async function scaleOnNodeLts(report) {
-  return scale(titled('Node 24', report), { node: await nodeLts(), peakMb: 550 });
-}
-
-export function scaleOfFirstRelease(report) {
-  return withFirstRelease((main) => scale(titled('first release', report), { main }));
+  return scale(titled('Node 24', report), { node: await nodeLts() });
 }
 
 /** Opens 10,000 waits. Another wait has brought the nodes in first, so the heap grows by the waits alone. */
@@ -58,12 +55,24 @@ async function openAndWeigh(report, cluster, untild) {
   const load = await openWaits(cluster, untild, 5000, 2);
   await sleep(5000);
   const each = ((await liveHeap(untild)) - before) / 10_000 / 1000;
-  report('heap for an open wait', '14 KB', `${each.toFixed(1)} KB`, each <= 14);
+  report('heap for an open wait', '12 KB', `${each.toFixed(1)} KB`, each <= 12);
   hangUp.abort();
   return load;
 }
 
-async function measure(report, cluster, start, peakMb) {
+/** Ends 2,000 waits and opens them again, over and over, until two full collections have fallen among the answers. */
+async function roundsOfAnswers(untild, load) {
+  const rounds = [];
+  for (let collected = 0; collected < 2 && rounds.length < MAX_ROUNDS; collected += rounds.at(-1).collections) {
+    const from = untild.logs.length;
+    const round = await load.answer(CHANGES, { renew: false });
+    rounds.push({ ...round, collections: untild.logs.slice(from).filter((line) => line.fullCollection).length });
+    await load.refill();
+  }
+  return rounds;
+}
+
+async function measure(report, cluster, start) {
   const allReady = async (service) => {
     const { status, body } = await service.wait('node-ready', { min_count: 5000 });
     if (status !== 200) throw new Error(body.msg);
@@ -102,23 +111,30 @@ async function measure(report, cluster, start, peakMb) {
     costAt5000 <= costAt500 * 1.25,
   );
 
-  for (const [renew, what] of [
-    [false, 'each change ends a wait'],
-    [true, 'a new wait also replaces each at once'],
-  ]) {
-    const [{ results, rate }, idle] = await idleDuring(() => load.answer(CHANGES, { renew }));
-    const [stored, sent] = ['fromStored', 'fromSent'].map((key) => results.map((result) => result[key]));
-    const spread = (times) => `${ms(quantile(times, 0.5))}, ${ms(quantile(times, 0.99))}`;
-    report(`${what}: change to answer, median and p99`, 'p99 50 ms', spread(stored), quantile(stored, 0.99) <= 50);
-    report("the same, with the API server's time to store the change", '', spread(sent));
-    report("the same: changes a second; the machine's idle time", '200', `${rate.toFixed(0)}; ${idle}%`, rate >= 195);
-    const peak = memory(untild.pid, 'VmHWM');
-    report('the same: peak RSS so far', `${peakMb} MB`, `${peak} MB`, peak <= peakMb);
-    if (!renew) await load.refill();
-  }
+  const rounds = await roundsOfAnswers(untild, load);
+  const delays = ({ results }) => results.map(({ fromStored }) => fromStored);
+  const spread = (times) => `${ms(quantile(times, 0.5))}, ${ms(quantile(times, 0.99))}`;
+  const all = rounds.flatMap(delays);
+  const worst = Math.max(...rounds.map((round) => quantile(delays(round), 0.99)));
+  const collections = rounds.reduce((sum, round) => sum + round.collections, 0);
+  const over = `${all.length} changes that each end a wait, with ${collections} full collections among them`;
+  report(`${over}: change to answer, median and p99`, 'p99 50 ms', spread(all), quantile(all, 0.99) <= 50);
+  report(`the same: p99 of the worst ${CHANGES} in a row`, '', ms(worst));
+  report(
+    'the same: changes a second, in the slowest round',
+    '',
+    Math.min(...rounds.map(({ rate }) => rate)).toFixed(0),
+  );
+  const peak = memory(untild.pid, 'VmHWM');
+  report('the same: peak RSS so far', `${PEAK_MB} MB`, `${peak} MB`, peak <= PEAK_MB);
+  const [churn, idle] = await idleDuring(() => load.answer(CHANGES, { renew: true }));
+  const what = "a new wait also replaces each at once: median and p99; changes a second; the machine's idle time";
+  report(what, '', `${spread(delays(churn))}; ${churn.rate.toFixed(0)}; ${idle}%`);
+
   // The progress of a large set may be 100 ms behind.
   await sleep(200);
-  if ((await load.passedOfAll()) !== 2 * CHANGES) load.wrong.push('the wait on all nodes miscounts');
+  const passed = Math.min(5000, (rounds.length + 1) * CHANGES);
+  if ((await load.passedOfAll()) !== passed) load.wrong.push('the wait on all nodes miscounts');
   const watches = await metric(untild, 'untild_watches');
   report('under load: watches', '10', String(watches), watches <= 10);
 

@@ -27,9 +27,12 @@ export function hasTime(): boolean {
   return now() < currentSliceEnd();
 }
 
+/** Whether this turn has time left, and no work that leads to an answer is waiting for it. */
+export const isFree = (): boolean => urgent.size === 0 && hasTime();
+
 /** Runs a task now or, if this turn's time is used up, in a later turn. A task that is queued is not queued twice. */
 export function schedule(task: Task): void {
-  if (urgent.size === 0 && hasTime()) task();
+  if (isFree()) task();
   else urgent.add(task);
 }
 

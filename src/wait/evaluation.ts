@@ -4,7 +4,7 @@ import type { Evaluator, Listener } from '../evaluate/evaluator.js';
 import type { LiveCauses } from '../explain/live-causes.js';
 import type { StuckClock } from '../stuck/clock.js';
 import { now } from '../util/async.js';
-import { hasTime, scheduleInBackground } from '../util/slices.js';
+import { isFree, scheduleInBackground } from '../util/slices.js';
 
 /** Causes and progress cost time for each object. So a large set that stays pending reports only this often. */
 const PACE_MS = 100;
@@ -80,7 +80,7 @@ export class Evaluation implements Listener {
     const total = this.pendingTotal();
     if (total === undefined || this.toldPendingAt === undefined) return this.tell(missed, total !== undefined);
     const leftMs = total > LARGE_SET ? this.toldPendingAt + PACE_MS - now() : 0;
-    if (leftMs <= 0 && hasTime()) return this.tell(missed, true);
+    if (leftMs <= 0 && isFree()) return this.tell(missed, true);
     if (this.hasUntoldChange) return;
     this.hasUntoldChange = true;
     if (leftMs > 0) this.timer = setTimeout(() => this.flush(), leftMs);

@@ -102,7 +102,7 @@ export class Cache<Subscriber> {
   private readonly indexes = new Map<Field, { keys: Buckets<string>; subscribers: Buckets<Subscriber> }>();
 
   subscribe(subscriber: Subscriber, filter: Filter): void {
-    // Many workloads share a label such as their release's. The term with the fewest others under it is the telling one.
+    // Many workloads share a label such as their release's. So the index is by the term that narrows most.
     const [term] = termsOf(filter).sort((a, b) => this.crowdUnder(a) - this.crowdUnder(b));
     this.subscribers.set(subscriber, term);
     if (!term) this.unindexed.add(subscriber);
@@ -163,8 +163,10 @@ export class Cache<Subscriber> {
     }
   }
 
-  private crowdUnder({ field, values }: Term): number {
-    return this.indexes.get(field)?.subscribers.get(values[0]!)?.size ?? 0;
+  /** How many objects and subscribers are known to be under a term. */
+  private crowdUnder({ field, values: [value = ''] }: Term): number {
+    const index = this.indexes.get(field);
+    return (index?.keys.get(value)?.size ?? 0) + (index?.subscribers.get(value)?.size ?? 0);
   }
 
   /** A field is indexed for as long as a subscriber needs it. */

@@ -164,9 +164,10 @@ export class Informers {
 
     // Those that only linger make room first.
     for (const informer of others) if (!informer.isInUse) informer.close();
-    const countsReads = !willWatch || this.tuning?.alwaysWatches;
-    const busy = others.filter(({ isInUse, isWatching }) => isInUse && (isWatching || countsReads));
-    if (busy.length + wanted.size <= max) return scopes;
+    const inUse = others.filter(({ isInUse }) => isInUse);
+    const busy = willWatch && !this.tuning?.alwaysWatches ? inUse.filter(({ isWatching }) => isWatching) : inUse;
+    // Informers that are still listing count too, or a thousand waits that begin to watch together would each get one.
+    if (busy.length + wanted.size <= max && inUse.length < MAX_NARROW_CHEAP) return scopes;
     family.isCrowded = true;
     return undefined;
   }
