@@ -29,10 +29,10 @@ function toSteps(waits: EndedWait[]): Step[] {
   const latest = new Map<string, Step>();
   let [busyUntil, skippedMs] = [0, 0];
   for (const wait of waits.toSorted((one, other) => one.startedAt - other.startedAt)) {
-    const { startedAt, endedAt, label } = wait;
+    const { startedAt, endedAt } = wait;
     if (startedAt - busyUntil > MAX_PAUSE_MS) skippedMs += startedAt - busyUntil;
     busyUntil = Math.max(busyUntil, endedAt);
-    const key = groupKey(label);
+    const key = groupKey(wait);
     let step = latest.get(key);
     if (!step || startedAt >= step.to + (isBrief(wait) && isBrief(step.worst) ? BRIEF_GAP_MS : 0)) {
       step = { waits: [], worst: wait, from: startedAt, to: endedAt, skippedMs };
@@ -48,10 +48,10 @@ function toSteps(waits: EndedWait[]): Step[] {
 
 /** The `limit` longest bars, in the order of time. Calls of /v1/check wait for nothing, and are left out. */
 export function toChart(waits: EndedWait[], limit: number, trusted: boolean): Chart {
-  const steps = toSteps(waits.filter(({ limitMs }) => limitMs > 0));
+  const steps = toSteps(waits.filter(({ request }) => request.clock.limitMs > 0));
   const longest = new Set(steps.toSorted((a, b) => b.to - b.from - (a.to - a.from)).slice(0, limit));
   const toBar = ({ waits, worst, from, to, skippedMs }: Step): Bar => ({
-    ...headingOf(waits.map(({ label }) => label)),
+    ...headingOf(waits),
     at: (from - skippedMs) / 1000,
     seconds: (to - from) / 1000,
     worst: toRow(worst, trusted),

@@ -1,5 +1,5 @@
-import { nameOf } from '../checks/result.js';
 import type { Blocker } from '../params/types.js';
+import { nameOf } from '../util/blocker-text.js';
 import type { Label } from '../wait/label.js';
 import { isHidden, lineOf, type ListedWait } from './listed.js';
 
@@ -34,7 +34,7 @@ export function matcher(filter: string, trusted: boolean): (wait: ListedWait) =>
   }
 
   return (wait) => {
-    const texts = [...textsOf(wait.label), wait.progress ? 'waiting' : wait.state.outcome];
+    const texts = [...textsOf(wait.request.label), wait.progress ? 'waiting' : wait.state.outcome];
     if (!isHidden(wait, trusted)) {
       const { timeline } = wait.progress ?? wait.details;
       const blockers = wait.progress ? [wait.progress.blockers()] : [wait.details.blockers, wait.details.held_by];

@@ -1,5 +1,6 @@
 // Which waits are one task's, asked for by each of its hosts.
 import type { Label } from '../wait/label.js';
+import type { ListedWait } from './listed.js';
 import type { Heading } from './views.js';
 
 /** As `worker-7` or `db.example.com`, but not the number of a step. */
@@ -14,10 +15,12 @@ function taskOf({ check, title = '', subject }: Label): string {
   return isHost ? title.slice(0, Math.max(0, lastSpace)) : title;
 }
 
-export const groupKey = (label: Label): string => `${label.check} ${label.sharedSubject} ${taskOf(label)}`;
+export const groupKey = ({ request: { label } }: ListedWait): string =>
+  `${label.check} ${label.sharedSubject} ${taskOf(label)}`;
 
 /** What like waits have in common. */
-export function headingOf(labels: Label[]): Heading {
+export function headingOf(waits: ListedWait[]): Heading {
+  const labels = waits.map(({ request }) => request.label);
   const first = labels[0]!;
   const allShare = (key: 'title' | 'subject'): boolean => labels.every((label) => label[key] === first[key]);
   return {

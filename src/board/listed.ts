@@ -7,6 +7,8 @@ import type { Blocker, Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
 import { seconds } from '../util/text.js';
 import type { Label } from '../wait/label.js';
+import type { OpenWait as Running } from '../wait/open-wait.js';
+import type { Request } from '../wait/plan.js';
 import { asLastSeen, UNREAD, type Progress } from '../wait/progress.js';
 import type { Answer } from '../wait/reply.js';
 import { causesOf, type Cause } from './causes.js';
@@ -20,20 +22,13 @@ const HIDDEN = 'its messages may quote objects, and need a trusted caller';
 type State = Pick<Row, 'outcome' | 'elapsed' | 'passed' | 'total' | 'last_seen'>;
 type Details = Pick<Listing, 'blockers' | 'blocked' | 'parts' | 'timeline' | 'held_by'>;
 
-interface Started {
-  id: number;
-  label: Label;
-  limitMs: number;
-  confidential: boolean;
-  startedAt: number;
-}
-
-export interface OpenWait extends Started {
-  progress: Progress;
-}
+export type OpenWait = Pick<Running, 'id' | 'request' | 'startedAt' | 'progress'>;
 
 /** It refers to nothing that the wait watched. */
-export interface EndedWait extends Started {
+export interface EndedWait {
+  id: number;
+  request: Pick<Request, 'label' | 'clock' | 'confidential'>;
+  startedAt: number;
   progress?: undefined;
   endedAt: number;
   state: State;
@@ -69,11 +64,11 @@ function hideMessages(parts: PartListing[] | undefined): PartListing[] | undefin
   return parts?.map((part) => ({ ...part, msg: HIDDEN, parts: hideMessages(part.parts) }));
 }
 
-function detailsOf({ label, progress }: OpenWait, result: CheckResult | undefined): Details {
+function detailsOf({ request, progress }: OpenWait, result: CheckResult | undefined): Details {
   return {
     blockers: result ? blockersOf(asLastSeen(result)).slice(0, MAX_BLOCKERS).map(toShown) : [],
     blocked: result ? countBlocked(asLastSeen(result)) : 0,
-    parts: listParts(label, result),
+    parts: listParts(request.label, result),
     timeline: progress.timeline,
     held_by: progress.holdups?.list(now()) ?? [],
   };
@@ -113,7 +108,8 @@ function endedCauses({ ok, reason, held_by: [longest] }: Reply, result: CheckRes
 
 /** What is left of a wait once it has its answer. */
 export function toEnded(wait: OpenWait, { reply, publicMsg, result }: Answer): EndedWait {
-  const { id, label, limitMs, confidential, startedAt } = wait;
+  const { id, startedAt } = wait;
+  const { label, clock, confidential } = wait.request;
   const { outcome, elapsed, passed, total, msg, blockers, held_by } = reply;
   // A wait that ended unseen, as when its caller hung up, keeps what was last in its way.
   const endedUnseen = outcome === 'unknown' && blockers.length === 0;
@@ -121,10 +117,21 @@ export function toEnded(wait: OpenWait, { reply, publicMsg, result }: Answer): E
   const state = { outcome, elapsed, passed, total, last_seen: lastCount(result) };
   const causes = endedCauses(reply, result && asLastSeen(result));
   const [endedAt, size] = [Date.now(), sizeOf(details)];
-  return { id, label, limitMs, confidential, startedAt, endedAt, state, details, msg, publicMsg, causes, size };
+  return {
+    id,
+    request: { label, clock, confidential },
+    startedAt,
+    endedAt,
+    state,
+    details,
+    msg,
+    publicMsg,
+    causes,
+    size,
+  };
 }
 
-export const isHidden = ({ confidential }: ListedWait, trusted: boolean): boolean => confidential && !trusted;
+export const isHidden = ({ request }: ListedWait, trusted: boolean): boolean => request.confidential && !trusted;
 
 export function lineOf(wait: ListedWait, trusted: boolean): string {
   if (isHidden(wait, trusted)) return HIDDEN;
@@ -147,14 +154,14 @@ function openState({ result, clock }: Progress): State {
 }
 
 export function toRow(wait: ListedWait, trusted: boolean): Row {
-  const { check, title, subject } = wait.label;
+  const { check, title, subject } = wait.request.label;
   return {
     id: wait.id,
     check,
     title,
     subject,
     ...(wait.progress ? openState(wait.progress) : wait.state),
-    limit: seconds(wait.limitMs),
+    limit: seconds(wait.request.clock.limitMs),
     started: new Date(wait.startedAt).toISOString(),
     ended: wait.progress ? undefined : new Date(wait.endedAt).toISOString(),
     msg: lineOf(wait, trusted),

@@ -44,8 +44,8 @@ export function toSection(name: string, count: number, matching: ListedWait[], v
     const limit = limitOf(key, MAX_CAUSES, viewer);
     if (all.length > limit) all.splice(limit - 1, all.length - limit);
     const causes = all.map(([cause, waits]) => toCauseGroup(keyOf(key + cause), cause, waits));
-    return { key, ...headingOf(members.map(({ label }) => label)), causes };
+    return { key, ...headingOf(members), causes };
   }
-  const groups = [...groupBy(matching, ({ label }) => groupKey(label))].slice(0, limitOf(name, MAX_GROUPS, viewer));
+  const groups = [...groupBy(matching, groupKey)].slice(0, limitOf(name, MAX_GROUPS, viewer));
   return { count, matching: matching.length, groups: groups.map(toGroup) };
 }

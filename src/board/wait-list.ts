@@ -1,8 +1,9 @@
+import type { Answer } from '../wait/reply.js';
 import { toChart } from './chart.js';
 import { matcher } from './filter.js';
 import { History } from './history.js';
 import { groupKey } from './like-waits.js';
-import { toListing, type EndedWait, type ListedWait, type OpenWait } from './listed.js';
+import { toEnded, toListing, type EndedWait, type ListedWait, type OpenWait } from './listed.js';
 import { limitOf, toSection } from './overview.js';
 import type { Listing, Overview } from './views.js';
 
@@ -24,9 +25,11 @@ export class WaitList {
     this.open.set(wait.id, wait);
   }
 
-  end(wait: EndedWait, isFailure: boolean): void {
+  end(open: OpenWait, answer: Answer): void {
+    const wait = toEnded(open, answer);
+    const isFailure = !answer.reply.ok && !open.request.isSingleRead;
     this.open.delete(wait.id);
-    (isFailure ? this.failed : this.others).add(wait, groupKey(wait.label));
+    (isFailure ? this.failed : this.others).add(wait, groupKey(wait));
     this.recent.unshift(wait);
     if (this.recent.length > ENDED_LISTED) this.recent.pop();
   }

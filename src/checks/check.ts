@@ -45,8 +45,8 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   gone?: { names: string[]; evaluate(ref: Matched, related: Related): ObjectResult };
   /** The object to evaluate in place of the chosen one. */
   standIn?(this: void, chosen: KubeObject, related: Related): O | Finding;
-  /** The nodes that must each have one of the pods. Only their pods are read, and an empty one blocks with its Finding. */
-  slots?: { wanted: Map<string, Finding>; of(object: O): string };
+  /** The nodes that must each have one of the pods. Only their pods are read. */
+  onNodes?: string[];
   /** Present in a check that takes marks. */
   restarts?: Restarts<O>;
   /** How a wait for an empty set was asked for. */

@@ -1,11 +1,12 @@
 import type { Node, Pod } from '../kube/objects.js';
 import type { NodeDrainedParams, WorkloadName } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
+import { nameOf } from '../util/blocker-text.js';
 import { join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
 import { controllerOf, workloadByName } from './objects/pod-owner.js';
 import { hasEnded, isMirror } from './objects/pod.js';
-import { nameOf, PASS, pending } from './result.js';
+import { PASS, pending } from './result.js';
 import { expectedNodes } from './set/choice.js';
 import { NO_STATUS } from './stale/basis.js';
 

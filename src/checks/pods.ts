@@ -7,20 +7,13 @@ import { controllerOf } from './objects/pod-owner.js';
 import { podTrouble } from './objects/pod-trouble.js';
 import { hasEnded, isMirror, isReady, describeStart, podRestarts, restartsOf } from './objects/pod.js';
 import type { Related } from './reader.js';
-import { failed, PASS, pending, type Finding, type ObjectResult } from './result.js';
+import { failed, PASS, pending, type ObjectResult } from './result.js';
 import { binding, lowerCased } from './set/choice.js';
 import { Marks, restartParams } from './set/marks.js';
 import { READY_CONDITION, STATUS } from './stale/basis.js';
 
 /** Such a pod comes back under the same name. */
 const keepsItsName = (pod: Pod): boolean => isMirror(pod) || controllerOf(pod)?.kind === 'StatefulSet';
-
-function noPodOn(name: string): [string, Finding] {
-  return [
-    name,
-    { ref: { kind: 'Node', name }, result: { ...pending('NoPodOnNode', 'no such pod is on it'), required: true } },
-  ];
-}
 
 /** An ended pod that nobody named is a leftover, and the pods that replaced it are the ones to wait for. */
 function leaveOut(pod: Pod): ObjectResult | undefined {
@@ -57,12 +50,11 @@ export function evaluatePod(
 export function pods(params: PodsParams): ObjectCheck<Pod> {
   const { state } = params;
   const nodes = params.on_nodes && lowerCased(params.on_nodes);
-  const slots = nodes && { wanted: new Map(nodes.map(noPodOn)), of: (pod: Pod) => pod.spec?.nodeName ?? '' };
   return {
     kind: KINDS.pod,
     choose: params,
     noun: `pods ${state}`,
-    slots,
+    onNodes: nodes,
     keepsFinished: () => state === 'succeeded',
     basisOf: () => (state === 'ready' ? READY_CONDITION : STATUS),
     evaluate: (pod, related) => evaluatePod(pod, related, params, Boolean(params.name)),

@@ -140,9 +140,5 @@ export function withRemark(result: CheckResult, ...remarks: (string | undefined)
   return { ...result, remark: join('; ', result.remark, ...remarks) || undefined };
 }
 
-export function nameOf({ name, namespace }: Matched): string {
-  return namespace ? `${namespace}/${name}` : name;
-}
-
 export const isSameObject = (one: Matched, other: Matched): boolean =>
   one.name === other.name && one.kind === other.kind && one.namespace === other.namespace;

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { Waits } from '../board/waits.js';
+import { WaitList } from '../board/wait-list.js';
 import type { NamedRules } from '../checks/ready/written.js';
 import { Kubelet } from '../host/kubelet.js';
 import { Network } from '../host/net.js';
@@ -10,6 +10,7 @@ import { Clusters } from '../kube/cluster.js';
 import { Kubeconfig } from '../kube/config/config.js';
 import { connect } from '../kube/connection/transport.js';
 import { Planner } from '../wait/plan.js';
+import { Waits } from '../wait/waits.js';
 import { inFlag, type SourceOptions } from './options.js';
 
 interface ServiceOptions extends SourceOptions {
@@ -27,8 +28,10 @@ export function createService(options: ServiceOptions, maxWaits: number, log: Lo
   const runtimes = inFlag('--runtime-socket', () => new Runtimes(options.runtimeSocket ?? []));
   const host = { network: new Network(targets, options.credentials), runtimes, kubelet: new Kubelet(options) };
   const planner = new Planner(clusters, host, teamRules);
+  const list = new WaitList();
   return {
-    waits: new Waits(maxWaits, log),
+    waits: new Waits(maxWaits, log, list),
+    list,
     log,
     apiRequests,
     prepare: (...args) => planner.prepare(...args),

@@ -85,7 +85,9 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
     );
     const request = await service.prepare(check, given, { isSingleRead: false, trusted: true });
     const progress = showProgress(request.clock.limitMs, { quiet: options.quiet, ndjson });
-    reply = await service.waits.start(request, progress.change).reply.finally(progress.stop);
+    reply = await new Promise<Reply>((onReply, onError) => {
+      service.waits.start(request, { onLine: progress.change, onReply, onError });
+    }).finally(progress.stop);
   } catch (error) {
     if (!(error instanceof RequestError || error instanceof UnavailableError)) throw error;
     reply = errorReply(isKubectlForm(words, options) ? 'ready' : (words[0] ?? ''), error);

@@ -1,4 +1,5 @@
-import { nameOf, type Blocker, type CheckResult, type PartResult } from '../checks/result.js';
+import type { Blocker, CheckResult, PartResult } from '../checks/result.js';
+import { nameOf } from '../util/blocker-text.js';
 import { join, oneLine, startOf } from '../util/text.js';
 import { tellingLine } from './lookup/logs.js';
 

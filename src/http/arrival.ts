@@ -1,12 +1,12 @@
 // A request counts as an open wait while its body is read. Its timeout, a hang-up or a shutdown ends the reading.
 import type { Request } from 'express';
-import { HUNG_UP, type Waits } from '../board/waits.js';
 import { readClock } from '../params/clock.js';
 import { mergeParams } from '../params/literal.js';
 import { readParams, schemaOf } from '../params/validate.js';
 import { now } from '../util/async.js';
 import { UnavailableError } from '../util/errors.js';
 import { quote } from '../util/text.js';
+import { HUNG_UP, type Waits } from '../wait/waits.js';
 import { hasBody, readBody, readQuery } from './request.js';
 import { isText, onClose } from './respond.js';
 import type { Response } from './service.js';

@@ -1,12 +1,14 @@
 import type { Response as ExpressResponse } from 'express';
 import type { Logger } from 'pino';
 import type { ServiceStatus } from '../board/views.js';
-import type { Waits } from '../board/waits.js';
-import type { Request } from '../wait/request.js';
+import type { WaitList } from '../board/wait-list.js';
+import type { Request } from '../wait/plan.js';
+import type { Waits } from '../wait/waits.js';
 
 /** What the routes need of the rest of the service. */
 export interface Service {
   waits: Waits;
+  list: WaitList;
   log: Logger;
   /** Requests to API servers so far, by verb. */
   apiRequests: Map<string, number>;

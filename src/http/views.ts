@@ -29,7 +29,7 @@ function readText(request: Request, key: string, maxLength: number): string {
 }
 
 export function addViews(app: Express, service: Service, metrics: Registry): void {
-  const { list } = service.waits;
+  const { list } = service;
   const started = new Date().toISOString();
 
   addView(app, '/v1/waits', (_request, response) => {

@@ -1,8 +1,8 @@
 import type { Request } from 'express';
-import type { Moment } from '../params/types.js';
 import { now } from '../util/async.js';
 import { RequestError } from '../util/errors.js';
 import { backgroundTurn } from '../util/slices.js';
+import { HUNG_UP } from '../wait/waits.js';
 import { readParameters } from './arrival.js';
 import type { DescriptorGuard } from './descriptors.js';
 import { refuseMethod } from './request.js';
@@ -15,8 +15,8 @@ interface RouteOptions {
   sendError: (error: unknown, request: Request, response: Response) => void;
 }
 
-/** express needs these only to find the route. Clearing them saves a tenth of an open wait's memory. */
-const ROUTING_STATE = { next: undefined, params: undefined, _parsedUrl: undefined };
+/** What Node and express kept while they parsed and routed the request would be a tenth of an open wait's memory. */
+const NO_LONGER_NEEDED = { next: undefined, params: undefined, _parsedUrl: undefined, rawHeaders: [] };
 
 /** The handler of /v1/wait/CHECK, or with `isSingleRead` of /v1/check/CHECK. */
 export function waitRoute(
@@ -41,14 +41,14 @@ export function waitRoute(
     if (request.socket.destroyed) return;
 
     descriptors?.admitWait(service.waits.size);
-    const onChange = streams ? (moment: Moment): void => sendProgress(response, moment, asText) : undefined;
-    const { reply, hangUp } = service.waits.start(prepared, onChange);
-    onClose(response, hangUp);
-    keepAnsibleWaiting(request, response);
-    Object.assign(request, ROUTING_STATE);
     // The reply is not awaited, so that what was parsed is not held in memory for as long as the wait lasts.
-    reply
-      .then((made) => sendReply(response, statusOf(made), made, asText))
-      .catch((error: unknown) => sendError(error, request, response));
+    const wait = service.waits.start(prepared, {
+      onLine: streams ? (line) => sendProgress(response, line, asText) : undefined,
+      onReply: (reply) => sendReply(response, statusOf(reply), reply, asText),
+      onError: (error) => sendError(error, request, response),
+    });
+    onClose(response, () => wait.abandon(HUNG_UP));
+    keepAnsibleWaiting(request, response);
+    Object.assign(request, NO_LONGER_NEEDED);
   };
 }

@@ -5,7 +5,7 @@ import { registry } from '../checks/registry.js';
 import { namesOf } from '../checks/set/choice.js';
 import { logAccess, type LogAccess } from '../explain/lookup/logs.js';
 import type { Cluster, Clusters } from '../kube/cluster.js';
-import { readClock } from '../params/clock.js';
+import { readClock, type Clock } from '../params/clock.js';
 import type { HostParams } from '../params/types.js';
 import { schemaOf } from '../params/validate.js';
 import { loadCel } from '../query/cel.js';
@@ -14,12 +14,23 @@ import { giveWay } from '../util/slices.js';
 import { oneLine, quote } from '../util/text.js';
 import type { Create } from './evaluation.js';
 import type { Plan } from './group.js';
-import { labelOf } from './label.js';
+import { labelOf, type Label } from './label.js';
 import { ownControlPlane } from './node-cause.js';
 import { checkTrust, mapParts, parseRequest, usesCel, WHOLE_WAIT, type Parsed } from './parse.js';
-import type { Request } from './request.js';
 import { creatorOf, SharedChecks, type CheckOptions, type Open } from './shared.js';
 import { sourcesFor, type Host } from './sources.js';
+
+/** What a caller asked for, validated and ready to run. */
+export interface Request {
+  plan: Plan;
+  clock: Clock;
+  /** It came by /v1/check, so "not yet" is `pending` and not `timeout`. */
+  isSingleRead: boolean;
+  format: 'json' | 'text' | 'progress' | 'ndjson';
+  label: Label;
+  /** Its messages may quote the contents of objects. */
+  confidential: boolean;
+}
 
 /** What all checks of one wait share. */
 interface WholeWait {

@@ -1,8 +1,9 @@
-import { nameOf, type Blocker, type CheckResult } from '../checks/result.js';
+import type { Blocker, CheckResult } from '../checks/result.js';
 import { blockersOf, ownWords, summarize, summary } from '../explain/summary.js';
 import type { Clock } from '../params/clock.js';
 import type { Moment } from '../params/types.js';
 import { now } from '../util/async.js';
+import { nameOf } from '../util/blocker-text.js';
 import { seconds, span } from '../util/text.js';
 import { Holdups } from './holdups.js';
 
@@ -14,11 +15,9 @@ const LATEST_KEPT = 5;
 const HOLD_REPORTS = 5;
 const MIN_HOLD_REPORT_MS = 1000;
 
-export interface ProgressListeners {
-  /** Gets each new line that anyone may see. */
-  onPublicLine(line: string, result: CheckResult): void;
-  /** Gets each new line for the wait's own caller, which may quote a container's log. */
-  onCallerLine?(moment: Moment & { reason: string }): void;
+export interface LineReader {
+  /** Gets each new line of progress, which may quote a container's log. */
+  onLine?(this: void, line: Moment & { reason: string }): void;
 }
 
 /** Drops the state that lasted the shortest time, and marks the gap on the one before it. */
@@ -74,33 +73,27 @@ export class Progress {
   constructor(
     private readonly check: string,
     readonly clock: Clock,
-    private readonly listeners: ProgressListeners,
+    private readonly caller: LineReader,
   ) {}
 
-  /** `heldSince` is when the check began to hold without a break, if it holds. */
-  update(result: CheckResult, heldSince: number | undefined): void {
+  /** Returns the line for the timeline, if it is a new one. */
+  update(result: CheckResult, heldSince: number | undefined): string | undefined {
     const holdChanged = this.clock.stableMs > 0 && heldSince !== this.heldSince;
-    if (result === this.result && !holdChanged) return;
+    if (result === this.result && !holdChanged) return undefined;
     const key = progressKey(result);
-    const isNews = key !== this.key;
+    const hasChanged = key !== this.key;
     this.key = key;
     this.result = result;
     this.heldSince = heldSince;
     if (isHeld(result)) this.holdups ??= new Holdups(this.check, this.clock.arrivedAt);
     this.holdups?.update(result);
+    if (this.caller.onLine) this.updateCaller(hasChanged, holdChanged);
 
     const line = summary(result);
-    if (isNews && line !== this.timeline.at(-1)?.msg) {
-      this.timeline = this.timeline.concat(this.moment(line));
-      if (this.timeline.length > MAX_MOMENTS) dropShortest(this.timeline);
-      this.listeners.onPublicLine(line, result);
-    }
-    if (!this.listeners.onCallerLine) return;
-    if (holdChanged) this.reportHold();
-    const hasLog = Boolean(this.blockers()[0]?.log);
-    if (!isNews && !holdChanged && (this.hasToldLog || !hasLog)) return;
-    this.hasToldLog = hasLog;
-    this.tellCaller();
+    if (!hasChanged || line === this.timeline.at(-1)?.msg) return undefined;
+    this.timeline = this.timeline.concat(this.moment(line));
+    if (this.timeline.length > MAX_MOMENTS) dropShortest(this.timeline);
+    return line;
   }
 
   /** Where the wait stands now. Only a trusted reader gets the last line of a container's log. */
@@ -130,11 +123,19 @@ export class Progress {
     return { at: seconds(now() - this.clock.arrivedAt), msg };
   }
 
+  private updateCaller(hasChanged: boolean, holdChanged: boolean): void {
+    if (holdChanged) this.reportHold();
+    const hasLog = Boolean(this.blockers()[0]?.log);
+    if (!hasChanged && !holdChanged && (this.hasToldLog || !hasLog)) return;
+    this.hasToldLog = hasLog;
+    this.tellCaller();
+  }
+
   private tellCaller(): void {
     const line = this.line(true);
     if (line === this.callerLine) return;
     this.callerLine = line;
-    this.listeners.onCallerLine?.({ ...this.moment(line), reason: this.result!.reason });
+    this.caller.onLine?.({ ...this.moment(line), reason: this.result!.reason });
   }
 
   private reportHold(): void {

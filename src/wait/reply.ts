@@ -1,12 +1,13 @@
 import { toShown } from '../checks/blocker.js';
-import { nameOf, type CheckResult, type State } from '../checks/result.js';
+import type { CheckResult, State } from '../checks/result.js';
 import { blockersOf, summarize, type SummaryOptions } from '../explain/summary.js';
 import type { Blocker, Holdup, Reply } from '../params/types.js';
+import { blockerLines, causeOf, nameOf } from '../util/blocker-text.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
 import { join, oneLine, seconds, span } from '../util/text.js';
 import type { Holdups } from './holdups.js';
 import type { Ending } from './wait.js';
-import type { Request } from './request.js';
+import type { Request } from './plan.js';
 import type { Report } from './part.js';
 
 const MAX_BLOCKERS = 100;
@@ -36,11 +37,8 @@ async function withCauses(report: Report): Promise<CheckResult> {
 }
 
 function withHoldup(msg: string, holdup: Holdup): string {
-  const { reason, message, cause = `${reason}: ${message}` } = holdup;
-  return oneLine(
-    `${msg}; held longest (${span(holdup.seconds * 1000)}) by ${nameOf(holdup)}: ${cause}`,
-    MAX_MSG_LENGTH,
-  );
+  const held = `held longest (${span(holdup.seconds * 1000)}) by ${nameOf(holdup)}: ${causeOf(holdup)}`;
+  return oneLine(`${msg}; ${held}`, MAX_MSG_LENGTH);
 }
 
 /** `holdups` is absent if nothing ever held the wait. */
@@ -114,46 +112,30 @@ export function errorReply(check: string, error: unknown): Reply {
   };
 }
 
-/** The lines of `format=text`, which say nothing twice. */
-class TextReply {
-  readonly lines: string[];
-  private readonly hints = new Set<string>();
-
-  constructor(
-    outcome: string,
-    private readonly msg: string,
-  ) {
-    this.lines = [`${outcome}: ${msg}`];
-  }
-
-  /** Adds a reply's blockers, or each of its checks with theirs. */
-  addDetails({ results, blockers }: Reply, indent: string): void {
-    for (const result of results ?? []) {
-      const isTold = result.blockers.length > 0 || this.msg.includes(result.msg);
-      this.lines.push(indent + join(': ', result.check, result.outcome, !isTold && result.msg));
-      this.addDetails(result, `${indent}  `);
-    }
-    if (!results) for (const blocker of blockers) this.addBlocker(blocker, indent);
-  }
-
-  private addBlocker(blocker: Blocker, indent: string): void {
-    const { kind, reason, message, since, hint, log = [] } = blocker;
-    const text = `${nameOf(blocker)}: ${reason}: ${message}`;
-    if (!this.msg.includes(text)) this.lines.push(indent + join(' ', kind, text, since && `(since ${since})`));
-    if (hint && !this.msg.includes(hint) && !this.hints.has(hint)) {
-      this.hints.add(hint);
-      this.lines.push(`${indent}  hint: ${hint}`);
-    }
-    const isLogTold = log.length === 1 && this.msg.includes(`"${log[0]}"`);
-    if (!isLogTold) this.lines.push(...log.map((line) => `${indent}  | ${line}`));
-  }
-}
-
-/** The reply as lines for a person. */
+/** The reply as lines for a person. What `msg` or an earlier line has said word for word is not said again. */
 export function toText(reply: Reply): string {
-  const text = new TextReply(reply.outcome, reply.msg);
-  text.addDetails(reply, '  ');
-  const { lines } = text;
+  const lines = [`${reply.outcome}: ${reply.msg}`];
+  const hints = new Set<string | undefined>();
+  const isInMsg = (text = ''): boolean => reply.msg.includes(text);
+
+  function addBlocker(blocker: Blocker, indent: string): void {
+    const { reason, message, log = [] } = blocker;
+    const hint = isInMsg(blocker.hint) || hints.has(blocker.hint) ? undefined : blocker.hint;
+    hints.add(hint);
+    const own = blockerLines({ ...blocker, hint, log: log.length === 1 && isInMsg(`"${log[0]}"`) ? [] : log });
+    if (isInMsg(`${nameOf(blocker)}: ${reason}: ${message}`)) own.shift();
+    lines.push(...own.map((line) => indent + line));
+  }
+  function addDetails({ results, blockers }: Reply, indent: string): void {
+    for (const result of results ?? []) {
+      const needsMsg = result.blockers.length === 0 && !isInMsg(result.msg);
+      lines.push(indent + join(': ', result.check, result.outcome, needsMsg && result.msg));
+      addDetails(result, `${indent}  `);
+    }
+    if (!results) for (const blocker of blockers) addBlocker(blocker, indent);
+  }
+
+  addDetails(reply, '  ');
   for (const match of reply.matched) {
     if (match.fields) lines.push(`  ${match.kind} ${nameOf(match)}: ${JSON.stringify(match.fields)}`);
   }

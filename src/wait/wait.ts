@@ -34,6 +34,12 @@ export interface Ending {
   hint?: string;
 }
 
+export interface Observer {
+  /** `heldSince` is when the check began to hold without a break, if it holds. */
+  onResult(result: CheckResult, heldSince?: number): void;
+  onEnd(ending: Ending | Error): void;
+}
+
 /** A wait is `waiting` until its timeout, then takes a `last read`, and is `overdue` if that does not end in time. */
 type Phase = 'waiting' | 'last read' | 'overdue';
 
@@ -42,14 +48,10 @@ const hasUnread = ({ unread = false, parts = [] }: CheckResult): boolean =>
 
 /** One wait under one clock. It decides when a result becomes the answer, and nothing else. */
 export class Wait implements Owner {
-  readonly started: number;
-  readonly ended: Promise<Ending>;
   isClosed = false;
 
   private readonly part: Part;
   private phase: Phase = 'waiting';
-  private resolve!: (ending: Ending) => void;
-  private reject!: (error: Error) => void;
   private phaseTimer?: NodeJS.Timeout;
   private alarm?: NodeJS.Timeout;
   private weighedAt = -Infinity;
@@ -57,13 +59,8 @@ export class Wait implements Owner {
   constructor(
     private readonly plan: Plan,
     readonly clock: Clock,
-    private readonly onResult: (result: CheckResult, heldSince?: number) => void,
+    private readonly observer: Observer,
   ) {
-    this.started = clock.arrivedAt;
-    this.ended = new Promise((resolve, reject) => {
-      this.resolve = resolve;
-      this.reject = reject;
-    });
     this.part = createPart(plan, this);
 
     if (clock.limitMs === 0) {
@@ -71,7 +68,7 @@ export class Wait implements Owner {
       return;
     }
     // A timer may fire a fraction of a millisecond early.
-    const leftMs = Math.ceil(this.started + clock.limitMs - now()) + 1;
+    const leftMs = Math.ceil(this.clock.arrivedAt + clock.limitMs - now()) + 1;
     this.phaseTimer = setTimeout(() => this.readLast(LAST_READ_MS), Math.max(0, leftMs));
     this.part.refresh();
   }
@@ -116,7 +113,7 @@ export class Wait implements Owner {
       clearTimeout(this.alarm);
       if (this.phase === 'overdue') this.part.giveUp();
       const status = this.part.status();
-      this.onResult(status.result, status.heldSince);
+      this.observer.onResult(status.result, status.heldSince);
 
       const answer = this.decide(status);
       if (answer) return this.end(answer, this.report(), answer === 'unknown' ? REFUSAL_HINT : undefined);
@@ -142,7 +139,7 @@ export class Wait implements Owner {
     }
     if (!failFast) return undefined;
     if (result.state === 'failed')
-      return !hasUnread(result) || this.hasCome(this.started + OTHER_PARTS_MS) ? 'failed' : undefined;
+      return !hasUnread(result) || this.hasCome(this.clock.arrivedAt + OTHER_PARTS_MS) ? 'failed' : undefined;
     if (refusedSince !== undefined && this.hasCome(refusedSince + REFUSAL_MS)) return 'unknown';
     return undefined;
   }
@@ -175,7 +172,7 @@ export class Wait implements Owner {
 
   private end(state: State, report: Report, hint?: string): void {
     this.close();
-    this.resolve({ state, report, elapsedMs: now() - this.started, hint });
+    this.observer.onEnd({ state, report, elapsedMs: now() - this.clock.arrivedAt, hint });
   }
 
   /** Runs `action` unless the wait has ended. An error, as for a request that turns out to be bad, ends it. */
@@ -185,7 +182,7 @@ export class Wait implements Owner {
       action();
     } catch (error) {
       this.close();
-      this.reject(asError(error));
+      this.observer.onEnd(asError(error));
     }
   }
 

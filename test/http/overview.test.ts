@@ -1,5 +1,4 @@
-import { describe, expect, it } from 'vitest';
-import { toEnded } from '../../src/board/listed.js';
+import { describe, expect, it, vi } from 'vitest';
 import { WaitList } from '../../src/board/wait-list.js';
 import { pending } from '../../src/checks/result.js';
 import { resultOf } from '../../src/checks/set/tally.js';
@@ -18,24 +17,21 @@ const all = (...results) => ({
 function board() {
   const list = new WaitList();
   let id = 0;
-  function open(params, result, more) {
-    const progress = new Progress('node-ready', { arrivedAt: performance.now(), stableMs: 0 }, { onPublicLine() {} });
+  function open(params, result, { startedAt = 0, confidential = false } = {}) {
+    const clock = { arrivedAt: performance.now(), stableMs: 0, limitMs: 1000 };
+    const progress = new Progress('node-ready', clock, {});
     progress.update(result);
-    const wait = {
-      id: ++id,
-      label: labelOf({ check: 'node-ready', params }),
-      limitMs: 1000,
-      startedAt: 0,
-      progress,
-      ...more,
-    };
+    const request = { label: labelOf({ check: 'node-ready', params }), clock, confidential };
+    const wait = { id: ++id, request, startedAt, progress };
     list.add(wait);
     return wait;
   }
   function passed(title, from, elapsed) {
     const wait = open({ title }, blockedBy('a', 'slow'), { startedAt: from * 1000 });
     const reply = { ok: true, outcome: 'satisfied', elapsed, msg: '', blockers: [], held_by: [] };
-    list.end({ ...toEnded(wait, { reply, publicMsg: '' }), endedAt: (from + elapsed) * 1000 }, false);
+    vi.setSystemTime((from + elapsed) * 1000);
+    list.end(wait, { reply, publicMsg: '' });
+    vi.useRealTimers();
   }
   return { list, open, passed };
 }

@@ -35,7 +35,7 @@ function changingPods() {
 function open() {
   const clock = { arrivedAt: performance.now(), stableMs: 0 };
   const told = [];
-  const progress = new Progress('pods', clock, { onPublicLine() {}, onCallerLine: ({ msg }) => told.push(msg) });
+  const progress = new Progress('pods', clock, { onLine: ({ msg }) => told.push(msg) });
   async function reply() {
     const { result } = progress;
     const reportOf = (result) => ({

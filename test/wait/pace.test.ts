@@ -38,9 +38,12 @@ function check(first) {
 async function start(plan) {
   const seen = [];
   const clock = { arrivedAt: performance.now(), limitMs: 60_000, stableMs: 0, stuckMs: 0, failFast: true };
-  const wait = new Wait(plan, clock, ({ state, passed }) => seen.push(`${state} ${passed}`));
+  const ended = new Promise((resolve, reject) => {
+    const onEnd = (ending) => (ending instanceof Error ? reject(ending) : resolve(ending));
+    new Wait(plan, clock, { onResult: ({ state, passed }) => seen.push(`${state} ${passed}`), onEnd });
+  });
   await vi.advanceTimersByTimeAsync(0);
-  return { ended: wait.ended, seen: () => [...new Set(seen)] };
+  return { ended, seen: () => [...new Set(seen)] };
 }
 
 describe('the pace of progress', () => {

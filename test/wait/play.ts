@@ -1,10 +1,11 @@
 // Plays a history to the whole core on fake timers, from a request's parameters to its reply.
 import fc from 'fast-check';
 import { vi } from 'vitest';
-import { Waits } from '../../src/board/waits.js';
+import { WaitList } from '../../src/board/wait-list.js';
 import { Clusters } from '../../src/kube/cluster.js';
 import { UnavailableError } from '../../src/util/errors.js';
 import { Planner } from '../../src/wait/plan.js';
+import { HUNG_UP, Waits } from '../../src/wait/waits.js';
 import { QUESTIONS } from './questions.js';
 import { SimulatedCluster } from './simulated-cluster.js';
 import { SimulatedServer } from './simulated-server.js';
@@ -63,19 +64,18 @@ async function playSteps(steps, seed) {
   const clusters = new Clusters({ kubeconfig, connect, onRequest() {} });
   const idleTimers = vi.getTimerCount();
   const planner = new Planner(clusters);
-  const waits = new Waits(1000, { info() {} });
+  const waits = new Waits(1000, { info() {} }, new WaitList());
   const asked = [];
   const crowd = [];
 
   /** Starts a wait, and writes its answer into `record`. */
   async function open(check, given, record) {
-    const { reply, hangUp } = waits.start(await planner.prepare(check, given, { isSingleRead: false, trusted: true }));
-    reply.then(
-      ({ outcome, reason, msg, context }) =>
+    const wait = waits.start(await planner.prepare(check, given, { isSingleRead: false, trusted: true }), {
+      onReply: ({ outcome, reason, msg, context }) =>
         Object.assign(record, { outcome, reason, msg, context, to: performance.now() }),
-      (error) => Object.assign(record, { outcome: 'error', msg: error.stack }),
-    );
-    return hangUp;
+      onError: (error) => Object.assign(record, { outcome: 'error', msg: error.stack }),
+    });
+    return () => wait.abandon(HUNG_UP);
   }
 
   async function ask({ question, timeout, stable, stuck: stuckMs, hangUpAfter }) {

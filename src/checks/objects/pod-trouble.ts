@@ -5,7 +5,7 @@ import { containersOf, exitMessage, hasEnded, lastExit, messageIsLog, restartsAl
 import { pending, type ContainerRun, type Loop, type ObjectResult } from '../result.js';
 import { conditionOf, fromCondition } from './status.js';
 
-export const PULL_ERRORS = ['ErrImagePull', 'ImagePullBackOff'];
+const PULL_ERRORS = ['ErrImagePull', 'ImagePullBackOff'];
 
 const OLD_CRASH_MS = 60_000;
 

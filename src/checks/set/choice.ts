@@ -98,7 +98,7 @@ export function readChoice(check: ObjectCheck): Choice {
   const query = {
     kind,
     names,
-    nodes: check.slots && [...check.slots.wanted.keys()],
+    nodes: check.onNodes,
     everyGroup: need.count === 0,
     // A kind that is known beforehand has been admitted above.
     admit: 'plural' in kind && !check.prepare ? undefined : admit,

@@ -1,5 +1,5 @@
 import type { Served, Unserved } from '../../kube/api/discovery.js';
-import type { KubeObject } from '../../kube/objects.js';
+import type { KubeObject, Pod } from '../../kube/objects.js';
 import type { Matched } from '../../params/types.js';
 import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
@@ -12,12 +12,10 @@ import type { Choice } from './choice.js';
 import { GONE_SINCE_MARK } from './marks.js';
 import type { Member, Tally } from './tally.js';
 
-/** A place for an object that must exist, such as a named one. While no object fills it, its `absence` blocks. */
-interface Slot {
-  absence: Finding;
-  filledBy: number;
-}
+/** A place for an object that must exist: one of a name, one in the caller's mark, or a pod on a node. */
+type Slot = `${'name' | 'mark' | 'node'} ${string}`;
 
+const NO_POD_ON_NODE = { ...pending('NoPodOnNode', 'no such pod is on it'), required: true };
 const STILL_EXISTS = pending('StillExists', 'it is not being deleted');
 const NOT_IN_MARK = pending('NotInMark', 'it was created after the mark, so it does not count');
 
@@ -48,7 +46,8 @@ export class ObjectSet {
   /** How many objects it has. */
   size = 0;
   everSeen = false;
-  private slots?: Map<string, Slot>;
+  /** How many objects fill each slot. An empty slot blocks. */
+  private slots?: Map<Slot, number>;
   /** Kept until an object changes, since many callers may ask for the same large mark. */
   private latestMark?: string;
 
@@ -120,10 +119,9 @@ export class ObjectSet {
       if (this.setRow(key, member)) isChanged = true;
       this.countIn(key, 1, slotsToShow);
     }
-    for (const name of slotsToShow) {
-      const { absence, filledBy } = this.slots!.get(name)!;
-      const isShown = filledBy === 0 && kind?.isServed;
-      if (this.setRow(name, isShown ? this.asAbsent(absence) : undefined)) isChanged = true;
+    for (const slot of slotsToShow) {
+      const isEmpty = this.slots!.get(slot) === 0 && kind?.isServed;
+      if (this.setRow(slot, isEmpty ? this.asAbsent(this.absenceIn(slot)) : undefined)) isChanged = true;
     }
     this.latestMark = undefined;
     return isChanged;
@@ -144,7 +142,7 @@ export class ObjectSet {
   }
 
   /** While the kind is not served, a row for each name says so in place of the slots. Returns the slots to show anew. */
-  private setKind(kind: Served | Unserved | undefined): Iterable<string> {
+  private setKind(kind: Served | Unserved | undefined): Iterable<Slot> {
     const wasServed = this.kind?.isServed;
     this.kind = kind;
     if (!kind || (kind.isServed && wasServed)) return [];
@@ -153,25 +151,22 @@ export class ObjectSet {
     for (const name of this.choice.query.names ?? ['*']) {
       this.setRow(`kind ${name}`, result && this.asAbsent({ ref: { kind: asked, name }, result }));
     }
-    if (kind.isServed && !this.mustBeEmpty) {
-      this.slots ??= new Map(this.expected().map(([name, absence]) => [name, { absence, filledBy: 0 }]));
-    }
+    if (kind.isServed && !this.mustBeEmpty) this.slots ??= new Map(this.expectedSlots().map((slot) => [slot, 0]));
     return this.slots?.keys() ?? [];
   }
 
   /** Counts the Tally's member under `key` into its slots, or out of them. */
-  private countIn(key: string, change: 1 | -1, changedSlots: Set<string>): void {
+  private countIn(key: string, change: 1 | -1, changedSlots: Set<Slot>): void {
     const member = this.tally.get(`${this.index} ${key}`);
     if (!member) return;
     this.size += change;
     if (!this.slots?.size) return;
     const { ref, object } = member;
-    const others = object ? [`mark ${markKey(ref)}`, `node ${this.check.slots?.of(object)}`] : [];
-    for (const name of [`name ${ref.name}`, ...others]) {
-      const slot = this.slots.get(name);
-      if (!slot) continue;
-      slot.filledBy += change;
-      changedSlots.add(name);
+    const others: Slot[] = object ? [`mark ${markKey(ref)}`, `node ${(object as Pod).spec?.nodeName}`] : [];
+    for (const slot of [`name ${ref.name}` as const, ...others]) {
+      if (!this.slots.has(slot)) continue;
+      this.slots.set(slot, this.slots.get(slot)! + change);
+      changedSlots.add(slot);
     }
   }
 
@@ -221,32 +216,31 @@ export class ObjectSet {
     return restarts.marks.evaluate(key, instance, restarts.startedAt?.(object), restarts.isFirstRun?.(object));
   }
 
-  /** What must be there: the objects of a mark that forbids restarts, the named objects, and a pod on each given node. */
-  private expected(): [slot: string, absence: Finding][] {
-    const { check, choice, kindName: kind, namespace } = this;
-    const marks = check.restarts?.marks;
-    const marked = [...(marks?.forbidsRestart ? marks.recorded.keys() : [])].map((key): [string, Finding] => {
-      const [markedNamespace, name = ''] = key.split('/');
-      const ref = { kind: check.standIn ? 'Pod' : kind, name, namespace: markedNamespace || undefined };
-      return [`mark ${key}`, { ref, result: GONE_SINCE_MARK }];
-    });
-    const namesInMark = new Set(marked.map(([, { ref }]) => ref.name));
+  private expectedSlots(): Slot[] {
+    const { restarts, ignores, onNodes = [] } = this.check;
+    const marked = [...(restarts?.marks.forbidsRestart ? restarts.marks.recorded.keys() : [])];
+    const namesInMark = new Set(marked.map((key) => key.split('/')[1]));
+    const names = (this.choice.query.names ?? []).filter((name) => !namesInMark.has(name) && !ignores?.(name));
+    return [
+      ...marked.map((key): Slot => `mark ${key}`),
+      ...names.map((name): Slot => `name ${name}`),
+      ...onNodes.map((node): Slot => `node ${node}`),
+    ];
+  }
 
-    const { names = [], selector = [], fieldSelector } = choice.query;
-    const narrowed =
-      selector.length > 0 ||
-      fieldSelector !== undefined ||
-      choice.where ||
-      check.slots ||
-      (check.filter && !check.ignores);
-    const result = pending('NotFound', `no such ${kind} ${narrowed ? 'matches' : 'exists'}`);
-    const named = names
-      .filter((name) => !namesInMark.has(name) && !check.ignores?.(name))
-      .map((name): [string, Finding] => [`name ${name}`, { ref: { kind, name, namespace }, result }]);
-    const onNodes = [...(check.slots?.wanted ?? [])].map(([node, absence]): [string, Finding] => [
-      `node ${node}`,
-      absence,
-    ]);
-    return [...marked, ...named, ...onNodes];
+  private absenceIn(slot: Slot): Finding {
+    const { check, choice, kindName: kind } = this;
+    const [type, key = ''] = slot.split(/ (.*)/s);
+    if (type === 'node') return { ref: { kind: 'Node', name: key }, result: NO_POD_ON_NODE };
+    if (type === 'mark') {
+      const [namespace, name = ''] = key.split('/');
+      const ref = { kind: check.standIn ? 'Pod' : kind, name, namespace: namespace || undefined };
+      return { ref, result: GONE_SINCE_MARK };
+    }
+    const { selector = [], fieldSelector } = choice.query;
+    const isNarrowed =
+      selector.length > 0 || fieldSelector || choice.where || check.onNodes || (check.filter && !check.ignores);
+    const result = pending('NotFound', `no such ${kind} ${isNarrowed ? 'matches' : 'exists'}`);
+    return { ref: { kind, name: key, namespace: this.namespace }, result };
   }
 }

@@ -1,12 +1,14 @@
 import sorted from 'sorted-btree';
 import { now } from '../../util/async.js';
+import { nameOf } from '../../util/blocker-text.js';
 import { oneLine } from '../../util/text.js';
 import { toBlocker } from '../blocker.js';
-import { nameOf, type Blocker, type CheckResult, type Finding, type State } from '../result.js';
+import type { Blocker, CheckResult, Finding, State } from '../result.js';
 import { applyCount, AT_LEAST_ONE, Count, PRECEDENCE, type Need } from './count.js';
 
 /** How many blockers, and how many matches, a reply lists. */
 export const LISTED = 100;
+const FEW = 8;
 
 /** The order of a reply: failed and degraded first, then the other blockers, then those that pass. */
 const RANK = { failed: 0, pending: 1, unknown: 2, satisfied: 3 };
@@ -51,7 +53,8 @@ const sum = (numbers: number[]): number => numbers.reduce((total, each) => total
 /** The results of a check's objects, kept counted and sorted so that one change never means going over the others. */
 export class Tally {
   private readonly rows = new Map<string, Row>();
-  private readonly inOrder = new sorted.default<string, Row>();
+  /** Made once there are more than a few rows, since it takes more memory than those. */
+  private tree?: sorted.default<string, Row>;
   private readonly counts: Count[];
   /** The members that have a note. Few checks have any. */
   private noted?: Map<string, Member>;
@@ -131,14 +134,14 @@ export class Tally {
     }
     if (old) {
       this.rows.delete(key);
-      this.inOrder.delete(old.sortKey);
+      this.tree?.delete(old.sortKey);
       this.countOf(old.member).add(old.member, -1);
     }
     if (member) {
       const since = old?.member.result.state === member.result.state ? old.since : now();
       const row = { member, since, sortKey: sortKeyOf(key, member), blocker: undefined };
       this.rows.set(key, row);
-      this.inOrder.set(row.sortKey, row);
+      this.tree?.set(row.sortKey, row);
       this.countOf(member).add(member, 1);
     }
     return old !== undefined || member !== undefined;
@@ -151,11 +154,20 @@ export class Tally {
   /** The rows of these counts from one rank to another, as many as a reply lists. */
   private firstRows(fromRank: number, toRank: number, counts: Count[]): Row[] {
     const rows: Row[] = [];
-    this.inOrder.forRange(`${fromRank}`, `${toRank + 1}`, false, (_, row) => {
+    for (const row of this.inOrder(`${fromRank}`)) {
+      if (rows.length === LISTED || row.sortKey >= `${toRank + 1}`) break;
       if (counts.includes(this.countOf(row.member))) rows.push(row);
-      return rows.length === LISTED ? { break: true } : undefined;
-    });
+    }
     return rows;
+  }
+
+  private inOrder(fromKey: string): Iterable<Row> {
+    if (this.rows.size > FEW)
+      this.tree ??= new sorted.default([...this.rows.values()].map((row) => [row.sortKey, row]));
+    if (this.tree) return this.tree.values(fromKey);
+    return [...this.rows.values()]
+      .filter(({ sortKey }) => sortKey >= fromKey)
+      .sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1));
   }
 }
 

@@ -49,6 +49,14 @@ const served = (resource: Resource): Served => ({
   isCustom: !isBuiltInGroup(resource.group),
 });
 
+const known = new WeakMap<Resource, Served>();
+
+/** A kind that needs no discovery. Thousands of selections keep this answer, so they all get the same object. */
+function servedAsKnown(resource: Resource): Served {
+  if (!known.has(resource)) known.set(resource, { ...served(resource), isCustom: false });
+  return known.get(resource)!;
+}
+
 const unserved = (message: string, isCertain: boolean): Unserved => ({ isServed: false, message, isCertain });
 
 /** Two resources with the same key are read and judged in the same way. */
@@ -86,7 +94,7 @@ export class Discovery {
   }
 
   async resolve(kind: Resource | KindName, everyGroup = false): Promise<Served | Unserved> {
-    if ('plural' in kind) return { ...served(kind), isCustom: false };
+    if ('plural' in kind) return servedAsKnown(kind);
     // The core group never changes and takes one request, so it is tried first. Other groups may take a request each.
     if (this.core.length === 0) await this.readCore();
     const core = findKind(this.core, kind);
