@@ -39,8 +39,8 @@ export class Evaluation implements Listener {
 
   constructor(
     create: Create,
-    name: string,
-    private readonly onClose: () => void,
+    readonly name: string,
+    private readonly owner: { forget(evaluation: Evaluation): void },
   ) {
     const { evaluator, causes, stuck } = create(this, name);
     this.evaluator = evaluator;
@@ -57,7 +57,7 @@ export class Evaluation implements Listener {
   leave(follower: Follower): void {
     this.followers.delete(follower);
     if (this.followers.size > 0) return;
-    this.onClose();
+    this.owner.forget(this);
     clearTimeout(this.timer);
     this.causes?.close();
     this.evaluator.close();

@@ -8,7 +8,7 @@ import type { Evaluator } from '../evaluate/evaluator.js';
 import type { Cluster } from '../kube/cluster.js';
 import { within } from '../util/async.js';
 import type { Evaluation } from './evaluation.js';
-import type { Open } from './shared.js';
+import type { SharedCheck } from './shared.js';
 
 const POLL_MS = 1000;
 const REPLY_MS = 1000;
@@ -59,10 +59,10 @@ export class NodeCause {
   private plain?: CheckResult;
 
   constructor(
-    private readonly open: Open,
+    private readonly check: SharedCheck,
     readonly onChange: () => void,
   ) {
-    this.node = open(this);
+    this.node = check.open(this);
     void this.node.evaluator.refresh();
     this.node.evaluator.watch();
   }
@@ -76,7 +76,7 @@ export class NodeCause {
   /** Looks once more, for a reply. It gives nothing if that takes too long, and still works once this has closed. */
   readonly forReply = (): Promise<CheckResult | undefined> => {
     const follower = { onChange(): void {} };
-    const node = this.open(follower);
+    const node = this.check.open(follower);
     const looked = node.evaluator.refresh().then(() => withNode(this.plain!, node.evaluator));
     return within(REPLY_MS, looked).finally(() => node.leave(follower));
   };

@@ -8,7 +8,7 @@ import { backoffMs, now } from '../util/async.js';
 import { asError, NOT_READ_YET, UnavailableError } from '../util/errors.js';
 import type { Evaluation, Follower } from './evaluation.js';
 import { isAboutServer, NodeCause } from './node-cause.js';
-import type { Open } from './shared.js';
+import type { SharedCheck } from './shared.js';
 
 /** Without `stable_for`, a pass is confirmed by a read that finds no unseen change, or by this many that all agree. */
 const MAX_CONFIRMING_READS = 3;
@@ -17,9 +17,11 @@ const NO_ANSWER = new UnavailableError('the first read has had no answer');
 /** One validated check. */
 export interface CheckPlan {
   check: string;
-  open: Open;
+  shared: SharedCheck;
+  /** The name of its one object, if waits for other names share the check. */
+  onlyName?: string;
   /** What this host shows of the cluster's control plane. */
-  openNode?: Open;
+  ownNode?: SharedCheck;
   hostname?: string;
   /** The cluster that it reads, if any. */
   cluster?: { name?: string };
@@ -102,7 +104,7 @@ const NOT_READ: CheckResult = { ...unknownResult(NOT_READ_YET), unread: true };
  * the request.
  */
 export class CheckPart implements Part, Follower {
-  private shared: Evaluation;
+  private evaluation: Evaluation;
   private node?: NodeCause;
   private readonly current: Status = { result: NOT_READ, readAt: -Infinity, isReading: false };
   /** Why the last read failed. */
@@ -124,7 +126,7 @@ export class CheckPart implements Part, Follower {
     private readonly plan: CheckPlan,
     private readonly owner: Owner,
   ) {
-    this.shared = plan.open(this);
+    this.evaluation = plan.shared.open(this, plan.onlyName);
   }
 
   refresh(): void {
@@ -133,7 +135,7 @@ export class CheckPart implements Part, Follower {
   }
 
   needsConfirming(): boolean {
-    return !isOfOneInstant(this.shared.evaluator);
+    return !isOfOneInstant(this.evaluation.evaluator);
   }
 
   confirm(): void {
@@ -141,13 +143,13 @@ export class CheckPart implements Part, Follower {
   }
 
   watch(): void {
-    if (this.current.readAt > -Infinity) this.shared.watch();
+    if (this.current.readAt > -Infinity) this.evaluation.watch();
   }
 
   giveUp(): void {
     if (!this.current.isReading) return;
-    if (this.current.result.unread) this.failure = this.shared.evaluator.whyStale() ?? NO_ANSWER;
-    else if (this.current.result.state !== 'unknown') this.failure ??= this.shared.evaluator.whyStale();
+    if (this.current.result.unread) this.failure = this.evaluation.evaluator.whyStale() ?? NO_ANSWER;
+    else if (this.current.result.state !== 'unknown') this.failure ??= this.evaluation.evaluator.whyStale();
     this.update(false);
   }
 
@@ -157,11 +159,11 @@ export class CheckPart implements Part, Follower {
   }
 
   report(): Report {
-    if (this.shared.hasUntoldChange && this.current.result.state === 'pending') this.update(false);
+    if (this.evaluation.hasUntoldChange && this.current.result.state === 'pending') this.update(false);
     const { check, hostname, cluster } = this.plan;
     const { result } = this.current;
     const isExplained = result.state !== 'satisfied' && (result.blockers.length > 0 || result.noneMatch);
-    const explain = this.node?.forReply ?? (isExplained ? this.shared.causes?.forReply(this.plain!) : undefined);
+    const explain = this.node?.forReply ?? (isExplained ? this.evaluation.causes?.forReply(this.plain!) : undefined);
     const details = result.details?.();
     for (const value of (details?.matched ?? []).flatMap(({ ref }) => Object.values(ref.fields ?? {}))) {
       charge(JSON.stringify(value).length * MS_PER_CHARACTER);
@@ -170,13 +172,13 @@ export class CheckPart implements Part, Follower {
   }
 
   selections(): Selection[][] {
-    return [this.shared.evaluator.selections()];
+    return [this.evaluation.evaluator.selections()];
   }
 
   close(): void {
     clearTimeout(this.nextRead);
     this.node?.close();
-    this.shared.leave(this);
+    this.evaluation.leave(this);
   }
 
   onChange(missed: boolean): void {
@@ -200,12 +202,12 @@ export class CheckPart implements Part, Follower {
     this.isReadUnderWay = true;
     let failure: Error | undefined;
     try {
-      await (onlyConfirm ? confirmInstant(this.shared.evaluator) : this.refreshEvaluator());
+      await (onlyConfirm ? confirmInstant(this.evaluation.evaluator) : this.refreshEvaluator());
     } catch (error) {
       failure = asError(error);
     }
     // Waits that see the same results share the work of showing them.
-    this.shared.flush();
+    this.evaluation.flush();
     this.isReadUnderWay = false;
     if (this.owner.isClosed) return;
 
@@ -221,13 +223,13 @@ export class CheckPart implements Part, Follower {
   }
 
   private async refreshEvaluator(): Promise<void> {
-    await this.shared.evaluator.refresh();
+    await this.evaluation.evaluator.refresh();
     // It remembers a Job that may have been cleaned up before this wait began, so this wait needs one of its own.
-    while (this.current.readAt === -Infinity && !this.shared.evaluator.isShareable && !this.owner.isClosed) {
-      const old = this.shared;
-      this.shared = this.plan.open(this);
+    while (this.current.readAt === -Infinity && !this.evaluation.evaluator.isShareable && !this.owner.isClosed) {
+      const old = this.evaluation;
+      this.evaluation = this.plan.shared.open(this, this.plan.onlyName);
       old.leave(this);
-      await this.shared.evaluator.refresh();
+      await this.evaluation.evaluator.refresh();
     }
   }
 
@@ -238,7 +240,7 @@ export class CheckPart implements Part, Follower {
 
   /** The result for this wait. Time alone may change it, but only a read that begins after that time can show so. */
   private see(plain: CheckResult): CheckResult {
-    const { evaluator, causes, stuck } = this.shared;
+    const { evaluator, causes, stuck } = this.evaluation;
     this.inSightSince ??= now();
     clearTimeout(this.nextRead);
     this.plain = plain;
@@ -263,12 +265,12 @@ export class CheckPart implements Part, Follower {
 
   /** The node is followed for as long as the results call for it. */
   private withNode(result: CheckResult): CheckResult {
-    if (!this.plan.openNode || !isAboutServer(result)) {
+    if (!this.plan.ownNode || !isAboutServer(result)) {
       this.node?.close();
       this.node = undefined;
       return result;
     }
-    this.node ??= new NodeCause(this.plan.openNode, () => {
+    this.node ??= new NodeCause(this.plan.ownNode, () => {
       this.update(false);
       this.owner.onChange();
     });
@@ -279,7 +281,7 @@ export class CheckPart implements Part, Follower {
     const { current } = this;
     let seen: CheckResult | Error;
     try {
-      seen = this.failure ?? this.shared.evaluator.result();
+      seen = this.failure ?? this.evaluation.evaluator.result();
     } catch (error) {
       this.failure = asError(error);
       return;

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Check } from '../checks/check.js';
 import { compileRules, type NamedRules } from '../checks/ready/written.js';
@@ -17,7 +18,7 @@ import type { Plan } from './group.js';
 import { labelOf, type Label } from './label.js';
 import { ownControlPlane } from './node-cause.js';
 import { checkTrust, mapParts, parseRequest, usesCel, WHOLE_WAIT, type Parsed } from './parse.js';
-import { creatorOf, SharedChecks, type CheckOptions, type Open } from './shared.js';
+import { creatorOf, SharedCheck, type CheckOptions } from './shared.js';
 import { sourcesFor, type Host } from './sources.js';
 
 /** What a caller asked for, validated and ready to run. */
@@ -48,8 +49,8 @@ function onlyNameOf(check: Check, { name }: Parsed['params']): string | undefine
 
 /** Turns what a caller sent into a request that a Wait can run, or refuses it. */
 export class Planner {
-  private readonly checks = new SharedChecks();
-  private readonly nodes = new Map<string, Open>();
+  private readonly inUse = new Map<string, SharedCheck>();
+  private readonly nodes = new Map<string, SharedCheck>();
 
   constructor(
     private readonly clusters: Clusters,
@@ -103,29 +104,24 @@ export class Planner {
     );
     // A wait that began before the context got another server or namespace must not be joined by one that began after.
     const connection = readsCluster ? cluster.tryConnect() : undefined;
-    const key = JSON.stringify([
-      name,
-      question,
-      cluster.id,
-      connection?.identity,
-      connection?.context.namespace,
-      whole.logs,
-      findsStuck,
-    ]);
+    const place = [cluster.id, connection?.identity, connection?.context.namespace];
+    // A question may list thousands of objects, and its key is kept for as long as the wait.
+    const key = hash('sha256', JSON.stringify([name, question, place, whole.logs, findsStuck]), 'base64');
     return {
       check: name,
-      open: this.checks.opener(key, create, onlyName),
-      openNode: readsCluster ? this.nodeOf(cluster, whole.logs) : undefined,
+      shared: (onlyName && this.inUse.get(key)) || new SharedCheck(this.inUse, key, create),
+      onlyName,
+      ownNode: readsCluster ? this.nodeOf(cluster, whole.logs) : undefined,
       hostname: host,
       cluster: readsCluster ? cluster : undefined,
     };
   }
 
-  private nodeOf(cluster: Cluster, logs: LogAccess): Open {
+  private nodeOf(cluster: Cluster, logs: LogAccess): SharedCheck {
     const key = `node ${cluster.id} ${logs}`;
     if (!this.nodes.has(key)) {
       const create = this.creatorOf(ownControlPlane(cluster), { cluster, logs, findsStuck: false });
-      this.nodes.set(key, this.checks.opener(key, create));
+      this.nodes.set(key, new SharedCheck(this.inUse, key, create));
     }
     return this.nodes.get(key)!;
   }

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import type { Check, Sources } from '../checks/check.js';
 import { readChoice, withName } from '../checks/set/choice.js';
 import { ObjectEvaluator } from '../evaluate/object-evaluator.js';
@@ -8,9 +7,6 @@ import type { LogAccess } from '../explain/lookup/logs.js';
 import type { Cluster } from '../kube/cluster.js';
 import { StuckClock } from '../stuck/clock.js';
 import { Evaluation, type Create, type Follower } from './evaluation.js';
-
-/** Gives an evaluation that tells `follower` of its changes until that leaves. */
-export type Open = (follower: Follower) => Evaluation;
 
 export interface CheckOptions {
   cluster: Cluster;
@@ -31,32 +27,34 @@ export function creatorOf(check: Check, options: CheckOptions, sources: () => So
 }
 
 /**
- * The checks that open waits are asking. Waits that ask the same share one evaluation. Waits that differ only in their
- * one object's name share the check, with its parsed selectors and expressions. Each name is still read and judged by
- * itself, so that no object's changes, errors or rights bear on the wait for another.
+ * One check, for all the open waits that ask it. Waits that differ only in their one object's name share it too, with
+ * its parsed selectors and expressions. Each name is still read and judged by itself, so that no object's changes,
+ * errors or rights bear on the wait for another.
  */
-export class SharedChecks {
-  private readonly checks = new Map<string, { create: Create; byName: Map<string, Evaluation> }>();
+export class SharedCheck {
+  /** What is being evaluated, by name. A check that names no object, or several, has the name ''. */
+  private readonly evaluations = new Map<string, Evaluation>();
 
-  /** `question` tells requests apart, but for `name`. Without a name, `own` is used unless an evaluation is shared. */
-  opener(question: string, own: Create, name = ''): Open {
-    // A question may list thousands of objects, and is kept for as long as the wait.
-    const key = hash('sha256', question, 'base64');
-    const create = (name && this.checks.get(key)?.create) || own;
-    return (follower) => this.find(key, name, create).join(follower);
+  /** `inUse` holds the checks that have evaluations, each under a `key` that tells their requests apart. */
+  constructor(
+    private readonly inUse: Map<string, SharedCheck>,
+    private readonly key: string,
+    private readonly create: Create,
+  ) {}
+
+  /** Gives an evaluation that tells `follower` of its changes until that leaves. */
+  open(follower: Follower, name = ''): Evaluation {
+    // Another wait may have begun with the same key since this one was planned.
+    const shared = this.inUse.get(this.key) ?? this;
+    this.inUse.set(shared.key, shared);
+    if (!shared.evaluations.get(name)?.evaluator.isShareable) {
+      shared.evaluations.set(name, new Evaluation(this.create, name, shared));
+    }
+    return shared.evaluations.get(name)!.join(follower);
   }
 
-  private find(key: string, name: string, create: Create): Evaluation {
-    const check = this.checks.get(key) ?? { create, byName: new Map<string, Evaluation>() };
-    this.checks.set(key, check);
-    const existing = check.byName.get(name);
-    if (existing?.evaluator.isShareable) return existing;
-
-    const evaluation = new Evaluation(create, name, () => {
-      if (check.byName.get(name) === evaluation) check.byName.delete(name);
-      if (check.byName.size === 0 && this.checks.get(key) === check) this.checks.delete(key);
-    });
-    check.byName.set(name, evaluation);
-    return evaluation;
+  forget(evaluation: Evaluation): void {
+    if (this.evaluations.get(evaluation.name) === evaluation) this.evaluations.delete(evaluation.name);
+    if (this.evaluations.size === 0 && this.inUse.get(this.key) === this) this.inUse.delete(this.key);
   }
 }

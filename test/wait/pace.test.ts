@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { failed, PASS, pending } from '../../src/checks/result.js';
 import { resultOf } from '../../src/checks/set/tally.js';
 import { RequestError, UnavailableError } from '../../src/util/errors.js';
-import { SharedChecks } from '../../src/wait/shared.js';
+import { SharedCheck } from '../../src/wait/shared.js';
 import { Wait } from '../../src/wait/wait.js';
 
 const NOT_READY = pending('NotReady', 'it is not ready');
@@ -27,12 +27,12 @@ function check(first) {
     rereadAt: Infinity,
     isShareable: true,
   };
-  const open = new SharedChecks().opener('key', (given) => ((listener = given), { evaluator }));
+  const shared = new SharedCheck(new Map(), 'key', (given) => ((listener = given), { evaluator }));
   async function show(...results) {
     for (current of results) listener.onChange(false);
     await vi.advanceTimersByTimeAsync(0);
   }
-  return { plan: { check: 'node-ready', open }, show };
+  return { plan: { check: 'node-ready', shared }, show };
 }
 
 async function start(plan) {
