@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import replySchema from '../../schemas/reply.json' with { type: 'json' };
 import { cleanEnvironment } from '../lab/environment.js';
 import { condition, crd, deployment, event, job, pod, statefulSet } from '../lab/objects.js';
 import { run } from '../lab/processes.js';
@@ -26,6 +27,36 @@ describe('ready', () => {
     ]),
   );
   beforeEach(async () => (namespace = await lab.cluster.namespace()));
+
+  it('needs the count of each kind when it has names too', async () => {
+    const configMap = (name) => object('v1', 'ConfigMap', name);
+    await createAll([configMap('a'), configMap('b'), deployment(namespace, 'a', { ready: 0 })]);
+    const params = { kind: 'cm,deploy', namespace, name: 'a,b' };
+    const oneOfEach = await check({ ...params, min_passing: 1 });
+    expect(oneOfEach).toMatchObject({ ok: false, passed: 2, total: 4, reason: 'PodsUnavailable' });
+    await createAll([deployment(namespace, 'b')]);
+    expect(await check({ ...params, min_passing: 1 })).toMatchObject({ ok: true, passed: 3, blockers: [] });
+    expect(await check({ ...params, min_passing: 2 })).toMatchObject({ ok: false, blockers: [{ name: 'a' }] });
+    expect(await check({ ...params, name: 'a,c', exact_count: 0 })).toMatchObject({ ok: false, passed: 2, total: 4 });
+    expect(await check({ ...params, name: 'c,d', exact_count: 0 })).toMatchObject({ ok: true, passed: 4, total: 4 });
+  });
+
+  it('lists blockers in the order of the manifests, and only with the fields of the schema', async () => {
+    await createAll([deployment(namespace, 'z', { ready: 0 }), service('a')]);
+    const { blockers } = await check({
+      namespace,
+      objects: ['deploy/z', 'gadget/m', 'nothing.example.com/k', 'svc/a'],
+    });
+    expect(blockers.map(({ name, reason }) => `${name} ${reason}`)).toEqual([
+      'z PodsUnavailable',
+      'm NotFound',
+      'k KindNotServed',
+      'a NoEndpoints',
+    ]);
+    const [listed] = (await lab.untild.get('/v1/waits')).body.recent;
+    const allowed = Object.keys(replySchema.properties.blockers.items.properties);
+    expect(allowed).toEqual(expect.arrayContaining([...blockers, ...listed.blockers].flatMap(Object.keys)));
+  });
 
   it('leaves out what ignore names, and says so', async () => {
     const made = await createAll([deployment(namespace, 'web'), service('metrics'), gadget('g')]);
