@@ -5,8 +5,9 @@ import { KINDS } from '../query/kinds.js';
 import { UnavailableError, inKey } from '../util/errors.js';
 import { join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
+import { livePodsOn } from './objects/node.js';
 import { containersOf } from './objects/pod.js';
-import type { Related } from './reader.js';
+import { attempt, optional, type Related } from './reader.js';
 import { failed, PASS, pending, unknown, type ObjectResult } from './result.js';
 import { expectedNodes } from './set/choice.js';
 import { NO_STATUS } from './stale/basis.js';
@@ -19,21 +20,10 @@ type ListedImages = NonNullable<NonNullable<Node['status']>['images']>;
 
 /** The images that a node's containers run from. Pods only add to the node's own list, so they may be out of sight. */
 function runningImages(node: string, related: Related): { names: string[]; refusal?: string } {
-  const fieldSelector = 'status.phase!=Succeeded,status.phase!=Failed';
-  try {
-    const pods = related.objects<Pod>({
-      kind: KINDS.pod,
-      namespace: '*',
-      nodes: [node],
-      fieldSelector,
-      optional: true,
-    });
-    const running = pods.flatMap(containersOf).filter(({ state }) => state?.running);
-    return { names: running.flatMap(({ image = '', imageID = '' }) => [image, imageID]) };
-  } catch (error) {
-    if (!(error instanceof UnavailableError)) throw error;
-    return { names: [], refusal: error.refused ? error.message : undefined };
-  }
+  const pods = attempt(() => optional(related).objects<Pod>(livePodsOn(node)));
+  if (pods instanceof UnavailableError) return { names: [], refusal: pods.refused ? pods.message : undefined };
+  const running = pods.flatMap(containersOf).filter(({ state }) => state?.running);
+  return { names: running.flatMap(({ image = '', imageID = '' }) => [image, imageID]) };
 }
 
 /** Why the node may have this image although its status does not list it. */

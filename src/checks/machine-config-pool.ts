@@ -6,7 +6,7 @@ import { join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
 import type { Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
-import { conditionOf, fromCondition } from './objects/status.js';
+import { fromCondition, ifTrue } from './objects/status.js';
 import { STATUS } from './stale/basis.js';
 
 type Wanted = Pick<MachineConfigPoolParams, 'config' | 'changed_from' | 'version'>;
@@ -58,9 +58,7 @@ export function evaluatePool(pool: MachineConfigPool, related: Related, wanted: 
   const progress = rendering === PASS ? evaluateMachines(pool) : rendering;
   if (progress === PASS) return PASS;
   const paused = pool.spec?.paused && 'the pool is paused';
-  const trouble = ['NodeDegraded', 'RenderDegraded', 'Degraded']
-    .map((type) => conditionOf(pool, type))
-    .find((found) => found?.status === 'True');
+  const trouble = ['NodeDegraded', 'RenderDegraded', 'Degraded'].map((type) => ifTrue(pool, type)).find(Boolean);
   if (!trouble) return { ...progress, message: join('; ', paused, progress.message) };
   const { reason, message, since } = fromCondition(trouble, trouble.type);
   // The operator writes whole sentences as reasons.

@@ -1,9 +1,10 @@
 import type { Node, Pod } from '../kube/objects.js';
 import type { NodeDrainedParams, WorkloadName } from '../params/types.js';
-import { KINDS } from '../query/kinds.js';
+import { KINDS, workloadKindOf } from '../query/kinds.js';
 import { nameOf } from '../util/blocker-text.js';
-import { join } from '../util/text.js';
+import { join, someOf } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
+import { livePodsOn } from './objects/node.js';
 import { controllerOf, workloadByName } from './objects/pod-owner.js';
 import { hasEnded, isMirror } from './objects/pod.js';
 import { PASS, pending } from './result.js';
@@ -11,20 +12,16 @@ import { expectedNodes } from './set/choice.js';
 import { NO_STATUS } from './stale/basis.js';
 
 const PODS_NAMED = 5;
-const NOT_ENDED = 'status.phase!=Succeeded,status.phase!=Failed';
-/** The workloads that replace an evicted pod and can say when they have. */
-const REPLACES_PODS =
-  /^(apps(\.openshift\.io)?\/v1 (Deployment(Config)?|(Replica|Stateful)Set)|v1 ReplicationController)$/;
 
 /** As with `kubectl drain --ignore-daemonsets`, the others stay on a drained node. */
 const mustLeave = (pod: Pod): boolean => !hasEnded(pod) && !isMirror(pod) && controllerOf(pod)?.kind !== 'DaemonSet';
 
+/** The workloads that replace these pods once they are evicted. A Job can't say when it has. */
 function workloadsOf(pods: Pod[]): WorkloadName[] {
   const workloads = pods.flatMap((pod) => {
     const { apiVersion = '', kind = '', name = '' } = workloadByName(pod) ?? {};
-    return REPLACES_PODS.test(`${apiVersion} ${kind}`)
-      ? { apiVersion, kind, name, namespace: pod.metadata.namespace }
-      : [];
+    const replacesPods = workloadKindOf({ apiVersion, kind }) && kind !== 'Job';
+    return replacesPods ? { apiVersion, kind, name, namespace: pod.metadata.namespace } : [];
   });
   return [...new Map(workloads.map((each) => [JSON.stringify(each), each])).values()];
 }
@@ -35,12 +32,6 @@ function describePod(pod: Pod): string {
   return controllerOf(pod) ? name : `${name} (which has no controller)`;
 }
 
-function describePods(pods: Pod[]): string {
-  const named = pods.map(describePod).sort().slice(0, PODS_NAMED);
-  const more = pods.length - named.length;
-  return join(' and ', `it still runs ${named.join(', ')}`, more > 0 && `${more} more`);
-}
-
 export function nodeDrained(params: NodeDrainedParams): ObjectCheck<Node> {
   return {
     kind: KINDS.node,
@@ -49,10 +40,9 @@ export function nodeDrained(params: NodeDrainedParams): ObjectCheck<Node> {
     restsOnAbsence: true,
     basisOf: () => NO_STATUS,
     evaluate({ metadata, spec }, related) {
-      const query = { kind: KINDS.pod, namespace: '*', nodes: [metadata.name], fieldSelector: NOT_ENDED };
-      const left = related.objects<Pod>(query).filter(mustLeave);
+      const left = related.objects<Pod>(livePodsOn(metadata.name)).filter(mustLeave);
       const workloads = workloadsOf(left);
-      const remaining = left.length > 0 && describePods(left);
+      const remaining = left.length > 0 && `it still runs ${someOf(left.map(describePod).sort(), PODS_NAMED)}`;
       if (!spec?.unschedulable)
         return { ...pending('NotCordoned', join('; ', 'it is not cordoned', remaining)), workloads };
       return remaining ? { ...pending('PodsRemain', remaining), workloads } : PASS;

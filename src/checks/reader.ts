@@ -2,7 +2,6 @@ import type { KubeObject, Lease } from '../kube/objects.js';
 import type { Query } from '../kube/query.js';
 import type { Resource } from '../query/kinds.js';
 import { UnavailableError } from '../util/errors.js';
-import { PASS, type ObjectResult } from './result.js';
 
 /** How checks, `stuck_for` and causes read other objects, such as a workload's pods. */
 export interface Reader {
@@ -26,63 +25,41 @@ export interface Related extends Reader {
   isNews(object: KubeObject): boolean;
 }
 
-export const FORBIDDEN = Symbol('forbidden');
-
-/** Objects that a rule can do without if RBAC hides them. During an outage it throws as usual. */
-export function ifPermitted<T extends KubeObject>(reader: Reader, query: Query<Resource>): T[] | typeof FORBIDDEN;
-export function ifPermitted<T extends KubeObject>(reader: Related, query: Query): T[] | typeof FORBIDDEN;
-export function ifPermitted(reader: Reader, query: Query): KubeObject[] | typeof FORBIDDEN {
+/** What `read` gives, or else why something that it asked for can't be seen. */
+export function attempt<T>(read: () => T): T | UnavailableError {
   try {
-    return (reader as Related).objects({ ...query, optional: true });
+    return read();
   } catch (error) {
-    if (error instanceof UnavailableError && error.reason === 'Forbidden') return FORBIDDEN;
+    if (error instanceof UnavailableError) return error;
     throw error;
   }
 }
 
-/** A reader on which whatever RBAC hides counts as not there. */
-export const whatIsPermitted = (related: Related): Reader => ({
-  objects: <T extends KubeObject>(query: Query): T[] => {
-    const found = ifPermitted<T>(related, query);
-    return found === FORBIDDEN ? [] : found;
-  },
+/** The same reader, for objects that the check can hold without. A refusal to show them does not end the wait. */
+export const optional = <R extends Reader>(reader: R): R => ({
+  ...reader,
+  objects: (query) => reader.objects({ ...query, optional: true }),
 });
 
-/** Starts a read that `ifPermitted` will need later, so that it runs beside the ones before it. */
-export function startReading(related: Related, query: Query): void {
-  try {
-    ifPermitted(related, query);
-  } catch (error) {
-    if (!(error instanceof UnavailableError)) throw error;
-  }
+/** What `read` gives, or undefined if RBAC hides something that it asks for. During an outage it throws as usual. */
+export function unlessForbidden<R extends Reader, T>(reader: R, read: (reader: R) => T): T | undefined {
+  const found = attempt(() => read(optional(reader)));
+  if (!(found instanceof UnavailableError)) return found;
+  if (found.reason === 'Forbidden') return undefined;
+  throw found;
+}
+
+/** The same for one query. */
+export function ifPermitted<T extends KubeObject>(reader: Reader, query: Query<Resource>): T[] | undefined;
+export function ifPermitted<T extends KubeObject>(reader: Related, query: Query): T[] | undefined;
+export function ifPermitted(reader: Reader, query: Query): KubeObject[] | undefined {
+  return unlessForbidden(reader as Related, (each) => each.objects(query));
 }
 
 /** As `map`, where each item may read something. Stopping at the first that is unread would read them one by one. */
 export function mapReading<T, R>(items: T[], read: (item: T) => R): R[] {
-  let unavailable: UnavailableError | undefined;
-  const results = items.flatMap((item) => {
-    try {
-      return [read(item)];
-    } catch (error) {
-      if (!(error instanceof UnavailableError)) throw error;
-      unavailable ??= error;
-      return [];
-    }
-  });
-  if (unavailable) throw unavailable;
-  return results;
-}
-
-/** As `ifPermitted`, for a part of a rule that reads several things. Where RBAC hides one, that part passes with this note. */
-export function passIfForbidden(
-  related: Related,
-  note: string,
-  evaluate: (related: Related) => ObjectResult,
-): ObjectResult {
-  try {
-    return evaluate({ ...related, objects: (query) => related.objects({ ...query, optional: true }) });
-  } catch (error) {
-    if (error instanceof UnavailableError && error.reason === 'Forbidden') return { ...PASS, note };
-    throw error;
-  }
+  const results = items.map((item) => attempt(() => read(item)));
+  const unseen = results.find((result) => result instanceof UnavailableError);
+  if (unseen) throw unseen;
+  return results as R[];
 }

@@ -1,6 +1,6 @@
 import type { Workload } from '../kube/objects.js';
 import type { RolloutParams } from '../params/types.js';
-import { findKind, KINDS } from '../query/kinds.js';
+import { APPS, findKind, KINDS } from '../query/kinds.js';
 import { RequestError } from '../util/errors.js';
 import { groupBy } from '../util/objects.js';
 import { quote, join } from '../util/text.js';
@@ -16,8 +16,6 @@ import { PASS, pending, type ObjectResult } from './result.js';
 import { lowerCased } from './set/choice.js';
 import { STATUS } from './stale/basis.js';
 import { olderStatus } from './stale/generation.js';
-
-const WORKLOADS = [KINDS.deployment, KINDS.daemonSet, KINDS.statefulSet, KINDS.deploymentConfig];
 
 /** Whether a workload has rolled out, by its counts and by the pods behind them. */
 export function evaluateRollout(
@@ -64,11 +62,10 @@ function evaluateOldPods(workload: Workload, related: Related): ObjectResult {
 }
 
 export function rollout(params: RolloutParams): ObjectCheck<Workload> {
-  const kind = findKind(WORKLOADS, { name: params.kind });
-  if (!kind)
-    throw new RequestError(
-      `kind: ${quote(params.kind)} must be one of ${WORKLOADS.map((each) => each.kind).join(', ')}`,
-    );
+  const kinds = [...APPS, KINDS.deploymentConfig];
+  const kind = findKind(kinds, { name: params.kind });
+  const known = kinds.map((each) => each.kind).join(', ');
+  if (!kind) throw new RequestError(`kind: ${quote(params.kind)} must be one of ${known}`);
   const nodes = lowerCased(params.on_nodes ?? []);
   return {
     kind,

@@ -69,6 +69,20 @@ export const KINDS = {
   machineConfigPool: known('machineconfiguration.openshift.io', 'MachineConfigPool', false, 'mcp'),
 };
 
+/** The workloads that people and operators write. */
+export const APPS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
+/** The kinds that stand between a pod and a Deployment or a DeploymentConfig. Each has one revision's pods. */
+export const REPLICATORS = [KINDS.replicaSet, KINDS.replicationController];
+const WORKLOADS = [...APPS, ...REPLICATORS, KINDS.deploymentConfig, KINDS.job];
+
+/** The kind of an object or of a reference, if it is one that has pods. */
+export function workloadKindOf({ apiVersion, kind }: { apiVersion?: string; kind: string }): Resource | undefined {
+  const [group] = apiVersion?.split('/') ?? [];
+  // Old servers name the group `extensions` in an owner reference.
+  const isInGroup = (each: Resource): boolean => !group || ['extensions', each.group || each.version].includes(group);
+  return WORKLOADS.find((each) => each.kind === kind && isInGroup(each));
+}
+
 /** The namespace in which each node has a Lease under its own name. */
 export const NODE_LEASES = 'kube-node-lease';
 

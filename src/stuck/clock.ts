@@ -1,5 +1,5 @@
 import { toBlocker } from '../checks/blocker.js';
-import type { Reader } from '../checks/reader.js';
+import { optional, type Reader } from '../checks/reader.js';
 import { isSameObject, type CheckResult, type Finding } from '../checks/result.js';
 import { now } from '../util/async.js';
 import { NOT_READ_YET } from '../util/errors.js';
@@ -45,8 +45,7 @@ export class StuckClock {
     const didMatter = [this.members.delete(key), this.unseen.delete(key)].includes(true);
     if (!member?.object) return didMatter;
 
-    const reader: Reader = { objects: (query) => related.objects({ ...query, optional: true }) };
-    const found = podErrors(member.object, member.result, reader, (error) => {
+    const found = podErrors(member.object, member.result, optional(related), (error) => {
       if (error !== NOT_READ_YET) this.unseen.set(key, error.message);
     });
     const showing = new Map(found.map(({ id, words }) => [id, words]));

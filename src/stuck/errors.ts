@@ -13,7 +13,8 @@ import {
 import { errorStateOf } from '../checks/objects/pod-trouble.js';
 import { containersOf, hasEnded } from '../checks/objects/pod.js';
 import { conditionOf } from '../checks/objects/status.js';
-import type { Reader } from '../checks/reader.js';
+import { replicaFailureOf } from '../checks/objects/workload.js';
+import { attempt, type Reader } from '../checks/reader.js';
 import type { ObjectResult } from '../checks/result.js';
 import type { Service, Pod, ContainerStatus, Workload, KubeObject } from '../kube/objects.js';
 import { KINDS } from '../query/kinds.js';
@@ -104,8 +105,7 @@ function isRefused(workload: Workload, reader: Reader): boolean {
   if (['Job', 'DaemonSet', 'StatefulSet'].includes(workload.kind)) {
     return eventsOf(workload, reader)[0]?.reason === 'FailedCreate';
   }
-  const failure = conditionOf(workload, 'ReplicaFailure');
-  return failure?.status === 'True' && failure.reason === 'FailedCreate';
+  return replicaFailureOf(workload)?.reason === 'FailedCreate';
 }
 
 /** The API server refuses the workload's new pods, as a quota, a webhook or Pod Security does. */
@@ -129,13 +129,10 @@ export function podErrors(
 ): PodError[] {
   if (result.state !== 'pending' || NOT_FOR_PODS.includes(result.reason)) return [];
   function ifSeen<T>(find: () => T[]): T[] {
-    try {
-      return find();
-    } catch (error) {
-      if (!(error instanceof UnavailableError)) throw error;
-      onUnseen(error);
-      return [];
-    }
+    const found = attempt(find);
+    if (!(found instanceof UnavailableError)) return found;
+    onUnseen(found);
+    return [];
   }
   const errorsOf = (pod: Pod): PodError[] =>
     ifSeen(() => {

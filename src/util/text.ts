@@ -41,6 +41,11 @@ export function join(separator: string, ...parts: (string | false | undefined)[]
   return parts.filter(Boolean).join(separator);
 }
 
+/** The first few texts, as in "a, b, c and 4 more". */
+export function someOf(texts: string[], named = 3): string {
+  return join(' and ', texts.slice(0, named).join(', '), texts.length > named && `${texts.length - named} more`);
+}
+
 /** The known word of which this one is a plain typo, if any. */
 export function typoOf(word: string, known: string[]): string | undefined {
   const typed = word.slice(0, MAX_COMPARED_LENGTH).toLowerCase();

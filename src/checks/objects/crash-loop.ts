@@ -1,7 +1,7 @@
 // A container without a readiness probe is ready whenever it runs, also between two crashes.
 import type { ContainerStatus, Lease, Pod, Workload } from '../../kube/objects.js';
 import { join, span } from '../../util/text.js';
-import { FORBIDDEN, ifPermitted, mapReading, passIfForbidden, type Related } from '../reader.js';
+import { ifPermitted, mapReading, unlessForbidden, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { leaseQuery } from './node.js';
 import { podsOf } from './pod-owner.js';
@@ -38,8 +38,7 @@ export const describeRestarts = (restarts: number, neededMs: number): string =>
 /** A time that the clock of the pod's node has certainly reached, if one is known. */
 function timeOnNode(pod: Pod, related: Related): number {
   const { nodeName } = pod.spec ?? {};
-  const leases = nodeName ? ifPermitted<Lease>(related, leaseQuery(nodeName)) : [];
-  const renewed = leases === FORBIDDEN ? undefined : leases[0]?.spec?.renewTime;
+  const renewed = nodeName && ifPermitted<Lease>(related, leaseQuery(nodeName))?.[0]?.spec?.renewTime;
   if (renewed) return Date.parse(renewed);
   return related.isNews(pod) ? -Infinity : Date.now() - MAX_SKEW_MS;
 }
@@ -90,5 +89,5 @@ function firstCrashLoop(workload: Workload, related: Related): ObjectResult {
 /** Whether the pods that a workload counts as available are free of crash loops. */
 export function evaluateCrashLoops(workload: Workload, related: Related): ObjectResult {
   const note = `untild may not read the pods of ${workload.metadata.name}, so a crash loop can pass`;
-  return passIfForbidden(related, note, (reader) => firstCrashLoop(workload, reader));
+  return unlessForbidden(related, (reader) => firstCrashLoop(workload, reader)) ?? { ...PASS, note };
 }

@@ -3,7 +3,7 @@ import type { KubeObject, Pod, Workload } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { fromLabelSelector } from '../../query/selector.js';
 import { join } from '../../util/text.js';
-import { FORBIDDEN, ifPermitted, type Reader } from '../reader.js';
+import { ifPermitted, type Reader } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { templateText } from './workload.js';
 
@@ -40,14 +40,10 @@ const triggersOf = ({ spec: { triggers = [{ type: 'ConfigChange' }] } = {} }: Co
 const imagesOf = ({ spec }: Config): string[] =>
   spec?.template?.spec?.containers?.map(({ image = '' }) => image.trim()) ?? [];
 
-function replicatorOf(config: Config, reader: Reader): Config | typeof FORBIDDEN | undefined {
-  const query = {
-    kind: KINDS.replicationController,
-    namespace: config.metadata.namespace,
-    names: [latestRollout(config)],
-  };
-  const found = ifPermitted<Config>(reader, query);
-  return found === FORBIDDEN ? found : found[0];
+/** The latest rollout's ReplicationController, in a list that is empty if it is gone. Undefined if RBAC hides it. */
+function replicatorsOf(config: Config, reader: Reader): Config[] | undefined {
+  const { namespace } = config.metadata;
+  return ifPermitted(reader, { kind: KINDS.replicationController, namespace, names: [latestRollout(config)] });
 }
 
 /** What would start the rollout that is missing. */
@@ -75,19 +71,19 @@ function evaluateTemplate(config: Config, reader: Reader): ObjectResult {
   const startsByItself =
     !paused && triggersOf(config).some(({ type }) => type === 'ConfigChange') && !imagesOf(config).includes('');
   if (startsByItself) return PASS;
-  const replicator = replicatorOf(config, reader);
-  if (replicator === FORBIDDEN) {
+  const replicators = replicatorsOf(config, reader);
+  if (!replicators) {
     const note = `${config.metadata.name} may have a newer template, which only the right to read replicationcontrollers would show`;
     return { ...PASS, note };
   }
-  if (templateText(configOf(replicator)) === templateText(config)) return PASS;
+  if (templateText(configOf(replicators[0])) === templateText(config)) return PASS;
   return pending('NotStarted', join('; ', 'its template has not been rolled out', whatItAwaits(config)));
 }
 
 /** `oc rollout retry` changes only the ReplicationController, and the status follows later. */
 function evaluateFailure(config: Config, failure: ObjectResult, reader: Reader): ObjectResult {
-  const replicator = replicatorOf(config, reader);
-  if (!replicator || replicator === FORBIDDEN) return failure;
+  const replicator = replicatorsOf(config, reader)?.[0];
+  if (!replicator) return failure;
   if (replicator.metadata.annotations?.[PHASE] !== 'Failed') {
     return pending('Updating', `rollout ${latestRollout(config)} is being tried again`);
   }

@@ -2,7 +2,7 @@ import type { KubeObject, Service, ServicePort } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import { KINDS, type Resource } from '../../query/kinds.js';
 import { fromLabelSelector } from '../../query/selector.js';
-import { FORBIDDEN, ifPermitted, startReading, type Related } from '../reader.js';
+import { attempt, ifPermitted, type Related } from '../reader.js';
 
 interface Address {
   targetRef?: { kind?: string; name?: string };
@@ -41,12 +41,12 @@ export function podsQuery({ metadata: { namespace }, spec }: Service): Query<Res
 /** A Service's endpoints, without those that are terminating. */
 export function endpointsOf(service: Service, related: Related): Endpoint[] {
   const { name, namespace } = service.metadata;
-  // The endpoints are compared with the pods before they count.
+  // The endpoints are compared with the pods before they count, so that read starts now too.
   const pods = podsQuery(service);
-  if (pods) startReading(related, pods);
+  if (pods) attempt(() => ifPermitted(related, pods));
   const selector = fromLabelSelector({ matchLabels: { 'kubernetes.io/service-name': name } });
   const slices = ifPermitted<EndpointSlice>(related, { kind: KINDS.endpointSlice, namespace, selector });
-  if (slices !== FORBIDDEN && slices.length > 0) {
+  if (slices?.length) {
     return slices.flatMap(({ ports, endpoints }) =>
       (endpoints ?? []).flatMap((address) => {
         const { ready, serving, terminating } = address.conditions ?? {};
@@ -57,8 +57,8 @@ export function endpointsOf(service: Service, related: Related): Endpoint[] {
   }
   // Before Kubernetes 1.21 there are only Endpoints.
   const query = { kind: KINDS.endpoints, namespace, names: [name] };
-  const found = slices === FORBIDDEN ? related.objects<Endpoints>(query) : ifPermitted<Endpoints>(related, query);
-  const subsets = found === FORBIDDEN ? [] : (found[0]?.subsets ?? []);
+  const found = slices ? ifPermitted<Endpoints>(related, query) : related.objects<Endpoints>(query);
+  const subsets = found?.[0]?.subsets ?? [];
   return subsets.flatMap(({ ports, addresses = [], notReadyAddresses = [] }) => [
     ...addresses.map((address) => toEndpoint(address, ports, true)),
     ...notReadyAddresses.map((address) => toEndpoint(address, ports, false)),

@@ -3,7 +3,7 @@ import type { Lease, Node } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import { KINDS, NODE_LEASES, type Resource } from '../../query/kinds.js';
 import { span } from '../../util/text.js';
-import { FORBIDDEN, ifPermitted, type Related } from '../reader.js';
+import { ifPermitted, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { conditionOf, needCondition } from './status.js';
 
@@ -11,6 +11,13 @@ export const leaseQuery = (node: string): Query<Resource> => ({
   kind: KINDS.lease,
   namespace: NODE_LEASES,
   names: [node],
+});
+
+export const livePodsOn = (node: string): Query<Resource> => ({
+  kind: KINDS.pod,
+  namespace: '*',
+  nodes: [node],
+  fieldSelector: 'status.phase!=Succeeded,status.phase!=Failed',
 });
 
 /** A node that has turned Ready during the wait has shown that it lives, although we still have its Lease from before. */
@@ -38,5 +45,5 @@ export function evaluateNodeReady(node: Node, related: Related): ObjectResult {
   if (atLastRead === PASS) return PASS;
   // Only a Lease that is overdue is watched, to see it renewed.
   const watched = ifPermitted<Lease>(related, leaseQuery(name));
-  return watched === FORBIDDEN ? atLastRead : evaluateLease(node, watched[0], related);
+  return watched ? evaluateLease(node, watched[0], related) : atLastRead;
 }

@@ -1,40 +1,16 @@
 // Whose a pod is, and whether it is of its workload's latest revision.
 import type { KubeObject, Owner, Pod, Service, Workload } from '../../kube/objects.js';
 import type { Filter } from '../../kube/watch/cache.js';
-import { apiVersionOf, KINDS, type Resource } from '../../query/kinds.js';
+import { KINDS, REPLICATORS, workloadKindOf } from '../../query/kinds.js';
 import { fromLabelSelector, type Selector } from '../../query/selector.js';
-import { FORBIDDEN, ifPermitted, type Reader } from '../reader.js';
+import { ifPermitted, type Reader } from '../reader.js';
 import { olderStatus } from '../stale/generation.js';
 import { podsQuery } from './endpoints.js';
 import { hasEnded } from './pod.js';
 import { countsOf, onDelete, partitionOf } from './workload.js';
 
-/** The kinds that stand between a pod and a Deployment or a DeploymentConfig. Each has one revision's pods. */
-const REPLICATORS = [KINDS.replicaSet, KINDS.replicationController];
-const WORKLOADS = [
-  KINDS.deployment,
-  KINDS.daemonSet,
-  KINDS.statefulSet,
-  KINDS.job,
-  KINDS.deploymentConfig,
-  ...REPLICATORS,
-];
-
 const DEPLOYMENT_REVISION = 'deployment.kubernetes.io/revision';
 const REVISION_HASH = 'controller-revision-hash';
-
-function kindAmong(kinds: Resource[], { apiVersion, kind }: Pick<Owner, 'apiVersion' | 'kind'>): Resource | undefined {
-  // Old servers name the group `extensions` in an owner reference.
-  const isInGroup = (each: Resource): boolean =>
-    !apiVersion ||
-    apiVersion.startsWith('extensions/') ||
-    apiVersion.split('/')[0] === apiVersionOf(each).split('/')[0];
-  return kinds.find((each) => each.kind === kind && isInGroup(each));
-}
-
-/** The kind that a reference names, if it is one that has pods. */
-export const workloadKindOf = (ref: Pick<Owner, 'apiVersion' | 'kind'>): Resource | undefined =>
-  kindAmong(WORKLOADS, ref);
 
 export const hasPods = (object: KubeObject): boolean => workloadKindOf(object) !== undefined;
 
@@ -48,10 +24,10 @@ function refersTo(owner: Owner | undefined, { kind, metadata }: KubeObject): boo
 /** The ReplicaSet or ReplicationController that a pod belongs to, unless that is gone or RBAC hides it. */
 function replicatorOf(pod: Pod, reader: Reader): KubeObject | undefined {
   const owner = controllerOf(pod);
-  const kind = owner && kindAmong(REPLICATORS, owner);
-  if (!kind) return undefined;
+  const kind = owner && workloadKindOf(owner);
+  if (!kind || !REPLICATORS.includes(kind)) return undefined;
   const found = ifPermitted(reader, { kind, namespace: pod.metadata.namespace, names: [owner.name] });
-  return found === FORBIDDEN ? undefined : found.find((each) => refersTo(owner, each));
+  return found?.find((each) => refersTo(owner, each));
 }
 
 /** A pod's workload as far as the pod itself tells, which gives no UID for a Deployment or a DeploymentConfig. */

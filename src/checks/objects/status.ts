@@ -28,6 +28,12 @@ export function conditionOf(object: KubeObject, type: string): Condition | undef
   return conditionsOf(object).find((condition) => condition.type.toLowerCase() === type.toLowerCase());
 }
 
+/** The condition of this type, if it is True. */
+export function ifTrue(object: KubeObject, type: string): Condition | undefined {
+  const condition = conditionOf(object, type);
+  return condition?.status === 'True' ? condition : undefined;
+}
+
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 /** A blocker in the condition's own words. */

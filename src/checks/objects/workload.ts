@@ -1,7 +1,7 @@
-import type { Workload } from '../../kube/objects.js';
+import type { Condition, Workload } from '../../kube/objects.js';
 import { isRecord, join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import { conditionOf, fromCondition } from './status.js';
+import { conditionOf, fromCondition, ifTrue } from './status.js';
 
 interface Counts {
   wanted: number;
@@ -15,6 +15,9 @@ const FAILED_ROLLOUT = ['ProgressDeadlineExceeded', 'RolloutCancelled'];
 
 export const partitionOf = ({ spec }: Workload): number => spec?.updateStrategy?.rollingUpdate?.partition ?? 0;
 export const onDelete = ({ spec }: Workload): boolean => spec?.updateStrategy?.type === 'OnDelete';
+
+/** Why the API server refuses to make or delete the workload's pods, as a quota or an admission rule does. */
+export const replicaFailureOf = (workload: Workload): Condition | undefined => ifTrue(workload, 'ReplicaFailure');
 
 /**
  * A pod template as text that can be compared. Servers differ in the order of fields, and in writing those that are
@@ -82,9 +85,8 @@ export function evaluateCounts(workload: Workload, minPods = workload.kind === '
     kind === 'DeploymentConfig' && progress && progress.reason !== 'NewReplicationControllerAvailable';
   const short = isDeploying && spec?.test ? undefined : shortfall(workload, counts);
   if (short) {
-    const refusal = conditionOf(workload, 'ReplicaFailure');
     const paused = spec?.paused && 'the rollout is paused';
-    return { ...short, message: join('; ', short.message, paused, refusal?.status === 'True' && refusal.message) };
+    return { ...short, message: join('; ', short.message, paused, replicaFailureOf(workload)?.message) };
   }
   if (isDeploying) return fromCondition(progress, 'Updating');
   // A DeploymentConfig that is scaled to zero says Available=False for good.

@@ -2,7 +2,7 @@ import type { Claim, KubeObject, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { hasEnded } from '../objects/pod.js';
 import { withTroubles, conditionOf } from '../objects/status.js';
-import { ifPermitted, FORBIDDEN, passIfForbidden, type Related } from '../reader.js';
+import { ifPermitted, unlessForbidden, type Related } from '../reader.js';
 import { failed, PASS, pending, type ObjectResult } from '../result.js';
 import type { Rule } from './rule.js';
 
@@ -58,7 +58,7 @@ function evaluateChanges(object: Resizable & Claim, related: Related): ObjectRes
   const result = withTroubles(pending(stage ?? 'Resizing', `it has ${capacity?.storage} of ${wanted}`), object);
   if (conditionOf(object, 'FileSystemResizePending')?.status !== 'True' || stage?.endsWith('Infeasible')) return result;
   const note = `the claim ${object.metadata.name} will grow to ${wanted} once a pod uses it`;
-  return passIfForbidden(related, note, (reader) => (consumerOf(object, reader) ? result : { ...PASS, note }));
+  return unlessForbidden(related, (reader) => consumerOf(object, reader)) ? result : { ...PASS, note };
 }
 
 /** Bound, or of a class that binds only for a pod while there is no such pod. */
@@ -71,8 +71,7 @@ export const claim: Rule<Claim & Resizable> = (object, related) => {
   if (!className || spec?.volumeName || metadata.annotations?.[SELECTED_NODE]) return unbound;
 
   const classes = ifPermitted<StorageClass>(related, { kind: KINDS.storageClass, names: [className] });
-  if (classes === FORBIDDEN)
-    return pending('NotBound', `it is not bound, and untild may not read its StorageClass ${className}`);
+  if (!classes) return pending('NotBound', `it is not bound, and untild may not read its StorageClass ${className}`);
   if (!classes[0]) return pending('NotBound', `it is not bound, and there is no StorageClass ${className}`);
   if (classes[0].volumeBindingMode !== 'WaitForFirstConsumer') return unbound;
 

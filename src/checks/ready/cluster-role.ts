@@ -1,7 +1,7 @@
 import type { KubeObject } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { fromLabelSelector, type LabelSelector } from '../../query/selector.js';
-import { passIfForbidden, type Related } from '../reader.js';
+import { unlessForbidden, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import type { Rule } from './rule.js';
 
@@ -27,5 +27,5 @@ function evaluateAggregation(role: ClusterRole, related: Related): ObjectResult 
 /** A controller fills in the rules of a ClusterRole that aggregates others. Any other only has to exist. */
 export const clusterRole: Rule<ClusterRole> = (role, related) => {
   const note = `untild may not list the ClusterRoles that ${role.metadata.name} aggregates`;
-  return passIfForbidden(related, note, (reader) => evaluateAggregation(role, reader));
+  return unlessForbidden(related, (reader) => evaluateAggregation(role, reader)) ?? { ...PASS, note };
 };

@@ -12,7 +12,7 @@ import {
   reportsTrouble,
   withTroubles,
 } from '../objects/status.js';
-import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
+import { ifPermitted, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { statusWith } from '../stale/basis.js';
 import type { KindRule, Rule } from './rule.js';
@@ -59,8 +59,7 @@ function expectsStatus(
   { group, version, plural, hasStatus: hasSubresource = false }: Resource,
   related: Related,
 ): boolean {
-  const definitions = ifPermitted<Definition>(related, { kind: CRD_KIND, names: [`${plural}.${group}`] });
-  const spec = definitions === FORBIDDEN ? undefined : definitions[0]?.spec;
+  const spec = ifPermitted<Definition>(related, { kind: CRD_KIND, names: [`${plural}.${group}`] })?.[0]?.spec;
   const schema = (spec?.versions?.find(({ name }) => name === version)?.schema ?? spec?.validation)?.openAPIV3Schema;
   if (!schema) return hasSubresource;
   const status = schema.properties?.status;

@@ -1,13 +1,11 @@
 // Where the caller has the last word: `ignore`, and rules of their own.
 import type { Matched, ReadyParams } from '../../params/types.js';
 import { findKind, findCategory, type Resource, type KindName } from '../../query/kinds.js';
-import { join } from '../../util/text.js';
+import { someOf } from '../../util/text.js';
 import { withRemark, type CheckResult, type Details } from '../result.js';
 import { LISTED } from '../set/tally.js';
 import type { KindRule } from './rule.js';
 import type { NamedRules, WrittenRule, WrittenRules } from './written.js';
-
-const NAMED = 3;
 
 /** A kind, or one object as KIND/NAME. */
 interface Target {
@@ -48,10 +46,6 @@ function guessResource(kind: Resource | KindName): Resource {
   const [version = '', group = rest.join('.')] = kind.apiVersion?.split('/').reverse() ?? [];
   const aliases = [`${word}es`, word.replace(/y$/, 'ies'), word.replace(/s$/, '')];
   return { group, version, kind: word, plural: `${word}s`, aliases, namespaced: true, watchable: true };
-}
-
-export function someOf(texts: string[]): string {
-  return join(' and ', texts.slice(0, NAMED).join(', '), texts.length > NAMED && `${texts.length - NAMED} more`);
 }
 
 /** The entries of `ignore` or of `rules`. Thousands of objects may be of one kind, so each kind is matched once. */

@@ -3,7 +3,7 @@ import type { Identity } from '../../params/manifests/identities.js';
 import type { Matched } from '../../params/types.js';
 import type { ObjectCheck } from '../check.js';
 import { eventsOf } from '../objects/events.js';
-import { whatIsPermitted, type Related } from '../reader.js';
+import { unlessForbidden, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 
 /** The reasons with which the Job controller says, in an event as in the Job's condition, that it has given up. */
@@ -22,7 +22,7 @@ const WHY_GONE = { ttl: 'ttlSecondsAfterFinished deletes it once it has finished
 
 /** The event that tells how the Job ended. Without a UID, that is the last Job that had this name. */
 function endOf(job: KubeObject, related: Related): Event | undefined {
-  const events = eventsOf(job, whatIsPermitted(related));
+  const events = unlessForbidden(related, (reader) => eventsOf(job, reader)) ?? [];
   // Other controllers, such as Kueue, add events of their own.
   const last = events.find(({ reason = '' }) => ['Completed', ...FAILURES, ...AT_WORK].includes(reason));
   return AT_WORK.includes(last?.reason ?? '') ? undefined : last;

@@ -3,7 +3,7 @@ import { KINDS } from '../../query/kinds.js';
 import { fromLabelSelector, selects } from '../../query/selector.js';
 import { evaluatePool } from '../machine-config-pool.js';
 import { controllerOf } from '../objects/pod-owner.js';
-import { conditionOf, fromCondition } from '../objects/status.js';
+import { fromCondition, ifTrue } from '../objects/status.js';
 import type { Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { olderStatus } from '../stale/generation.js';
@@ -23,8 +23,8 @@ function evaluateInPool(config: KubeObject, pool: MachineConfigPool, related: Re
   const updated = olderStatus(pool) ?? evaluatePool(pool, related, { config: [config.metadata.name] });
   if (updated !== PASS) return updated;
   // A pool that can't render an edit stays on its old configuration, and looks updated.
-  const refusal = conditionOf(pool, 'RenderDegraded');
-  return refusal?.status === 'True' ? { ...fromCondition(refusal, ''), reason: refusal.type } : PASS;
+  const refusal = ifTrue(pool, 'RenderDegraded');
+  return refusal ? { ...fromCondition(refusal, ''), reason: refusal.type } : PASS;
 }
 
 /** Each pool that selects a MachineConfig has rolled it out. */

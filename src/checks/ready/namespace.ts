@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
-import { FORBIDDEN, ifPermitted } from '../reader.js';
+import { ifPermitted } from '../reader.js';
 import { PASS, pending } from '../result.js';
 import type { Rule } from './rule.js';
 
@@ -8,7 +8,7 @@ import type { Rule } from './rule.js';
 export const namespace: Rule<KubeObject<unknown, { phase?: string }>> = ({ metadata: { name }, status }, related) => {
   if (status?.phase !== 'Active') return pending('NotActive', `its phase is ${status?.phase ?? 'not set'}`);
   const accounts = ifPermitted(related, { kind: KINDS.serviceAccount, namespace: name, names: ['default'] });
-  if (accounts === FORBIDDEN) return { ...PASS, note: `untild may not read the ServiceAccounts of ${name}` };
+  if (!accounts) return { ...PASS, note: `untild may not read the ServiceAccounts of ${name}` };
   if (accounts.length > 0) return PASS;
   return pending('NoServiceAccount', 'kube-controller-manager has not made its default ServiceAccount yet');
 };

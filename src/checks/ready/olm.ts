@@ -1,7 +1,7 @@
 import type { KubeObject } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
 import { conditionsOf, describeCondition, fromCondition, conditionIs, withTroubles } from '../objects/status.js';
-import { ifPermitted, FORBIDDEN } from '../reader.js';
+import { ifPermitted } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import type { Rule } from './rule.js';
 
@@ -41,7 +41,7 @@ export const subscription: Rule<Subscription> = (object, related) => {
   // OLM sets installedCSV as soon as the CSV exists, well before the operator runs.
   const query = { kind: CSV_KIND, namespace: object.metadata.namespace, names: [installedCSV] };
   const found = ifPermitted<Csv>(related, query);
-  if (found === FORBIDDEN) return isLatest ? PASS : notInstalled;
+  if (!found) return isLatest ? PASS : notInstalled;
   const result = found[0] ? clusterServiceVersion(found[0]) : pending('NotInstalled', 'it does not exist');
   if (result !== PASS) return { ...result, message: `its CSV ${installedCSV} is not ready: ${result.message}` };
   return isLatest ? PASS : { ...PASS, note: `${installedCSV} is installed, and ${currentCSV} awaits approval` };

@@ -1,12 +1,11 @@
 import type { KubeObject, LoadBalanced, Service, ServicePort, Workload, Pod } from '../../kube/objects.js';
 import type { Term } from '../../kube/watch/cache.js';
-import { KINDS } from '../../query/kinds.js';
-import { UnavailableError } from '../../util/errors.js';
+import { APPS, KINDS } from '../../query/kinds.js';
 import { own } from '../../util/text.js';
 import { endpointsOf, podsQuery } from '../objects/endpoints.js';
 import { hasEnded } from '../objects/pod.js';
 import { countsOf } from '../objects/workload.js';
-import { ifPermitted, FORBIDDEN, type Related } from '../reader.js';
+import { attempt, ifPermitted, optional, type Related } from '../reader.js';
 import { pending, PASS, type ObjectResult } from '../result.js';
 import { olderStatus } from '../stale/generation.js';
 import type { Rule } from './rule.js';
@@ -19,12 +18,9 @@ export function evaluateEndpoints(service: Service, ports: ServicePort[], relate
   if (ready.length === 0) return NO_ENDPOINTS;
   const served = new Set(ready.flatMap((endpoint) => endpoint.ports).map(({ name = '' }) => name));
   const dead = ports.find(({ name = '', targetPort }) => typeof targetPort === 'string' && !served.has(name));
-  return dead
-    ? pending(
-        'NoSuchPort',
-        `its port ${dead.port} goes to "${dead.targetPort}", and no ready pod has a port of that name`,
-      )
-    : PASS;
+  if (!dead) return PASS;
+  const message = `its port ${dead.port} goes to "${dead.targetPort}", and no ready pod has a port of that name`;
+  return pending('NoSuchPort', message);
 }
 
 /** For each set of label keys, the function that gives a workload's pod labels under them. */
@@ -43,29 +39,18 @@ function behind(selector: Record<string, string>): Term {
 
 /** Whether there are workloads behind a Service, all of them are scaled to zero, and it selects no other pod. */
 function wantsNoPods(service: Service, related: Related): boolean {
+  const { namespace } = service.metadata;
   const { selector = {} } = service.spec ?? {};
-  const kinds = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
-  if ('deploymentconfig' in selector) kinds.push(KINDS.deploymentConfig);
-  const isAtZero = (each: Workload): boolean => countsOf(each).wanted === 0 && !olderStatus(each);
-  const place = { namespace: service.metadata.namespace, optional: true };
-  if (endpointsOf(service, related).length > 0) return false;
-
-  try {
-    let found = false;
-    for (const kind of kinds) {
-      const workloads = related.objects<Workload>({ ...place, kind, derived: behind(selector) });
-      if (!workloads.every(isAtZero)) return false;
-      if (workloads.length > 0) found = true;
-    }
-    if (!found) return false;
-    // A pod that has no address yet is in no endpoint.
-    const pods = ifPermitted<Pod>(related, podsQuery(service)!);
-    return pods === FORBIDDEN || pods.every((pod) => hasEnded(pod) || pod.metadata.deletionTimestamp);
-  } catch (error) {
-    // What can't be seen may want pods.
-    if (error instanceof UnavailableError) return false;
-    throw error;
+  let found = false;
+  for (const kind of 'deploymentconfig' in selector ? [...APPS, KINDS.deploymentConfig] : APPS) {
+    const workloads = optional(related).objects<Workload>({ kind, namespace, derived: behind(selector) });
+    if (workloads.some((each) => countsOf(each).wanted > 0 || olderStatus(each))) return false;
+    if (workloads.length > 0) found = true;
   }
+  if (!found) return false;
+  // A pod that has no address yet is in no endpoint.
+  const pods = ifPermitted<Pod>(related, podsQuery(service)!) ?? [];
+  return pods.every((pod) => hasEnded(pod) || pod.metadata.deletionTimestamp);
 }
 
 export function hasAddress({ status }: KubeObject<unknown, LoadBalanced>): ObjectResult {
@@ -77,7 +62,9 @@ export function hasAddress({ status }: KubeObject<unknown, LoadBalanced>): Objec
 export const service: Rule<Service> = (object, related) => {
   const { type, ports = [] } = object.spec ?? {};
   const endpoints = podsQuery(object) ? evaluateEndpoints(object, ports, related) : PASS;
-  const isIdle = endpoints === NO_ENDPOINTS && wantsNoPods(object, related);
+  const isEmpty = endpoints === NO_ENDPOINTS && endpointsOf(object, related).length === 0;
+  // A workload that can't be seen may want pods.
+  const isIdle = isEmpty && attempt(() => wantsNoPods(object, related)) === true;
   if (endpoints !== PASS && !isIdle) return endpoints;
   return type === 'LoadBalancer' ? hasAddress(object) : PASS;
 };

@@ -1,7 +1,7 @@
 import type { KubeObject, Service } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { conditionOf, fromCondition, needCondition, withTroubles } from '../objects/status.js';
-import { passIfForbidden, type Related } from '../reader.js';
+import { unlessForbidden, type Related } from '../reader.js';
 import { pending, PASS, type ObjectResult } from '../result.js';
 import { oldEndpoints } from '../stale/endpoints.js';
 import type { Rule } from './rule.js';
@@ -66,5 +66,10 @@ export const definition: Rule<Definition> = (object, related) => {
   const config = webhook?.clientConfig ?? webhookClientConfig;
   if (!config) return PASS;
   const note = `untild may not read the Service that converts ${object.metadata.name}`;
-  return passIfForbidden(related, note, (reader) => evaluateWebhook(object, 'its conversion webhook', config, reader));
+  return (
+    unlessForbidden(related, (reader) => evaluateWebhook(object, 'its conversion webhook', config, reader)) ?? {
+      ...PASS,
+      note,
+    }
+  );
 };

@@ -4,7 +4,7 @@ import type { Matched } from '../../params/types.js';
 import { UnavailableError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import type { ObjectCheck } from '../check.js';
-import type { Related } from '../reader.js';
+import { attempt, type Related } from '../reader.js';
 import { pending, unknown, type Finding, type ObjectResult } from '../result.js';
 import { olderConditionIn } from '../stale/generation.js';
 import { unlessStale } from '../stale/stale.js';
@@ -23,10 +23,7 @@ export const refOf = ({ kind, metadata: { name, namespace } }: KubeObject): Matc
 
 const markKey = ({ name, namespace }: { name: string; namespace?: string }): string => `${namespace ?? ''}/${name}`;
 
-function unseen(error: unknown): ObjectResult {
-  if (error instanceof UnavailableError) return unknown(error.reason, error.message);
-  throw error;
-}
+const unseen = ({ reason, message }: UnavailableError): ObjectResult => unknown(reason, message);
 
 function terminating({ metadata, spec }: KubeObject): ObjectResult {
   // A Namespace keeps finalizers in its spec too.
@@ -73,19 +70,12 @@ export class ObjectSet {
   /** The object as a member of the set, or undefined if it is none. The set changes only through `update`. */
   evaluate(chosen: KubeObject, related: Related): Member | undefined {
     const { check, index: set } = this;
-    let object = chosen;
-    let result: ObjectResult | undefined;
-    try {
-      if (check.standIn) {
-        if (chosen.metadata.deletionTimestamp) return undefined;
-        const found = check.standIn(chosen, related);
-        if ('ref' in found) return { ...found, set };
-        object = found;
-      }
-      result = this.decide(object, related);
-    } catch (error) {
-      result = unseen(error);
-    }
+    if (check.standIn && chosen.metadata.deletionTimestamp) return undefined;
+    const object = attempt(() => check.standIn?.(chosen, related) ?? chosen);
+    if (object instanceof UnavailableError) return { ref: refOf(chosen), result: unseen(object), object: chosen, set };
+    if ('ref' in object) return { ...object, set };
+    const decided = attempt(() => this.decide(object, related));
+    const result = decided instanceof UnavailableError ? unseen(decided) : decided;
     if (!result) return undefined;
     const ref = refOf(object);
     const { restarts } = check;
@@ -100,12 +90,8 @@ export class ObjectSet {
     const { gone, ignores } = this.check;
     if (!gone?.names.includes(name) || ignores?.(name)) return undefined;
     const ref = { kind: this.kindName, name, namespace: this.namespace };
-    let result: ObjectResult;
-    try {
-      result = gone.evaluate(ref, related);
-    } catch (error) {
-      result = unseen(error);
-    }
+    const decided = attempt(() => gone.evaluate(ref, related));
+    const result = decided instanceof UnavailableError ? unseen(decided) : decided;
     return { ref, result, object: undefined, set: this.index };
   }
 

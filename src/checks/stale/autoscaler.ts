@@ -1,8 +1,8 @@
 import type { KubeObject, Owner, Workload } from '../../kube/objects.js';
-import { workloadKindOf } from '../objects/pod-owner.js';
+import { workloadKindOf } from '../../query/kinds.js';
 import { conditionsOf } from '../objects/status.js';
 import { countsOf } from '../objects/workload.js';
-import { FORBIDDEN, ifPermitted, type Related } from '../reader.js';
+import { ifPermitted, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 
 type Autoscaler = KubeObject<
@@ -28,13 +28,13 @@ export function unscaledTarget(autoscaler: Autoscaler, related: Related): Object
   const name = `${ref.kind} ${ref.name}`;
   const kind = workloadKindOf(ref);
   const { namespace } = autoscaler.metadata;
-  const found = kind ? ifPermitted<Workload>(related, { kind, namespace, names: [ref.name] }) : FORBIDDEN;
-  if (found !== FORBIDDEN && !found[0]) return pending('NoTarget', `its ${name} does not exist`);
-  if (found === FORBIDDEN && !isSeen(autoscaler)) return NOT_SEEN;
+  const found = kind && ifPermitted<Workload>(related, { kind, namespace, names: [ref.name] });
+  if (found?.length === 0) return pending('NoTarget', `its ${name} does not exist`);
+  if (!found && !isSeen(autoscaler)) return NOT_SEEN;
 
   // The status repeats the target's count, but only at the controller's next turn, which may be 15 s later.
   const repeated = autoscaler.status?.currentReplicas ?? 0;
-  const { wanted, present } = found === FORBIDDEN ? { wanted: repeated, present: repeated } : countsOf(found[0]!);
+  const { wanted, present } = found ? countsOf(found[0]!) : { wanted: repeated, present: repeated };
   // The controller leaves a target at zero alone.
   if (wanted === 0) return undefined;
   const fewest = Math.min(wanted, present);

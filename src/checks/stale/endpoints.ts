@@ -2,7 +2,7 @@
 import type { Pod, Service, ServicePort } from '../../kube/objects.js';
 import { endpointsOf, podsQuery, type Endpoint } from '../objects/endpoints.js';
 import { isReady } from '../objects/pod.js';
-import { FORBIDDEN, ifPermitted, type Related } from '../reader.js';
+import { ifPermitted, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 import { justEdited } from './last-edit.js';
 
@@ -28,7 +28,7 @@ export function oldEndpoints(service: Service, related: Related): ObjectResult |
   const query = podsQuery(service);
   if (!query) return undefined;
   const selected = ifPermitted<Pod>(related, query);
-  if (selected === FORBIDDEN) return justEdited(service, related);
+  if (!selected) return justEdited(service, related);
 
   const unlisted = new Map(selected.map((pod) => [pod.metadata.name, pod]));
   const pods = new Map(unlisted);

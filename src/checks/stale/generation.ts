@@ -1,16 +1,12 @@
 // `metadata.generation` counts the edits of a spec, and many controllers write back the one that they have seen.
 import type { Condition, KubeObject } from '../../kube/objects.js';
 import type { JsonPath } from '../../query/jsonpath.js';
+import { workloadKindOf } from '../../query/kinds.js';
 import { allConditionsOf, conditionsReadBy, formatPath } from '../objects/nested-conditions.js';
 import { conditionOf, conditionsOf, generationOf, isBehind, typeOf, withTroubles } from '../objects/status.js';
 import { pending, type ObjectResult } from '../result.js';
 import type { Basis } from './basis.js';
 
-/** Their controllers always write `observedGeneration`, so without it they have not seen the object yet. */
-const ALWAYS_OBSERVED = [
-  ...['Deployment.apps', 'DaemonSet.apps', 'StatefulSet.apps', 'ReplicaSet.apps', 'ReplicationController'],
-  'DeploymentConfig.apps.openshift.io',
-];
 /** Its operator writes `observedGeneration` minutes late after an edit that gives it no work, such as a new channel. */
 const OBSERVED_LATE = 'ClusterVersion.config.openshift.io';
 
@@ -31,7 +27,9 @@ export function olderPart(object: KubeObject, what: string, observed: unknown): 
 
 /** The same for the status as a whole. */
 export function olderStatus(object: KubeObject): ObjectResult | undefined {
-  const observed = object.status?.observedGeneration ?? (ALWAYS_OBSERVED.includes(typeOf(object)) ? 0 : undefined);
+  // These controllers always write `observedGeneration`, so without it they have not seen the object yet.
+  const isAlwaysObserved = workloadKindOf(object) && object.kind !== 'Job';
+  const observed = object.status?.observedGeneration ?? (isAlwaysObserved ? 0 : undefined);
   return olderPart(object, 'its status', observed);
 }
 

@@ -1,17 +1,15 @@
 // An operator may say Ready as soon as it has handed an edit on to its workloads, or even before that.
 import type { KubeObject, Workload } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
-import { KINDS } from '../../query/kinds.js';
+import { APPS } from '../../query/kinds.js';
 import { ownedBy, ownedQuery } from '../objects/owned.js';
 import { hasStatus } from '../objects/status.js';
-import { FORBIDDEN, ifPermitted, mapReading, whatIsPermitted, type Related } from '../reader.js';
+import { mapReading, unlessForbidden, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { evaluateRollout } from '../rollout.js';
 import type { Basis } from './basis.js';
 import { hasPresentGeneration, olderStatus } from './generation.js';
 import { isWrittenSince, justEdited, wasEdited } from './last-edit.js';
-
-const WORKLOADS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
 
 /**
  * An operator may keep a DaemonSet for a kind of node that the cluster does not have. It may also replace the pods
@@ -19,7 +17,7 @@ const WORKLOADS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet];
  */
 const AS_OWNED = { min_pods: 0, all_updated: true };
 
-export const workloadQueries = (owner: KubeObject): Query[] => WORKLOADS.map((kind) => ownedQuery(owner, kind));
+export const workloadQueries = (owner: KubeObject): Query[] => APPS.map((kind) => ownedQuery(owner, kind));
 
 function firstRollingOut(workloads: Workload[], related: Related): ObjectResult | undefined {
   for (const workload of workloads) {
@@ -40,9 +38,10 @@ export function ownedWorkloads(
   // An operator that has given up leaves its workloads unfinished, and that must not hide its failure.
   if (!basis.ownedWorkloads || state === 'failed') return undefined;
   const areExpected = basis.ownedWorkloads === 'expected';
-  const queries = workloadQueries(object);
-  const workloads = mapReading(WORKLOADS, (kind) => ownedBy<Workload>(object, kind, whatIsPermitted(related))).flat();
-  const staying = workloads.filter(({ metadata }) => !metadata.deletionTimestamp);
+  const ofEachKind = mapReading(APPS, (kind) =>
+    unlessForbidden(related, (reader) => ownedBy<Workload>(object, kind, reader)),
+  );
+  const staying = ofEachKind.flatMap((each) => each ?? []).filter(({ metadata }) => !metadata.deletionTimestamp);
 
   const rollingOut = firstRollingOut(staying, related);
   if (rollingOut) return rollingOut;
@@ -50,7 +49,7 @@ export function ownedWorkloads(
   const mayBeNext = staying.length > 0 && wasEdited(object) && !staying.some((each) => isWrittenSince(each, object));
   const pause = mayBeNext && (areExpected || !hasPresentGeneration(object, basis)) && justEdited(object, related);
   if (pause) return pause;
-  if (queries.some((query) => ifPermitted(related, query) === FORBIDDEN)) {
+  if (ofEachKind.includes(undefined)) {
     return { ...PASS, note: `untild may not read the workloads of ${object.kind} ${object.metadata.name}` };
   }
   if (!areExpected || staying.length > 0 || hasStatus(object)) return undefined;

@@ -4,7 +4,7 @@ import { isAmongNames } from '../../query/image.js';
 import { KINDS } from '../../query/kinds.js';
 import { containersOf, hasEnded, specOf } from '../objects/pod.js';
 import { conditionsOf, describeCondition } from '../objects/status.js';
-import { FORBIDDEN, ifPermitted, type Related } from '../reader.js';
+import { ifPermitted, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 import { wasEdited } from './last-edit.js';
 
@@ -20,7 +20,7 @@ function mayHaveBeenEdited(pod: Pod): boolean {
 function namesOnNode(pod: Pod, reported: string[], related: Related): string[] {
   const { nodeName } = pod.spec ?? {};
   const nodes = nodeName ? ifPermitted<Node>(related, { kind: KINDS.node, names: [nodeName] }) : [];
-  const images = nodes === FORBIDDEN ? [] : (nodes[0]?.status?.images ?? []);
+  const images = nodes?.[0]?.status?.images ?? [];
   return images.find(({ names }) => names?.some((name) => reported.includes(name)))?.names ?? [];
 }
 

@@ -5,7 +5,7 @@ import { own } from '../../util/text.js';
 import { desiredRelease, isRelease } from '../cluster-version.js';
 import { conditionOf, typeOf } from '../objects/status.js';
 import { templateText } from '../objects/workload.js';
-import { FORBIDDEN, ifPermitted, type Related } from '../reader.js';
+import { ifPermitted, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 import { unscaledTarget } from './autoscaler.js';
 import type { Basis } from './basis.js';
@@ -37,8 +37,7 @@ function abandonedFailure(deployment: Workload, related: Related, { state }: Obj
   if (state !== 'failed' || !wasEdited(deployment)) return undefined;
   const name = /^ReplicaSet "(.+?)" has timed out/.exec(conditionOf(deployment, 'Progressing')?.message ?? '')?.[1];
   const { namespace } = deployment.metadata;
-  const found = name ? ifPermitted<Workload>(related, { kind: KINDS.replicaSet, namespace, names: [name] }) : [];
-  const timedOut = found === FORBIDDEN ? undefined : found[0];
+  const timedOut = name && ifPermitted<Workload>(related, { kind: KINDS.replicaSet, namespace, names: [name] })?.[0];
   if (timedOut && templateText(timedOut) !== templateText(deployment)) {
     return pending('Updating', `its template has changed since the ReplicaSet ${name} passed the deadline`);
   }

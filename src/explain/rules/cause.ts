@@ -1,3 +1,4 @@
+import { attempt } from '../../checks/reader.js';
 import type { ContainerRun, Loop } from '../../checks/result.js';
 import { UnavailableError } from '../../util/errors.js';
 
@@ -20,11 +21,7 @@ export interface Cause {
 /** Wraps a rule that looks something up, so that it finds no cause while that can't be seen. The other rules go on. */
 export function ifSeen<Args extends unknown[], T = Cause>(rule: (...args: Args) => T[]): (...args: Args) => T[] {
   return (...args) => {
-    try {
-      return rule(...args);
-    } catch (error) {
-      if (error instanceof UnavailableError) return [];
-      throw error;
-    }
+    const found = attempt(() => rule(...args));
+    return found instanceof UnavailableError ? [] : found;
   };
 }

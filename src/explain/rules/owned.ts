@@ -4,13 +4,11 @@ import { isInError } from '../../checks/objects/pod-trouble.js';
 import { isReady } from '../../checks/objects/pod.js';
 import { evaluateCounts } from '../../checks/objects/workload.js';
 import type { KubeObject, Pod, Workload } from '../../kube/objects.js';
-import { KINDS, isBuiltInGroup, type Resource } from '../../query/kinds.js';
+import { APPS, KINDS, isBuiltInGroup, type Resource } from '../../query/kinds.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen, type Cause } from './cause.js';
 import { describePod } from './pods.js';
 import { behindWorkload } from './workloads.js';
-
-const WORKLOADS = [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet, KINDS.replicaSet, KINDS.job];
 
 const behindOwnWorkload = ifSeen((owner: KubeObject, kind: Resource, lookup: Lookup) => {
   for (const workload of ownedBy<Workload>(owner, kind, lookup)) {
@@ -33,7 +31,7 @@ const behindOwnPod = ifSeen((owner: KubeObject, lookup: Lookup) => {
 /** The first workload or pod of a custom resource that is not ready, and why. */
 export function behindCustom(object: KubeObject, lookup: Lookup): Cause[] {
   if (isBuiltInGroup(object.apiVersion.split('/')[0]!)) return [];
-  for (const kind of WORKLOADS) {
+  for (const kind of [...APPS, KINDS.replicaSet, KINDS.job]) {
     const causes = behindOwnWorkload(object, kind, lookup);
     if (causes.length > 0) return causes;
   }

@@ -1,7 +1,7 @@
 import { isOwnedBy, revisionOf, selectedBy, podsOfService, isCurrent } from '../../checks/objects/pod-owner.js';
 import { isInError } from '../../checks/objects/pod-trouble.js';
 import { hasEnded, isReady } from '../../checks/objects/pod.js';
-import { conditionOf } from '../../checks/objects/status.js';
+import { replicaFailureOf } from '../../checks/objects/workload.js';
 import type { KubeObject, Pod, Service, Workload } from '../../kube/objects.js';
 import { formatSelector, fromLabelSelector } from '../../query/selector.js';
 import type { Lookup } from '../lookup/lookup.js';
@@ -40,12 +40,6 @@ function evictions(pods: Pod[]): Cause[] {
   const count = evicted.filter(({ status }) => status?.reason === reason).length;
   const which = count > 1 ? `${count} of its pods have ended as ${reason}, the last ` : '';
   return [{ kind: 'Pod', reason, message: `${which}pod ${evicted[0].metadata.name}: ${reason}: ${message}` }];
-}
-
-/** Why the API server refuses to make the workload's pods, as a quota or an admission rule does. */
-function refusal(workload: Workload): Cause[] {
-  const { status, reason = '', message } = conditionOf(workload, 'ReplicaFailure') ?? {};
-  return status === 'True' && message ? [{ kind: workload.kind, reason, message }] : [];
 }
 
 interface Survey {
@@ -91,7 +85,9 @@ const orOwnEvent = (causes: Cause[], object: KubeObject, lookup: Lookup): Cause[
 /** Why a workload or a Job is not done: the pod that holds it up, or else why it has no such pod. */
 export function behindWorkload(workload: Workload, lookup: Lookup, node?: string): Cause[] {
   const pods = [...behindDeployers(workload, lookup), ...podsBehind(workload, lookup, node)];
-  return [...refusal(workload), ...orOwnEvent(pods, workload, lookup)];
+  const { reason = '', message } = replicaFailureOf(workload) ?? {};
+  const refusal = message ? [{ kind: workload.kind, reason, message }] : [];
+  return [...refusal, ...orOwnEvent(pods, workload, lookup)];
 }
 
 const unreadyBehind = ifSeen((service: Service, lookup: Lookup) => {
