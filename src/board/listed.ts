@@ -19,7 +19,7 @@ const MAX_BLOCKERS = 100;
 const HELD_SECONDS = 1;
 const HIDDEN = 'its messages may quote objects, and need a trusted caller';
 
-type State = Pick<Row, 'outcome' | 'elapsed' | 'passed' | 'total' | 'last_seen'>;
+type Counts = Pick<Row, 'outcome' | 'elapsed' | 'passed' | 'total' | 'last_seen'>;
 type Details = Pick<Listing, 'blockers' | 'blocked' | 'parts' | 'timeline' | 'held_by'>;
 
 export type OpenWait = Pick<Running, 'id' | 'request' | 'startedAt' | 'progress'>;
@@ -31,7 +31,7 @@ export interface EndedWait {
   startedAt: number;
   progress?: undefined;
   endedAt: number;
-  state: State;
+  state: Counts;
   details: Details;
   msg: string;
   publicMsg: string;
@@ -148,7 +148,7 @@ export function causesShown(wait: ListedWait, trusted: boolean): Cause[] {
   return result.state === 'satisfied' ? [{ reason: 'holding' }] : causesOf(result);
 }
 
-function openState({ result, clock }: Progress): State {
+function openState({ result, clock }: Progress): Counts {
   const { passed = 0, total = 0 } = result ?? {};
   return { outcome: 'open', elapsed: seconds(now() - clock.arrivedAt), passed, total, last_seen: lastCount(result) };
 }

@@ -13,8 +13,8 @@ const THE_VERSION = { kind: KINDS.clusterVersion, names: ['version'] };
 export const OPERATOR_CONDITIONS = statusWith('Available', 'Degraded', 'Progressing');
 
 /** The `order` of operators among the blockers. */
-const TROUBLED = 0;
-const TROUBLED_BY_OTHERS = 1;
+const UNHEALTHY = 0;
+const UNHEALTHY_DEPENDENT = 1;
 const AT_WORK = 2;
 export const NOT_ITS_TURN = 3;
 /** These check their own routes, so they fail with the ingress, the DNS or the API servers. */
@@ -25,7 +25,7 @@ const isAtWork = (operator: ClusterOperator): boolean => conditionOf(operator, '
 /** An operator's health, whatever its version. */
 export function evaluateOperator(operator: ClusterOperator, allowProgressing: boolean): ObjectResult {
   const [degraded, progressing] = ['Degraded', 'Progressing'].map((type) => conditionOf(operator, type));
-  const order = DEPENDENT.includes(operator.metadata.name) ? TROUBLED_BY_OTHERS : TROUBLED;
+  const order = DEPENDENT.includes(operator.metadata.name) ? UNHEALTHY_DEPENDENT : UNHEALTHY;
   if (degraded?.status === 'True') return { ...fromCondition(degraded, 'Degraded'), degraded: true, order };
   const available = needCondition(operator, 'Available');
   if (available !== PASS) return { ...available, order };

@@ -20,9 +20,9 @@ export function isRelease(have: Release | undefined, { version, image }: Release
 }
 
 /** The conditions that tell how an upgrade is going. Available says nothing about that. */
-function tellingConditions(object: ClusterVersion): Condition[] {
-  const telling = { Failing: 'True', ReleaseAccepted: 'False', Progressing: 'True' };
-  return Object.entries(telling).flatMap(([type, status]) => {
+function upgradeConditions(object: ClusterVersion): Condition[] {
+  const wanted = { Failing: 'True', ReleaseAccepted: 'False', Progressing: 'True' };
+  return Object.entries(wanted).flatMap(([type, status]) => {
     const condition = conditionOf(object, type);
     return condition?.status === status ? [condition] : [];
   });
@@ -53,7 +53,7 @@ function evaluateRelease(object: ClusterVersion, version?: string): ObjectResult
   const standing = begun
     ? `${name} is ${newest?.state}`
     : `${name} has not begun; the newest release is ${newest?.version ?? 'none'}`;
-  const conditions = tellingConditions(object).filter((each) => each !== refusal);
+  const conditions = upgradeConditions(object).filter((each) => each !== refusal);
   const messages = conditions.map(({ type, message }) => message && `${type}: ${message}`);
   const failing = refusal ?? conditions.find(({ type }) => type !== 'Progressing');
   let reason = begun ? 'Progressing' : 'VersionMismatch';

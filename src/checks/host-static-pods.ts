@@ -1,11 +1,11 @@
-import type { InvalidManifest, Manifest } from '../host/kubelet.js';
+import type { InvalidStaticPodFile, StaticPodFile } from '../host/kubelet.js';
 import type { Unit } from '../host/systemd.js';
 import type { Blocker, HostStaticPodsParams } from '../params/types.js';
 import { messageOf } from '../util/errors.js';
 import { toBlocker } from './blocker.js';
 import type { PollCheck, Sources } from './check.js';
-import { evaluateManifest, type ManifestResult } from './objects/manifest.js';
-import { pullError } from './objects/pod-trouble.js';
+import { evaluateStaticPod, type StaticPodResult } from './objects/static-pod-file.js';
+import { pullError } from './objects/pod-status.js';
 import { PASS, pending, unknown, type CheckResult, type Finding } from './result.js';
 import { resultOf } from './set/tally.js';
 import { evaluateActive, withHistory } from './systemd-unit.js';
@@ -35,7 +35,7 @@ function depthOf({ name, reason }: Blocker): number {
 }
 
 /** Why the kubelet last said that it refuses this manifest or can't start its pod, without each layer's wrapping. */
-function kubeletError({ file, name, namespace }: Manifest, journal: string): string {
+function kubeletError({ file, name, namespace }: StaticPodFile, journal: string): string {
   const isAboutPod = (line: string): boolean =>
     line.startsWith('"Error syncing pod') && line.includes(` pod="${namespace}/${name}-`);
   const line = journal
@@ -47,17 +47,17 @@ function kubeletError({ file, name, namespace }: Manifest, journal: string): str
 
 /** Gives each manifest's result, with the log that tells why it blocks. */
 async function readPods(
-  manifests: Manifest[],
+  manifests: StaticPodFile[],
   kubelet: Unit | undefined,
   sources: Sources,
   signal: AbortSignal,
-): Promise<(manifest: Manifest) => Promise<ManifestResult>> {
+): Promise<(manifest: StaticPodFile) => Promise<StaticPodResult>> {
   const at = Date.now();
   const containers = manifests.flatMap(({ spec }) => [...(spec.initContainers ?? []), ...spec.containers]);
   const runtime = await sources.runtimes.staticPods([...new Set(containers.map(({ image }) => image))]);
   let journal: Promise<string> | undefined;
   return async (manifest) => {
-    const result = evaluateManifest(manifest, { ...runtime, manifests, at, kubeletSince: kubelet?.run?.since });
+    const result = evaluateStaticPod(manifest, { ...runtime, manifests, at, kubeletSince: kubelet?.run?.since });
     const { logFile, reason } = result;
     if (logFile) return { ...result, ...(await sources.excerpt(() => sources.readContainerLog(logFile))) };
     if (!kubelet || !['NotStarted', 'ImageMissing'].includes(reason)) return result;
@@ -69,14 +69,14 @@ async function readPods(
   };
 }
 
-const invalidItem = ({ file, problem }: InvalidManifest): Finding => ({
+const invalidItem = ({ file, problem }: InvalidStaticPodFile): Finding => ({
   ref: { kind: 'Manifest', name: file },
   result: pending('InvalidManifest', problem),
 });
 
 async function observe(names: string[] | undefined, sources: Sources, signal: AbortSignal): Promise<Observed> {
   const { folder } = sources.kubelet;
-  const [files, unit] = await Promise.all([sources.kubelet.manifests(), sources.kubelet.unit(signal)]);
+  const [files, unit] = await Promise.all([sources.kubelet.staticPodFiles(), sources.kubelet.unit(signal)]);
   const manifests = files.filter((each) => 'spec' in each);
   const chosen = manifests.filter(({ name }) => names?.includes(name) ?? true);
   const absent = (names ?? []).filter((name) => !chosen.some((each) => each.name === name));

@@ -58,12 +58,12 @@ export function evaluatePool(pool: MachineConfigPool, related: Related, wanted: 
   const progress = rendering === PASS ? evaluateMachines(pool) : rendering;
   if (progress === PASS) return PASS;
   const paused = pool.spec?.paused && 'the pool is paused';
-  const trouble = ['NodeDegraded', 'RenderDegraded', 'Degraded'].map((type) => ifTrue(pool, type)).find(Boolean);
-  if (!trouble) return { ...progress, message: join('; ', paused, progress.message) };
-  const { reason, message, since } = fromCondition(trouble, trouble.type);
+  const degraded = ['NodeDegraded', 'RenderDegraded', 'Degraded'].map((type) => ifTrue(pool, type)).find(Boolean);
+  if (!degraded) return { ...progress, message: join('; ', paused, progress.message) };
+  const { reason, message, since } = fromCondition(degraded, degraded.type);
   // The operator writes whole sentences as reasons.
-  const words = join('; ', paused, reason !== trouble.type && reason, message, progress.message);
-  return { ...pending(trouble.type, words, since), degraded: true };
+  const words = join('; ', paused, reason !== degraded.type && reason, message, progress.message);
+  return { ...pending(degraded.type, words, since), degraded: true };
 }
 
 export function machineConfigPool(params: MachineConfigPoolParams): ObjectCheck<MachineConfigPool> {

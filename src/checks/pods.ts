@@ -4,7 +4,7 @@ import { KINDS } from '../query/kinds.js';
 import type { ObjectCheck } from './check.js';
 import { evaluateReadiness } from './objects/crash-loop.js';
 import { controllerOf } from './objects/pod-owner.js';
-import { podTrouble } from './objects/pod-trouble.js';
+import { whyNotReady } from './objects/pod-status.js';
 import { hasEnded, isMirror, isReady, describeStart, podRestarts, restartsOf } from './objects/pod.js';
 import type { Related } from './reader.js';
 import { failed, PASS, pending, type ObjectResult } from './result.js';
@@ -21,7 +21,7 @@ function leaveOut(pod: Pod): ObjectResult | undefined {
   return {
     ...PASS,
     leftOut: true,
-    note: `the Failed pod ${pod.metadata.name} was left out (${podTrouble(pod).reason})`,
+    note: `the Failed pod ${pod.metadata.name} was left out (${whyNotReady(pod).reason})`,
   };
 }
 
@@ -35,16 +35,16 @@ export function evaluatePod(
   const phase = pod.status?.phase;
   if (hasEnded(pod) && state !== 'succeeded') {
     // Its successor is awaited; leaving it out would let the others pass without it.
-    if (keepsItsName(pod)) return podTrouble(pod);
-    return isNamed ? { ...podTrouble(pod), state: 'failed' } : leaveOut(pod);
+    if (keepsItsName(pod)) return whyNotReady(pod);
+    return isNamed ? { ...whyNotReady(pod), state: 'failed' } : leaveOut(pod);
   }
   if (restartsOf(pod) > maxRestarts) {
     return failed('TooManyRestarts', `max_restarts is ${maxRestarts}: ${describeStart(pod)}`);
   }
-  if (phase === 'Failed') return { ...podTrouble(pod), state: 'failed' };
+  if (phase === 'Failed') return { ...whyNotReady(pod), state: 'failed' };
   if (state === 'ready') return evaluateReadiness(pod, related);
   if (phase?.toLowerCase() === state) return PASS;
-  return isReady(pod) ? pending('Running', 'it is still running') : podTrouble(pod);
+  return isReady(pod) ? pending('Running', 'it is still running') : whyNotReady(pod);
 }
 
 export function pods(params: PodsParams): ObjectCheck<Pod> {

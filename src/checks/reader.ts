@@ -22,7 +22,7 @@ export interface Related extends Reader {
   /** A node's Lease as of the last read, for a check that has `readsLeases`. */
   leaseOf(node: string): Lease | undefined;
   /** Whether the object has changed while it was being waited for. */
-  isNews(object: KubeObject): boolean;
+  hasChangedWhileWatched(object: KubeObject): boolean;
 }
 
 /** What `read` gives, or else why something that it asked for can't be seen. */

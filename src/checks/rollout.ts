@@ -8,7 +8,7 @@ import type { ObjectCheck } from './check.js';
 import { evaluateCrashLoops } from './objects/crash-loop.js';
 import { evaluateConfig } from './objects/deployment-config.js';
 import { podsOf, isCurrent } from './objects/pod-owner.js';
-import { podTrouble } from './objects/pod-trouble.js';
+import { whyNotReady } from './objects/pod-status.js';
 import { hasEnded, isReady } from './objects/pod.js';
 import { evaluateCounts, countsOf, onDelete } from './objects/workload.js';
 import type { Related } from './reader.js';
@@ -49,7 +49,7 @@ function evaluateNodes(workload: Workload, nodes: string[], related: Related): O
     const there = byNode.get(node)!;
     if (there.some((pod) => isReady(pod) && isCurrent(pod, workload, related))) continue;
     const pod = there[0]!;
-    const { reason, message, loop } = isReady(pod) ? pending('Updating', 'it is not current') : podTrouble(pod);
+    const { reason, message, loop } = isReady(pod) ? pending('Updating', 'it is not current') : whyNotReady(pod);
     return { ...pending(reason, `pod ${pod.metadata.name} on ${node}: ${message}`), loop, node };
   }
   return PASS;

@@ -82,8 +82,8 @@ export async function withHistory(unit: Unit, sources: Sources, signal: AbortSig
 export function evaluateActive(unit: KnownUnit): ObjectResult {
   const state = unit.properties.ActiveState ?? '';
   const reason = state === 'failed' ? 'UnitFailed' : 'UnitNotActive';
-  const trouble = ACTIVE_STATES.includes(state) ? briefRun(unit) : pending(reason, describeState(unit));
-  return trouble ? { ...trouble, ...unit.excerpt } : evaluateJob(unit, 'active');
+  const blocker = ACTIVE_STATES.includes(state) ? briefRun(unit) : pending(reason, describeState(unit));
+  return blocker ? { ...blocker, ...unit.excerpt } : evaluateJob(unit, 'active');
 }
 
 function evaluateInactive(unit: Unit): ObjectResult {

@@ -9,7 +9,7 @@ import { backgroundTurn, schedule } from '../util/slices.js';
 /** Starting more reads than this fills a turn, so the checks of one `all` do it one after another. */
 const MANY = 200;
 
-interface Entry {
+interface OpenQuery {
   key: string;
   query: Query;
   selection: Selection;
@@ -24,12 +24,12 @@ interface Entry {
  * selection that stays open for as long as some object asks for it.
  */
 export class RelatedSelections {
-  private readonly entries = new Map<string, Entry>();
-  private readonly askedBy = new Map<string, Set<Entry>>();
-  private readonly unused = new Set<Entry>();
-  private readonly failing = new Set<Entry>();
+  private readonly entries = new Map<string, OpenQuery>();
+  private readonly askedBy = new Map<string, Set<OpenQuery>>();
+  private readonly unused = new Set<OpenQuery>();
+  private readonly failing = new Set<OpenQuery>();
   /** Those that have been asked for since `settle` was last called. */
-  private readonly unread: Entry[] = [];
+  private readonly unread: OpenQuery[] = [];
   private readonly firstReads = new Set<Promise<unknown>>();
   private isWatching = false;
 
@@ -54,7 +54,7 @@ export class RelatedSelections {
     const entry = this.entries.get(key) ?? this.open(key, { ...query });
     entry.askers.add(asker);
     this.unused.delete(entry);
-    this.askedBy.set(asker, (this.askedBy.get(asker) ?? new Set<Entry>()).add(entry));
+    this.askedBy.set(asker, (this.askedBy.get(asker) ?? new Set<OpenQuery>()).add(entry));
 
     const { error, kind, objects } = entry.selection;
     if (error) throw error;
@@ -83,7 +83,7 @@ export class RelatedSelections {
   /** Closes what is no longer asked for, and starts reading what is new. Only now is it known how many those are. */
   settle(): void {
     for (const entry of this.unused) this.drop(entry);
-    const placeOf = ({ query }: Entry): string => JSON.stringify([query.kind, query.namespace]);
+    const placeOf = ({ query }: OpenQuery): string => JSON.stringify([query.kind, query.namespace]);
     const counts = new Map<string, number>();
     for (const entry of this.unread) counts.set(placeOf(entry), (counts.get(placeOf(entry)) ?? 0) + 1);
 
@@ -124,20 +124,20 @@ export class RelatedSelections {
     for (const entry of this.entries.values()) this.drop(entry);
   }
 
-  private open(key: string, query: Query): Entry {
+  private open(key: string, query: Query): OpenQuery {
     const selection = new Selection(this.cluster, query, ({ missed }) => {
       if (selection.error) this.failing.add(entry);
       else this.failing.delete(entry);
       if (entry.askers.size > 0) this.onUpdate(entry.askers, missed);
     });
-    const entry: Entry = { key, selection, query, askers: new Set(), reads: new Set() };
+    const entry: OpenQuery = { key, selection, query, askers: new Set(), reads: new Set() };
     this.entries.set(key, entry);
     this.unread.push(entry);
     return entry;
   }
 
   /** A read that is no longer needed, however slow, holds nothing up. */
-  private async read(entry: Entry): Promise<void> {
+  private async read(entry: OpenQuery): Promise<void> {
     const { query, selection, reads, askers } = entry;
     try {
       await new Promise<void>((resolve, reject) => {
@@ -157,7 +157,7 @@ export class RelatedSelections {
     }
   }
 
-  private drop(entry: Entry): void {
+  private drop(entry: OpenQuery): void {
     if (this.entries.get(entry.key) === entry) this.entries.delete(entry.key);
     this.unused.delete(entry);
     this.failing.delete(entry);

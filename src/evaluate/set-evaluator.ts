@@ -249,7 +249,8 @@ export class SetEvaluator {
       hasLasted: (id, ms) => (this.timers ??= new Timers()).hasLasted(key, id, ms, this.lastRead),
       isServerPast: (time) => (this.timers ??= new Timers()).isServerPast(key, time, this.lastRead),
       leaseOf: (node) => this.leases?.get(node),
-      isNews: ({ metadata }) => (parseVersion(metadata.resourceVersion) ?? 0) > (this.watchedFrom ?? Infinity),
+      hasChangedWhileWatched: ({ metadata }) =>
+        (parseVersion(metadata.resourceVersion) ?? 0) > (this.watchedFrom ?? Infinity),
     };
     const member = object ? this.set.evaluate(object, related) : this.set.evaluateGone(key.split('/')[1]!, related);
     if (this.owner.listener.onEvaluated(`${this.set.index} ${key}`, member, related)) batch.mustTell = true;

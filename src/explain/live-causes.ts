@@ -10,7 +10,7 @@ import { LiveLookup } from './lookup/live-lookup.js';
 import type { LogAccess } from './lookup/logs.js';
 import { ReplyLookup } from './lookup/reply-lookup.js';
 import { LookupSource } from './lookup/source.js';
-import { explain, withBlockers } from './rules/causes.js';
+import { explain, withBlockers } from './causes/explain.js';
 
 /** How many blockers of one check are followed to their causes. */
 const FOLLOWED = 10;

@@ -1,7 +1,7 @@
 import type { Blocker, CheckResult, PartResult } from '../checks/result.js';
 import { nameOf } from '../util/blocker-text.js';
 import { join, oneLine, startOf } from '../util/text.js';
-import { tellingLine } from './lookup/logs.js';
+import { errorLine } from './lookup/logs.js';
 
 /** Ansible shows this much of a reason phrase, and `msg` is one. */
 const MAX_LENGTH = 400;
@@ -92,10 +92,10 @@ function describe(blocker: Blocker, { mixedKinds }: CheckResult, detail: number)
 
 /** The line of the container's log that tells most, in at most `room` characters. */
 function lastWords({ log = [], log_run: run }: Blocker, room: number): string {
-  const telling = tellingLine(log);
-  const label = `; ${telling === log.at(-1) ? 'last log line' : 'log line'}${run === 'previous' ? ' of its previous run' : ''}: `;
+  const error = errorLine(log);
+  const label = `; ${error === log.at(-1) ? 'last log line' : 'log line'}${run === 'previous' ? ' of its previous run' : ''}: `;
   const length = Math.min(LOG_LINE_LENGTH, Math.max(room - label.length - '""'.length, MIN_LENGTH));
-  return telling ? `${label}"${oneLine(telling, length)}"` : '';
+  return error ? `${label}"${oneLine(error, length)}"` : '';
 }
 
 function line(result: CheckResult, { after = '', withLog, hint: general }: SummaryOptions, detail: number): string {

@@ -169,14 +169,14 @@ async function idAndNamesOf(ask: Ask, image: string): Promise<string[]> {
   }
 }
 
-export interface RuntimeState {
+export interface RuntimeContents {
   sandboxes: Sandbox[];
   /** The ID and all the names of each image that was asked for. One that the runtime lacks has none. */
   images: Map<string, string[]>;
 }
 
 /** The sandboxes of the static pods, and what the runtime has of these images. */
-export function criStaticPods(socket: string, images: string[], timeoutMs: number): Promise<RuntimeState> {
+export function criStaticPods(socket: string, images: string[], timeoutMs: number): Promise<RuntimeContents> {
   return withCri(socket, timeoutMs, async (ask) => {
     const all = (await ask('RuntimeService/ListPodSandbox')).messages(1);
     const fromFiles = all.filter((sandbox) => sandbox.entry(6, 'kubernetes.io/config.source') === 'file');

@@ -11,28 +11,28 @@ import { readUnits, type Unit } from './systemd.js';
 const LOCAL_API_SERVER = /^https:\/\/(localhost|127\.0\.0\.1|\[::1\]):6443\/?$/;
 const MAX_FILE_BYTES = 1024 * 1024;
 
-export interface ManifestContainer {
+export interface StaticPodContainer {
   name: string;
   image: string;
   restartPolicy?: string;
 }
 
 /** A file in the kubelet's folder that defines a static pod. */
-export interface Manifest {
+export interface StaticPodFile {
   file: string;
   /** When the file last changed, by this host's clock. Moving it or its folder into place counts as a change. */
   changedAt: number;
   name: string;
   namespace: string;
-  spec: { containers: ManifestContainer[]; initContainers?: ManifestContainer[]; restartPolicy?: string };
+  spec: { containers: StaticPodContainer[]; initContainers?: StaticPodContainer[]; restartPolicy?: string };
 }
 
-export interface InvalidManifest {
+export interface InvalidStaticPodFile {
   file: string;
   problem: string;
 }
 
-const areContainers = (list: unknown): list is ManifestContainer[] =>
+const areContainers = (list: unknown): list is StaticPodContainer[] =>
   Array.isArray(list) && list.every((each) => isRecord(each) && [each.name, each.image].every(isText));
 
 /** The kubelet reads every file whose name has no dot in front, whatever its ending. */
@@ -51,7 +51,7 @@ async function movedAt(path: string): Promise<number> {
 }
 
 /** Undefined for what the kubelet skips too, such as a folder. */
-async function readStaticPodFile(file: string): Promise<Manifest | InvalidManifest | undefined> {
+async function readStaticPodFile(file: string): Promise<StaticPodFile | InvalidStaticPodFile | undefined> {
   const before = await stat(file).catch(() => undefined);
   if (!before?.isFile()) return undefined;
   if (before.size > MAX_FILE_BYTES) return { file, problem: 'it is larger than 1 MiB' };
@@ -64,7 +64,7 @@ async function readStaticPodFile(file: string): Promise<Manifest | InvalidManife
       throw new Error('it needs containers, each with a name and an image');
     }
     const namespace = (isText(metadata.namespace) && metadata.namespace) || 'default';
-    return { file, changedAt, name: metadata.name, namespace, spec: spec as Manifest['spec'] };
+    return { file, changedAt, name: metadata.name, namespace, spec: spec as StaticPodFile['spec'] };
   } catch (error) {
     if (codeOf(error) === 'EACCES') throw new UnavailableError(messageOf(error));
     return { file, problem: messageOf(error) };
@@ -102,7 +102,7 @@ export class Kubelet {
     return (present.length > 1 ? present.find(mayHaveStaticPods) : undefined) ?? present[0] ?? usual[0]!;
   }
 
-  async manifests(): Promise<(Manifest | InvalidManifest)[]> {
+  async staticPodFiles(): Promise<(StaticPodFile | InvalidStaticPodFile)[]> {
     const { folder } = this;
     const found = await Promise.all((await this.fileNames()).map((name) => readStaticPodFile(join(folder, name))));
     return found.filter((each) => each !== undefined);

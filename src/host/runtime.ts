@@ -7,7 +7,7 @@ import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
 import { turnInCrowd } from '../util/slices.js';
 import { readUpTo } from '../util/streams.js';
 import { oneLine, quote, span } from '../util/text.js';
-import type { RuntimeState } from './cri.js';
+import type { RuntimeContents } from './cri.js';
 
 const TIMEOUT_MS = 5000;
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
@@ -65,10 +65,10 @@ export class Runtimes {
   }
 
   /** The static pods in the kubelet's runtime, and what it has of these images. */
-  async staticPods(images: string[]): Promise<RuntimeState> {
+  async staticPods(images: string[]): Promise<RuntimeContents> {
     const named = KUBELET_RUNTIMES.filter((name) => this.sockets[name] !== USUAL_SOCKETS[name]);
     const present = (named.length > 0 ? named : KUBELET_RUNTIMES).filter((name) => this.sockets[name]!.some(mayExist));
-    const read = (runtime: string): Promise<RuntimeState> =>
+    const read = (runtime: string): Promise<RuntimeContents> =>
       this.ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
     const [runtime = named.at(-1) ?? 'containerd'] = present;
     if (runtime !== 'containerd' || !present.includes('cri-dockerd')) return read(runtime);

@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { now } from '../util/async.js';
 import { CLOSED, UnavailableError } from '../util/errors.js';
 import { Client } from './api/client.js';
-import type { KubeContext, Kubeconfig } from './config/config.js';
+import type { Kubeconfig } from './config/config.js';
+import type { KubeContext } from './config/context.js';
 import { Discovery } from './api/discovery.js';
-import { hasStatus } from './api/errors.js';
+import { isHttpStatus } from './api/errors.js';
 import { Informers } from './watch/informers.js';
 import type { Transport } from './connection/transport.js';
 
@@ -90,7 +91,7 @@ export class Cluster {
       const { context, client, informers } = this.connect();
       const { watching } = informers;
       // A 403 or a 404 is about one wait's rights or kind, and says nothing about the cluster.
-      const failing = watching.find(({ error }) => error && !hasStatus(error, 403, 404));
+      const failing = watching.find(({ error }) => error && !isHttpStatus(error, 403, 404));
       const problem = failing?.error?.message ?? client.problem;
       const state = problem ? 'blind' : watching.length > 0 ? 'watching' : 'idle';
       return { context: context.name, server: context.server, state, watches: watching.length, problem };

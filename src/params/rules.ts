@@ -13,7 +13,7 @@ export interface RuleParams extends Pick<ResourceParams, 'for' | 'until' | 'fail
 }
 
 /** A rule, under the kind or KIND/NAME that it is for. */
-export type RuleEntry = [key: string, rule: RuleParams];
+export type KeyedRule = [key: string, rule: RuleParams];
 
 /** Each part of a rule, with the parameter of the check `resource` whose form and limits it has. */
 const PARTS: Record<keyof RuleParams, 'for' | 'until' | 'fail_when' | 'fail_fast'> = {
@@ -44,9 +44,9 @@ export function readRule(rule: unknown): RuleParams {
   return Object.fromEntries(parts);
 }
 
-export function readRules(rules: Record<string, unknown> = {}): RuleEntry[] {
+export function readRules(rules: Record<string, unknown> = {}): KeyedRule[] {
   return Object.entries(rules).map(([key, rule]) =>
-    inKey(`rules: ${oneLine(key, 100)}`, (): RuleEntry => {
+    inKey(`rules: ${oneLine(key, 100)}`, (): KeyedRule => {
       if (!KEY.test(key))
         throw new RequestError('must be a kind or KIND/NAME, such as widgets.example.com or svc/metrics');
       return [key, readRule(rule)];

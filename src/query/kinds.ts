@@ -9,7 +9,7 @@ export interface Resource {
   namespaced: boolean;
   watchable: boolean;
   /** Whether it has a `status` subresource. Only discovery says. */
-  hasStatus?: boolean;
+  hasStatusSubresource?: boolean;
   /** Its singular and short names. */
   aliases: string[];
   /** Words that stand for several kinds, such as `all`. */

@@ -10,7 +10,7 @@ import {
   podsOfService,
   agentPods,
 } from '../checks/objects/pod-owner.js';
-import { errorStateOf } from '../checks/objects/pod-trouble.js';
+import { errorStateOf } from '../checks/objects/pod-status.js';
 import { containersOf, hasEnded } from '../checks/objects/pod.js';
 import { conditionOf } from '../checks/objects/status.js';
 import { replicaFailureOf } from '../checks/objects/workload.js';

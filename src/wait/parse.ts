@@ -1,7 +1,7 @@
 // From what a caller sent to validated parameters, for one check or a tree of them.
 import { Budget } from '../params/budget.js';
 import { readObjects } from '../params/manifests/read.js';
-import { readRules, revealingPart, type RuleEntry } from '../params/rules.js';
+import { readRules, revealingPart, type KeyedRule } from '../params/rules.js';
 import type { AllParams, ReadyParams, ResourceParams, WaitParams } from '../params/types.js';
 import { readParams } from '../params/validate.js';
 import { forbidden, RequestError } from '../util/errors.js';
@@ -17,7 +17,7 @@ type Params = WaitParams & Record<string, unknown>;
 export interface Parsed {
   check: string;
   params: Params;
-  rules: RuleEntry[];
+  rules: KeyedRule[];
   children?: Parsed[];
 }
 

@@ -31,7 +31,7 @@ function table(title, rows) {
   describe(title, () => {
     it.each(rows)('%s', (_title, subject, expected, others = []) => {
       const [version, group = ''] = subject.apiVersion.split('/').reverse();
-      const resource = { group, version, kind: subject.kind, plural: 'things', hasStatus: true };
+      const resource = { group, version, kind: subject.kind, plural: 'things', hasStatusSubresource: true };
       const entries = others.map((each) => (typeof each === 'string' ? { hidden: each } : each));
       const { state, reason } = applyRule(ruleFor(resource), subject, entries, { resource, isNamed: true });
       expect(`${state} ${reason}`).toBe(expected);

@@ -48,7 +48,13 @@ describe('a pod that is ready between two crashes', () => {
     ['passes once it was seen to last', { age: 1 }, [lease(0)], { hasLasted: () => true }, true],
     ['without a Lease, passes after old crashes', { age: HOUR }, [], {}, true],
     ['without a Lease, allows for some skew', { age: 120 }, [], {}, false],
-    ['without a Lease, distrusts an old run that is new to it', { age: HOUR }, [], { isNews: () => true }, false],
+    [
+      'without a Lease, distrusts an old run that is new to it',
+      { age: HOUR },
+      [],
+      { hasChangedWhileWatched: () => true },
+      false,
+    ],
   ])('%s', (_, run, leases, sight, passes) => {
     const subject = restarted(run);
     const reasons = [

@@ -1,6 +1,6 @@
 // The objects have the fields that OpenShift's API server, controllers and deployer wrote in each of these states.
 import { describe, expect, it } from 'vitest';
-import { behindWorkload } from '../../src/explain/rules/workloads.js';
+import { behindWorkload } from '../../src/explain/causes/workloads.js';
 import { podErrors } from '../../src/stuck/errors.js';
 import { UnavailableError } from '../../src/util/errors.js';
 import { readerOf } from './reader.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { hostStaticPods } from '../../src/checks/host-static-pods.js';
-import { evaluateManifest } from '../../src/checks/objects/manifest.js';
+import { evaluateStaticPod } from '../../src/checks/objects/static-pod-file.js';
 import { summarize } from '../../src/explain/summary.js';
 import { readContainerLog } from '../../src/host/container-log.js';
 import { Kubelet } from '../../src/host/kubelet.js';
@@ -125,13 +125,13 @@ describe('a manifest', () => {
     ],
   ])('that %s', (_title, state, reason, changes = {}) => {
     const node = { at: NOW, kubeletSince: ago(900), manifests: [etcd], sandboxes: [], images: new Map(), ...state };
-    expect(evaluateManifest({ ...etcd, ...changes }, node).reason).toBe(reason);
+    expect(evaluateStaticPod({ ...etcd, ...changes }, node).reason).toBe(reason);
   });
 
   it('whose command could not be started has that command masked', () => {
     const run = exited(0, { reason: 'StartError', message: 'exec: "etcd --token hunter2 -v": not found' });
     const node = { at: NOW, kubeletSince: ago(900), manifests: [etcd], images: new Map(), ...having(run) };
-    expect(evaluateManifest(etcd, node).message).toContain('exec: "etcd --token *** -v": not found');
+    expect(evaluateStaticPod(etcd, node).message).toContain('exec: "etcd --token *** -v": not found');
   });
 });
 
@@ -229,11 +229,11 @@ describe("this host's kubelet", () => {
     async function isChangedBy(change) {
       const kubelet = kubeletWith({ a: manifest('a') });
       const other = kubeletWith({ a: manifest('a') }).folder;
-      const [before] = await kubeletWith({ a: manifest('a') }).manifests();
+      const [before] = await kubeletWith({ a: manifest('a') }).staticPodFiles();
       // File times move in steps of a few milliseconds.
       await sleep(30);
       change(kubelet.folder, other);
-      return (await kubelet.manifests())[0].changedAt > before.changedAt;
+      return (await kubelet.staticPodFiles())[0].changedAt > before.changedAt;
     }
     const replace = (put) => (folder, other) => {
       renameSync(folder, `${folder}.old`);

@@ -16,7 +16,7 @@ export function readerOf(entries) {
   return {
     objects,
     hasLasted: () => false,
-    isNews: () => false,
+    hasChangedWhileWatched: () => false,
     isServerPast: (time) => Date.now() >= time,
     leaseOf: () => undefined,
   };

@@ -13,9 +13,15 @@ const object = (apiVersion, kind, fields, metadata) => ({
 });
 
 /** What the rule for the object's kind makes of it. `others` are the related objects, or kinds that RBAC hides. */
-function apply(subject, others = [], { hasStatus = true, isNamed = true } = {}) {
+function apply(subject, others = [], { hasStatusSubresource = true, isNamed = true } = {}) {
   const [version, group = ''] = subject.apiVersion.split('/').reverse();
-  const resource = { group, version, kind: subject.kind, plural: `${subject.kind.toLowerCase()}s`, hasStatus };
+  const resource = {
+    group,
+    version,
+    kind: subject.kind,
+    plural: `${subject.kind.toLowerCase()}s`,
+    hasStatusSubresource,
+  };
   return applyRule(ruleFor(resource), subject, others, { resource, isNamed });
 }
 
@@ -296,7 +302,7 @@ const definition = (properties) =>
     { spec: { versions: [{ name: 'v1', schema: { openAPIV3Schema: { properties } } }] } },
     { name: 'widgets.example.com' },
   );
-const NO_SUBRESOURCE = { hasStatus: false };
+const NO_SUBRESOURCE = { hasStatusSubresource: false };
 const NO_SIGNAL = 'pending NoReadySignal';
 
 table('a custom kind', [

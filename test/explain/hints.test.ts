@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { podEvent } from '../../src/explain/rules/events.js';
+import { podEvent } from '../../src/explain/causes/events.js';
 import { hintFor } from '../../src/checks/set/hints.js';
 import { MISSING_STATIC_POD, READ_ONLY, SLICE_EXISTS } from '../incidents/reports.js';
 import { event, pod } from '../lab/objects.js';

@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
 import { ApiError } from '../../src/kube/api/errors.js';
 import { readLog } from '../../src/explain/lookup/lookup.js';
-import { logOf } from '../../src/explain/rules/crash-log.js';
-import { behindPod } from '../../src/explain/rules/pods.js';
+import { logOf } from '../../src/explain/causes/crash-log.js';
+import { behindPod } from '../../src/explain/causes/pods.js';
 import { Progress } from '../../src/wait/progress.js';
 import { evaluate } from '../checks/support.js';
 import { node, pod } from '../lab/objects.js';

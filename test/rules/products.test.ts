@@ -24,7 +24,7 @@ function expand(key, value) {
 /** With `pods`, the object owns a Deployment whose pod is `ready` or `down`. */
 async function evaluate(key, { generation = 1, metadata, pods, ...fields }) {
   const [plural, ...labels] = key.split('.');
-  const resource = { group: labels.join('.'), version: 'v1', plural, kind: 'Thing', hasStatus: true };
+  const resource = { group: labels.join('.'), version: 'v1', plural, kind: 'Thing', hasStatusSubresource: true };
   const made = {
     apiVersion: `${resource.group}/v1`,
     kind: 'Thing',

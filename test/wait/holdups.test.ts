@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { withClauses } from '../../src/checks/blocker.js';
-import { podTrouble } from '../../src/checks/objects/pod-trouble.js';
+import { whyNotReady } from '../../src/checks/objects/pod-status.js';
 import { PASS, pending } from '../../src/checks/result.js';
 import { resultOf, Tally } from '../../src/checks/set/tally.js';
 import { UnavailableError } from '../../src/util/errors.js';
@@ -13,7 +13,7 @@ const pods = (results) =>
     'pods ready',
     Object.entries(results).map(([name, result]) => ({ ref: { kind: 'Pod', name }, result })),
   );
-const app = (status) => podTrouble({ status: { containerStatuses: [{ name: 'app', image: 'app:1', ...status }] } });
+const app = (status) => whyNotReady({ status: { containerStatuses: [{ name: 'app', image: 'app:1', ...status }] } });
 const SLOW = app({ state: { waiting: { reason: 'ContainerCreating' } } });
 const NO_IMAGE = app({ state: { waiting: { reason: 'ErrImagePull', message: 'not found' } } });
 const BACK_OFF = app({ state: { waiting: { reason: 'ImagePullBackOff' } } });

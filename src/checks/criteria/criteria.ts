@@ -7,7 +7,7 @@ import { inKey } from '../../util/errors.js';
 import { refuseDropped } from './dropped.js';
 import { evaluateFor, parseFor, type For } from './for.js';
 import { failed, PASS, pending, type ObjectResult } from '../result.js';
-import { withTroubles } from '../objects/status.js';
+import { withBadConditions } from '../objects/status.js';
 import type { Basis } from '../stale/basis.js';
 import { evaluateUntil, valuesIn } from './until.js';
 
@@ -63,7 +63,7 @@ export class Criteria {
 
   evaluate(object: KubeObject): ObjectResult {
     const result = this.decide(object);
-    return result === PASS ? PASS : withTroubles(result, object);
+    return result === PASS ? PASS : withBadConditions(result, object);
   }
 
   private reads(): Basis['reads'] {

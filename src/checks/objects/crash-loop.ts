@@ -5,7 +5,7 @@ import { ifPermitted, mapReading, unlessForbidden, type Related } from '../reade
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { leaseQuery } from './node.js';
 import { podsOf } from './pod-owner.js';
-import { errorStateOf, podTrouble, crashLoop, crashOf } from './pod-trouble.js';
+import { errorStateOf, whyNotReady, crashLoop, crashOf } from './pod-status.js';
 import { containersOf, hasEnded, isReady, lastExit, restartsOf } from './pod.js';
 
 /** Covers runs that vary a little, and the second or two that a kubelet takes to report an exit. */
@@ -40,7 +40,7 @@ function timeOnNode(pod: Pod, related: Related): number {
   const { nodeName } = pod.spec ?? {};
   const renewed = nodeName && ifPermitted<Lease>(related, leaseQuery(nodeName))?.[0]?.spec?.renewTime;
   if (renewed) return Date.parse(renewed);
-  return related.isNews(pod) ? -Infinity : Date.now() - MAX_SKEW_MS;
+  return related.hasChangedWhileWatched(pod) ? -Infinity : Date.now() - MAX_SKEW_MS;
 }
 
 function briefRun(pod: Pod, container: ContainerStatus, related: Related): ObjectResult | undefined {
@@ -63,7 +63,7 @@ function briefRun(pod: Pod, container: ContainerStatus, related: Related): Objec
 
 /** Passes a pod that is ready, and not merely between two crashes. */
 export function evaluateReadiness(pod: Pod, related: Related): ObjectResult {
-  if (!isReady(pod)) return podTrouble(pod);
+  if (!isReady(pod)) return whyNotReady(pod);
   // Each container is asked, so that their times run together.
   const briefRuns = containersOf(pod).flatMap((container) => briefRun(pod, container, related) ?? []);
   return briefRuns[0] ?? PASS;

@@ -5,7 +5,7 @@ import { isMirror, containersOf } from './pod.js';
 import { conditionOf, typeOf } from './status.js';
 
 /** Troubles that a pod has left behind once the kubelet has gone on to its images. */
-const SETUP_TROUBLES = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox', 'NetworkNotReady'];
+const SETUP_WARNINGS = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox', 'NetworkNotReady'];
 
 /** Warnings that hold nothing up. A healthy kubelet gives several of them each time that it starts. */
 const HARMLESS = [
@@ -73,7 +73,7 @@ export function currentPodEvent(pod: Pod, events: Event[]): Event | undefined {
   let setUpSince = containersOf(pod).some(({ containerID }) => containerID);
   // The scheduler keeps its latest word in this condition, and its events may be older.
   const schedulerHasSpoken = Boolean(pod.spec?.nodeName) || conditionOf(pod, 'PodScheduled') !== undefined;
-  const namesVolume = events.some((event) => SETUP_TROUBLES.includes(event.reason ?? '') && !isMountTimeout(event));
+  const namesVolume = events.some((event) => SETUP_WARNINGS.includes(event.reason ?? '') && !isMountTimeout(event));
 
   for (const event of events) {
     const { reason = '', message = '' } = event;
@@ -85,7 +85,7 @@ export function currentPodEvent(pod: Pod, events: Event[]): Event | undefined {
     if (isEcho) backedOffSince = true;
     if (isEcho || !isWarning(event)) continue;
     if (reason === 'FailedScheduling' && schedulerHasSpoken) continue;
-    if (SETUP_TROUBLES.includes(reason) && setUpSince) continue;
+    if (SETUP_WARNINGS.includes(reason) && setUpSince) continue;
     // "Failed" is a container that could not be pulled or made, and each new attempt begins with "Pulled".
     if (reason === 'Failed' && pulledSince) continue;
     if (isMountTimeout(event) && namesVolume) continue;

@@ -22,7 +22,7 @@ export const livePodsOn = (node: string): Query<Resource> => ({
 
 /** A node that has turned Ready during the wait has shown that it lives, although we still have its Lease from before. */
 function aliveAfterRenewalMs(node: Node, lease: Lease, related: Related): number {
-  if (!related.isNews(node)) return 0;
+  if (!related.hasChangedWhileWatched(node)) return 0;
   // Both times are by the node's clock.
   const turnedReadyAt = Date.parse(conditionOf(node, 'Ready')?.lastTransitionTime ?? '');
   return Math.max(0, turnedReadyAt - Date.parse(lease.spec?.renewTime ?? '')) || 0;

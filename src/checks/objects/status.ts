@@ -8,7 +8,7 @@ const BAD_IF_FALSE = /(Ready|Available|Healthy|Synced|Accepted|Admitted|Programm
 /** As in NotDegraded and NoErrors, which are good when True. */
 const NEGATED = /^Not?(?!Ready)[A-Z]/;
 
-const TROUBLES_SHOWN = 3;
+const CONDITIONS_SHOWN = 3;
 
 /** An object's kind with its API group, as in `Deployment.apps`. The core group has no name. */
 export const typeOf = ({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>): string =>
@@ -65,7 +65,7 @@ export function needCondition(object: KubeObject, type: string, status = 'True')
 }
 
 /** Whether a condition says that something is wrong, going by the usual names of conditions. */
-export function reportsTrouble(condition: Condition): boolean {
+export function isBadCondition(condition: Condition): boolean {
   if (NEGATED.test(condition.type)) return false;
   if (BAD_IF_TRUE.test(condition.type)) return conditionIs(condition, 'True');
   return BAD_IF_FALSE.test(condition.type) && conditionIs(condition, 'False');
@@ -75,15 +75,15 @@ export function reportsTrouble(condition: Condition): boolean {
 export const generationOf = (observed: unknown): number | undefined =>
   /^\d+$/.test(String(observed)) ? Number(observed) : undefined;
 
-export const isBehind = ({ metadata }: KubeObject, observed: unknown): boolean =>
+export const isOlderGeneration = ({ metadata }: KubeObject, observed: unknown): boolean =>
   (generationOf(observed) ?? Infinity) < (metadata.generation ?? 0);
 
 /** Adds to a blocker what the object's current conditions say is wrong, unless the blocker says so already. */
-export function withTroubles(result: ObjectResult, object: KubeObject): ObjectResult {
+export function withBadConditions(result: ObjectResult, object: KubeObject): ObjectResult {
   const isTold = (condition: Condition): boolean => result.message.includes(fromCondition(condition, '').message);
-  const troubles = conditionsOf(object)
-    .filter((each) => reportsTrouble(each) && !isBehind(object, each.observedGeneration) && !isTold(each))
-    .slice(0, TROUBLES_SHOWN)
+  const bad = conditionsOf(object)
+    .filter((each) => isBadCondition(each) && !isOlderGeneration(object, each.observedGeneration) && !isTold(each))
+    .slice(0, CONDITIONS_SHOWN)
     .map(describeCondition);
-  return troubles.length > 0 ? { ...result, message: join('; ', result.message, ...troubles) } : result;
+  return bad.length > 0 ? { ...result, message: join('; ', result.message, ...bad) } : result;
 }

@@ -1,7 +1,7 @@
 import type { Claim, KubeObject, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { hasEnded } from '../objects/pod.js';
-import { withTroubles, conditionOf } from '../objects/status.js';
+import { withBadConditions, conditionOf } from '../objects/status.js';
 import { ifPermitted, unlessForbidden, type Related } from '../reader.js';
 import { failed, PASS, pending, type ObjectResult } from '../result.js';
 import type { Rule } from './rule.js';
@@ -55,7 +55,7 @@ function evaluateChanges(object: Resizable & Claim, related: Related): ObjectRes
   const wanted = object.spec?.resources?.requests?.storage;
   if (!(bytesOf(capacity?.storage) < bytesOf(wanted))) return PASS;
   const stage = allocatedResourceStatuses?.storage;
-  const result = withTroubles(pending(stage ?? 'Resizing', `it has ${capacity?.storage} of ${wanted}`), object);
+  const result = withBadConditions(pending(stage ?? 'Resizing', `it has ${capacity?.storage} of ${wanted}`), object);
   if (conditionOf(object, 'FileSystemResizePending')?.status !== 'True' || stage?.endsWith('Infeasible')) return result;
   const note = `the claim ${object.metadata.name} will grow to ${wanted} once a pod uses it`;
   return unlessForbidden(related, (reader) => consumerOf(object, reader)) ? result : { ...PASS, note };

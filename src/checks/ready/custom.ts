@@ -9,8 +9,8 @@ import {
   conditionIs,
   hasStatus,
   needCondition,
-  reportsTrouble,
-  withTroubles,
+  isBadCondition,
+  withBadConditions,
 } from '../objects/status.js';
 import { ifPermitted, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
@@ -56,7 +56,7 @@ const hasRoom = (schema: Schema): boolean =>
 
 /** Whether a controller is meant to write a status, and can. Some do so without the subresource. */
 function expectsStatus(
-  { group, version, plural, hasStatus: hasSubresource = false }: Resource,
+  { group, version, plural, hasStatusSubresource: hasSubresource = false }: Resource,
   related: Related,
 ): boolean {
   const spec = ifPermitted<Definition>(related, { kind: CRD_KIND, names: [`${plural}.${group}`] })?.[0]?.spec;
@@ -69,7 +69,7 @@ function expectsStatus(
 }
 
 function contradictsReady(condition: Condition): boolean {
-  if (reportsTrouble(condition)) return true;
+  if (isBadCondition(condition)) return true;
   if (!NOT_SETTLED.test(condition.type) || !conditionIs(condition, 'True')) return false;
   return !(condition.type === 'Progressing' && DONE_PROGRESSING.test(String(condition.reason)));
 }
@@ -122,7 +122,7 @@ function noSignal(object: Custom, { plural, group }: Resource): ObjectResult {
     };
   }
   const message = `it has no Ready condition; its status has ${has.join(', ')}`;
-  return { ...withTroubles(pending('NoReadySignal', message), object), suggestion };
+  return { ...withBadConditions(pending('NoReadySignal', message), object), suggestion };
 }
 
 function stalledIn(object: KubeObject): Condition | undefined {
@@ -136,7 +136,7 @@ const evaluateCustom: Rule<Custom> = (object, related, { resource }) => {
   if (stalled) return { ...fromCondition(stalled, 'Stalled'), state: 'failed' };
   if (!conditionOf(object, 'Ready')) return noSignal(object, resource);
   const ready = needCondition(object, 'Ready');
-  if (ready !== PASS) return withTroubles(ready, object);
+  if (ready !== PASS) return withBadConditions(ready, object);
   return objectionIn(object) ?? PASS;
 };
 

@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
-import { conditionsOf, describeCondition, fromCondition, conditionIs, withTroubles } from '../objects/status.js';
+import { conditionsOf, describeCondition, fromCondition, conditionIs, withBadConditions } from '../objects/status.js';
 import { ifPermitted } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import type { Rule } from './rule.js';
@@ -29,7 +29,7 @@ export const subscription: Rule<Subscription> = (object, related) => {
 
   const plan = conditions.find(({ type }) => type === 'InstallPlanPending');
   const standing = `its state is ${state ?? 'not set'}, with ${installedCSV ?? 'nothing'} installed`;
-  const notInstalled = withTroubles(
+  const notInstalled = withBadConditions(
     pending('NotInstalled', join('; ', standing, plan && describeCondition(plan))),
     object,
   );

@@ -1,6 +1,6 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import { asConditions, describeCondition, fromCondition, conditionIs, reportsTrouble } from '../objects/status.js';
+import { asConditions, describeCondition, fromCondition, conditionIs, isBadCondition } from '../objects/status.js';
 import { olderPart } from '../stale/generation.js';
 import type { Rule } from './rule.js';
 
@@ -31,7 +31,7 @@ const REJECTED = ['Conflicted', 'PartiallyInvalid'];
 const WHERE_PRESENT = ['Accepted', 'Programmed', 'ResolvedRefs'];
 
 function isRefusal(condition: Condition): boolean {
-  return reportsTrouble(condition) || (REJECTED.includes(condition.type) && conditionIs(condition, 'True'));
+  return isBadCondition(condition) || (REJECTED.includes(condition.type) && conditionIs(condition, 'True'));
 }
 
 /** One list of conditions, by or about `who`. The `needed` ones must be True and current, and none may be a refusal. */

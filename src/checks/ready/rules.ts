@@ -7,7 +7,7 @@ import { evaluateJob } from '../job.js';
 import { evaluatePool } from '../machine-config-pool.js';
 import { evaluateNodeReady } from '../objects/node.js';
 import { runsOnce } from '../objects/pod.js';
-import { needCondition, withTroubles } from '../objects/status.js';
+import { needCondition, withBadConditions } from '../objects/status.js';
 import { evaluatePod } from '../pods.js';
 import { PASS, pending } from '../result.js';
 import { evaluateRollout } from '../rollout.js';
@@ -34,14 +34,14 @@ const caughtUp = by(() => PASS);
 const condition = (type: string): KindRule =>
   by((object: KubeObject) => {
     const result = needCondition(object, type);
-    return result === PASS ? PASS : withTroubles(result, object);
+    return result === PASS ? PASS : withBadConditions(result, object);
   }, statusWith(type));
 
 const workload = by((object, related) => evaluateRollout(object, related));
 
 const node: Rule<Node> = (object, related) => {
   const result = evaluateNodeReady(object, related);
-  return result === PASS ? PASS : withTroubles(result, object);
+  return result === PASS ? PASS : withBadConditions(result, object);
 };
 
 /** A pod that is not restarted when it ends has work to finish, and any other has to be ready. */

@@ -1,6 +1,6 @@
 import type { KubeObject, Service } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
-import { conditionOf, fromCondition, needCondition, withTroubles } from '../objects/status.js';
+import { conditionOf, fromCondition, needCondition, withBadConditions } from '../objects/status.js';
 import { unlessForbidden, type Related } from '../reader.js';
 import { pending, PASS, type ObjectResult } from '../result.js';
 import { oldEndpoints } from '../stale/endpoints.js';
@@ -61,7 +61,7 @@ export const definition: Rule<Definition> = (object, related) => {
   const names = conditionOf(object, 'NamesAccepted');
   if (names?.status === 'False') return fromCondition(names, 'NamesNotAccepted');
   const established = needCondition(object, 'Established');
-  if (established !== PASS) return withTroubles(established, object);
+  if (established !== PASS) return withBadConditions(established, object);
   const { webhook, webhookClientConfig } = object.spec?.conversion ?? {};
   const config = webhook?.clientConfig ?? webhookClientConfig;
   if (!config) return PASS;

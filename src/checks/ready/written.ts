@@ -1,6 +1,6 @@
 // A rule that is written as data: in a request, in a --rules file, or under rules/.
 import type { KubeObject } from '../../kube/objects.js';
-import { readRule, needsCel, type RuleParams, type RuleEntry } from '../../params/rules.js';
+import { readRule, needsCel, type RuleParams, type KeyedRule } from '../../params/rules.js';
 import { parseCel, loadCel, type Expression } from '../../query/cel.js';
 import { parsePath, type JsonPath } from '../../query/jsonpath.js';
 import type { Resource } from '../../query/kinds.js';
@@ -164,7 +164,7 @@ export interface WrittenRules {
   team: NamedRules;
 }
 
-export async function compileRules(entries: RuleEntry[]): Promise<NamedRules> {
+export async function compileRules(entries: KeyedRule[]): Promise<NamedRules> {
   const rules: NamedRules = [];
   for (const [key, rule] of entries) {
     if (needsCel(rule)) await loadCel();

@@ -3,7 +3,14 @@ import type { Condition, KubeObject } from '../../kube/objects.js';
 import type { JsonPath } from '../../query/jsonpath.js';
 import { workloadKindOf } from '../../query/kinds.js';
 import { allConditionsOf, conditionsReadBy, formatPath } from '../objects/nested-conditions.js';
-import { conditionOf, conditionsOf, generationOf, isBehind, typeOf, withTroubles } from '../objects/status.js';
+import {
+  conditionOf,
+  conditionsOf,
+  generationOf,
+  isOlderGeneration,
+  typeOf,
+  withBadConditions,
+} from '../objects/status.js';
 import { pending, type ObjectResult } from '../result.js';
 import type { Basis } from './basis.js';
 
@@ -18,11 +25,11 @@ const comparesGenerations = ({ generationPath, expressions = [] }: Basis): boole
 
 /** A blocker if `what`, a part of the status, was observed at an older generation. */
 export function olderPart(object: KubeObject, what: string, observed: unknown): ObjectResult | undefined {
-  if (!isBehind(object, observed)) return undefined;
+  if (!isOlderGeneration(object, observed)) return undefined;
   const { generation } = object.metadata;
   const message = `${what} was observed at generation ${Number(observed)}, and the object is at generation ${generation}`;
   // A controller that fails on the new spec often leaves observedGeneration behind, and says why in a condition.
-  return withTroubles(pending('StaleStatus', message), object);
+  return withBadConditions(pending('StaleStatus', message), object);
 }
 
 /** The same for the status as a whole. */
@@ -34,7 +41,7 @@ export function olderStatus(object: KubeObject): ObjectResult | undefined {
 }
 
 function olderCondition(object: KubeObject, conditions: Condition[]): ObjectResult | undefined {
-  const older = conditions.find((each) => isBehind(object, each.observedGeneration));
+  const older = conditions.find((each) => isOlderGeneration(object, each.observedGeneration));
   return older && olderPart(object, `its ${older.type} condition`, older.observedGeneration);
 }
 
@@ -42,7 +49,7 @@ function olderCondition(object: KubeObject, conditions: Condition[]): ObjectResu
 export function olderConditionIn(expressions: string[], object: KubeObject): ObjectResult | undefined {
   if (expressions.length === 0 || !object.metadata.generation) return undefined;
   const older = conditionsReadBy(expressions, object).find(({ condition }) =>
-    isBehind(object, condition.observedGeneration),
+    isOlderGeneration(object, condition.observedGeneration),
   );
   if (!older) return undefined;
   const { condition, path } = older;
@@ -54,13 +61,13 @@ export function olderConditionIn(expressions: string[], object: KubeObject): Obj
 function olderAtPath(object: KubeObject, path: JsonPath): ObjectResult | undefined {
   const observed = /^\d+/.exec(String(path.find(object)[0]))?.[0];
   if (observed !== undefined) return olderPart(object, 'its status', observed);
-  return withTroubles(pending('StaleStatus', `its controller has not written ${path.text} yet`), object);
+  return withBadConditions(pending('StaleStatus', `its controller has not written ${path.text} yet`), object);
 }
 
 /** A condition that is no longer in use keeps an old generation for good, so only the newest of them counts. */
 function olderOtherConditions(object: KubeObject): ObjectResult | undefined {
   const dated = conditionsOf(object).filter(hasGeneration);
-  const areAllOlder = dated.every((each) => isBehind(object, each.observedGeneration));
+  const areAllOlder = dated.every((each) => isOlderGeneration(object, each.observedGeneration));
   return areAllOlder ? olderCondition(object, dated) : undefined;
 }
 
@@ -84,7 +91,7 @@ export function olderGeneration(object: KubeObject, basis: Basis, result: Object
 /** Whether a generation shows that a controller has seen the last edit. Call it after `olderGeneration`. */
 export function hasPresentGeneration(object: KubeObject, basis: Basis): boolean {
   const isPresent = (holder?: { observedGeneration?: unknown }): boolean =>
-    hasGeneration(holder) && !isBehind(object, holder!.observedGeneration);
+    hasGeneration(holder) && !isOlderGeneration(object, holder!.observedGeneration);
   if (isPresent(object.status) || comparesGenerations(basis)) return true;
   return allConditionsOf(object).some(({ condition }) => isPresent(condition));
 }

@@ -37,7 +37,7 @@ const LAST_WORDS = 4;
 const AFTER_STACK = 10;
 
 /** The line of a log that says what went wrong, or else its last. */
-export function tellingLine(lines: string[]): string | undefined {
+export function errorLine(lines: string[]): string | undefined {
   const endsInStack = lines.slice(-AFTER_STACK).some((line) => FRAME.test(line));
   const thrown =
     endsInStack || lines.some((line) => USAGE.test(line)) ? lines.findLast((line) => THROWN.test(line)) : undefined;
@@ -60,9 +60,9 @@ export function lastLines(text: string): string[] {
     .split('\n')
     .map((line) => oneLine(line, LINE_CHARACTERS))
     .filter(Boolean);
-  const telling = tellingLine(all);
+  const error = errorLine(all);
   const end = fitting(all);
-  if (telling === undefined || end.includes(telling)) return end;
-  const start = [telling, all.find((line) => USAGE.test(line)) ?? '...'];
+  if (error === undefined || end.includes(error)) return end;
+  const start = [error, all.find((line) => USAGE.test(line)) ?? '...'];
   return [...start, ...fitting(all.slice(start.length - LOG_LINES), Buffer.byteLength(`${start.join('\n')}\n`))];
 }

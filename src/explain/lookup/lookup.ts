@@ -2,7 +2,7 @@ import type { ContainerRun } from '../../checks/result.js';
 import type { Reader } from '../../checks/reader.js';
 import type { Client } from '../../kube/api/client.js';
 import type { Scope } from '../../kube/api/collection.js';
-import { hasStatus } from '../../kube/api/errors.js';
+import { isHttpStatus } from '../../kube/api/errors.js';
 import type { Query } from '../../kube/query.js';
 import type { Resource } from '../../query/kinds.js';
 import { messageOf } from '../../util/errors.js';
@@ -46,7 +46,7 @@ export async function readLog(client: Client, crash: ContainerRun, signal: Abort
     // The kubelet says this with a 200 once the container has been cleaned up.
     return text.startsWith('unable to retrieve container logs for ') ? 'unavailable' : lastLines(text);
   } catch (error) {
-    if (!hasStatus(error, 403)) return 'unavailable';
+    if (!isHttpStatus(error, 403)) return 'unavailable';
     // The API server passes the kubelet's own refusal on.
     return messageOf(error).includes('resource=nodes') ? 'refused by the kubelet' : 'forbidden';
   }

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { ContainerRun } from '../../checks/result.js';
 import type { Client } from '../../kube/api/client.js';
 import type { Scope } from '../../kube/api/collection.js';
-import { hasStatus } from '../../kube/api/errors.js';
+import { isHttpStatus } from '../../kube/api/errors.js';
 import type { Connection } from '../../kube/cluster.js';
 import type { Query } from '../../kube/query.js';
 import type { Informer } from '../../kube/watch/informer.js';
@@ -88,7 +88,7 @@ export class LookupSource {
 
   /** An informer would go on trying for ever, so one that RBAC forbids or whose kind is not served is closed. */
   closeIfRefused(informer: Informer, error: unknown): void {
-    if (!hasStatus(error, 403, 404)) return;
+    if (!isHttpStatus(error, 403, 404)) return;
     this.refuse(keyOfKind(informer.collection.scope), error as Error);
     informer.close();
   }

@@ -1,7 +1,7 @@
 import type { KubeObject } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import type { Resource } from '../../query/kinds.js';
-import { hasStatus } from '../../kube/api/errors.js';
+import { isHttpStatus } from '../../kube/api/errors.js';
 import type { Reader } from '../../checks/reader.js';
 
 /**
@@ -12,7 +12,7 @@ export function atServedVersion<T extends KubeObject>(reader: Reader, query: Que
   try {
     return reader.objects(query);
   } catch (error) {
-    if (!hasStatus(error, 404)) throw error;
+    if (!isHttpStatus(error, 404)) throw error;
     return reader.objects({ ...query, kind: { ...query.kind, version: 'v1beta1' }, fieldSelector: undefined });
   }
 }

@@ -54,7 +54,7 @@ function toResources(group: string, version: string, listed: ListedResource[]): 
       kind: each.responseKind?.kind ?? each.kind ?? '',
       namespaced: each.namespaced ?? each.scope === 'Namespaced',
       watchable: each.verbs!.includes('watch'),
-      hasStatus:
+      hasStatusSubresource:
         names.has(`${each.name}/status`) ||
         (each.subresources ?? []).some(({ subresource }) => subresource === 'status'),
       aliases: [each.singularResource ?? each.singularName ?? '', ...(each.shortNames ?? [])],

@@ -9,7 +9,7 @@ import { isRecord, oneLine } from '../../util/text.js';
 import type { ApiResponse } from '../connection/exchange.js';
 import type { Transport } from '../connection/transport.js';
 import { Backoff } from './backoff.js';
-import { ApiError, hasStatus, TooLargeError } from './errors.js';
+import { ApiError, isHttpStatus, TooLargeError } from './errors.js';
 
 /** How many reads may be under way at once, and how many watches may be opening. */
 const REQUESTS_AT_ONCE = 20;
@@ -174,7 +174,7 @@ export class Client {
         error instanceof UnavailableError
           ? error
           : new UnavailableError(`${cannot(call)}: ${oneLine(messageOf(error))}`);
-      const isAboutThisCall = hasStatus(failure, 400, 403, 404, 405, 410) || failure instanceof TooLargeError;
+      const isAboutThisCall = isHttpStatus(failure, 400, 403, 404, 405, 410) || failure instanceof TooLargeError;
       this.problem = isAboutThisCall ? undefined : failure.message;
       throw failure;
     }
@@ -187,7 +187,7 @@ export class Client {
     try {
       return await this.send(call, refused.has(accept) ? PLAIN_JSON : accept);
     } catch (error) {
-      if (!hasStatus(error, 400, 406) || !accept.endsWith(`,${PLAIN_JSON}`)) throw error;
+      if (!isHttpStatus(error, 400, 406) || !accept.endsWith(`,${PLAIN_JSON}`)) throw error;
       const response = await this.send(call, PLAIN_JSON);
       refusedForms.set(this.transport, (refusedForms.get(this.transport) ?? refused).add(accept));
       return response;

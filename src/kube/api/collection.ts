@@ -3,7 +3,7 @@ import { messageOf, RequestError, UnavailableError } from '../../util/errors.js'
 import { readLines } from '../../util/streams.js';
 import { join } from '../../util/text.js';
 import { cannot, parseObject, type Call, type Client } from './client.js';
-import { ApiError, hasStatus, TooLargeError } from './errors.js';
+import { ApiError, isHttpStatus, TooLargeError } from './errors.js';
 import type { KubeObject } from '../objects.js';
 import { trim } from './trim.js';
 
@@ -104,7 +104,7 @@ export class Collection {
     try {
       return this.receive(await this.client.json({ ...this.call('get', {}, signal), path }));
     } catch (error) {
-      if (hasStatus(error, 404)) return undefined;
+      if (isHttpStatus(error, 404)) return undefined;
       throw error;
     }
   }
@@ -134,7 +134,7 @@ export class Collection {
       } catch (error) {
         if (error instanceof TooLargeError && call.maxBytes) {
           limit = Math.ceil((limit * PAGE_BYTES) / MAX_PAGE_BYTES);
-        } else if (token && hasStatus(error, 410)) {
+        } else if (token && isHttpStatus(error, 410)) {
           expiredTokens++;
           token = undefined;
           limit = Math.min(limit, firstLimit);
@@ -199,7 +199,7 @@ export class Collection {
   private async page(call: Call, metadataOnly?: boolean): Promise<Page & { objects: KubeObject[]; bytes: number }> {
     const accept = metadataOnly ? METADATA_ONLY : undefined;
     const { text } = await this.client.text({ ...call, accept }).catch((error: unknown) => {
-      const isBadSelector = this.scope.fieldSelector && hasStatus(error, 400);
+      const isBadSelector = this.scope.fieldSelector && isHttpStatus(error, 400);
       throw isBadSelector ? new RequestError(`field_selector: ${messageOf(error)}`) : error;
     });
     const { items, metadata } = parseObject(text, call) as Page;

@@ -12,7 +12,7 @@ import { turnInCrowd } from '../../util/slices.js';
 import { join, quote, typoOf } from '../../util/text.js';
 import { readGroups, readResources, readVersions, type GroupVersion } from './api-groups.js';
 import type { Client } from './client.js';
-import { hasStatus } from './errors.js';
+import { isHttpStatus } from './errors.js';
 import { readHealth } from './health.js';
 
 /** These groups are often broken, and hold nothing to wait for, so their silence is ignored. */
@@ -60,8 +60,8 @@ function servedAsKnown(resource: Resource): Served {
 const unserved = (message: string, isCertain: boolean): Unserved => ({ isServed: false, message, isCertain });
 
 /** Two resources with the same key are read and judged in the same way. */
-export function keyOfResource({ group, version, plural, kind, namespaced, hasStatus }: Resource): string {
-  return [group, version, plural, kind, namespaced, hasStatus].join();
+export function keyOfResource({ group, version, plural, kind, namespaced, hasStatusSubresource }: Resource): string {
+  return [group, version, plural, kind, namespaced, hasStatusSubresource].join();
 }
 
 /** The group that the caller named, perhaps with a version before it. */
@@ -209,7 +209,7 @@ export class Discovery {
 
   private async fetchCore(): Promise<void> {
     const core = await readResources(this.client, '', 'v1').catch((error: unknown) => {
-      if (hasStatus(error, 404)) return [];
+      if (isHttpStatus(error, 404)) return [];
       throw error;
     });
     if (core.length === 0) {

@@ -16,6 +16,6 @@ export class ApiError extends UnavailableError {
 /** The answer is longer than the call allows. */
 export class TooLargeError extends UnavailableError {}
 
-export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+export function isHttpStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof ApiError && statuses.includes(error.status);
 }

@@ -1,6 +1,6 @@
 import { apiRoot } from '../../query/kinds.js';
 import type { Call, Client } from './client.js';
-import { ApiError, hasStatus } from './errors.js';
+import { ApiError, isHttpStatus } from './errors.js';
 
 export interface Health {
   path: string;
@@ -22,10 +22,10 @@ export async function readHealth(client: Client, signal?: AbortSignal): Promise<
   try {
     return await ask(client, '/readyz', signal);
   } catch (error) {
-    if (!hasStatus(error, 403, 404)) throw error;
+    if (!isHttpStatus(error, 403, 404)) throw error;
     // A starting server refuses both for a moment, and then /healthz may pass before /readyz does.
     const health = await ask(client, '/healthz', signal);
-    return hasStatus(error, 403) ? ask(client, '/readyz', signal).catch(() => health) : health;
+    return isHttpStatus(error, 403) ? ask(client, '/readyz', signal).catch(() => health) : health;
   }
 }
 

@@ -7,8 +7,6 @@ import { readMap } from '../../util/yaml.js';
 import { IN_CLUSTER, isInPod, loadFile, loadInCluster, resolveContext } from './context.js';
 import type { ConfigFile, KubeContext } from './context.js';
 
-export type { KubeContext } from './context.js';
-
 const ABSENT = 'absent';
 
 /** Changes whenever the file is written, replaced or removed. */

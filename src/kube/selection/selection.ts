@@ -4,7 +4,7 @@ import { fitted } from '../../util/objects.js';
 import { inTurn, turnInCrowd } from '../../util/slices.js';
 import { keyOf } from '../api/collection.js';
 import { keyOfResource, type Served, type Unserved } from '../api/discovery.js';
-import { ApiError, hasStatus } from '../api/errors.js';
+import { ApiError, isHttpStatus } from '../api/errors.js';
 import type { Cluster, Connection } from '../cluster.js';
 import type { KubeObject } from '../objects.js';
 import type { Query } from '../query.js';
@@ -96,7 +96,7 @@ export class Selection implements Subscriber {
   /** When the server last showed that `objects` is current. */
   get heardAt(): number {
     if (!this.isFollowing) return this.lastReadAt;
-    if (this.loadedFrom!.some(({ isBehind }) => isBehind)) return -Infinity;
+    if (this.loadedFrom!.some(({ isLagging }) => isLagging)) return -Infinity;
     return Math.max(this.lastReadAt, Math.min(...this.loadedFrom!.map(({ heardAt }) => heardAt)));
   }
 
@@ -151,7 +151,7 @@ export class Selection implements Subscriber {
     // A server that answers may refuse only a wide informer. That is no trouble of this wait's if a narrow one works.
     if (!(error instanceof ApiError) || error.status === 404) showError();
     // The kind has gone, as when its CRD is deleted. The next read finds out what is left.
-    if (hasStatus(error, 404)) {
+    if (isHttpStatus(error, 404)) {
       this.unsubscribe();
       this.keepCurrent();
     }
@@ -213,7 +213,7 @@ export class Selection implements Subscriber {
         if (read && !connection.signal.aborted) return read;
       } catch (error) {
         if (connection.signal.aborted || (error instanceof ApiError && (await this.fallBack(error)))) continue;
-        if (!hasStatus(error, 404) || this.informers === NONE) throw error;
+        if (!isHttpStatus(error, 404) || this.informers === NONE) throw error;
         this.unsubscribe();
         const kind = await connection.discovery.explainNotFound(this.chosenFor!.kind.resources[0]!);
         // Discovery gets one more try, in which it may find the kind elsewhere or be sure that it is gone.

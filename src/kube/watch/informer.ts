@@ -45,7 +45,7 @@ export interface Subscriber {
  * - `listed`: it comes from a list, and a watch can keep it current.
  * - `behind`: a read has shown that the watch lags, and the list that will mend that has not come yet.
  */
-type State = 'unlisted' | 'listing' | 'listed' | 'behind';
+type CacheState = 'unlisted' | 'listing' | 'listed' | 'behind';
 
 type Versions = Snapshot<string | undefined>;
 
@@ -61,7 +61,7 @@ export class Informer implements ReflectorTarget {
 
   private readonly closing = new AbortController();
   readonly signal = this.closing.signal;
-  private state: State = 'unlisted';
+  private state: CacheState = 'unlisted';
   private reflector?: Reflector;
   private lingering?: NodeJS.Timeout;
   private readsByName = 0;
@@ -88,7 +88,7 @@ export class Informer implements ReflectorTarget {
     return this.state === 'listed' || this.state === 'behind';
   }
 
-  get isBehind(): boolean {
+  get isLagging(): boolean {
     return this.state === 'listing' || this.state === 'behind';
   }
 
@@ -152,7 +152,7 @@ export class Informer implements ReflectorTarget {
   }
 
   distrust(): void {
-    this.state = this.isBehind ? 'listing' : 'unlisted';
+    this.state = this.isLagging ? 'listing' : 'unlisted';
   }
 
   onEvent({ type, object, version }: WatchEvent): void {

@@ -5,7 +5,7 @@ import type { Filter } from './cache.js';
 import type { Client } from '../api/client.js';
 import { Collection, fieldEquals, isBulky, type Scope } from '../api/collection.js';
 import { keyOfResource } from '../api/discovery.js';
-import { hasStatus } from '../api/errors.js';
+import { isHttpStatus } from '../api/errors.js';
 import { Informer } from './informer.js';
 
 /** With more narrow informers than this on one kind in one namespace, a single wide one is cheaper. */
@@ -111,9 +111,9 @@ export class Informers {
     const narrowest = (scope && narrowScopes(scope, filter, Infinity)) ?? [];
     const isNarrowest = narrowest.map(keyOfScope).includes(keyOfScope(informer.collection.scope));
     // A server that asks for less load must not get more requests.
-    if (narrowest.length === 0 || isNarrowest || hasStatus(error, 401, 404, 429)) return false;
+    if (narrowest.length === 0 || isNarrowest || isHttpStatus(error, 401, 404, 429)) return false;
     // That is what a Role with `resourceNames` gives.
-    const needsNames = hasStatus(error, 403) && filter.names && informer.version === undefined;
+    const needsNames = isHttpStatus(error, 403) && filter.names && informer.version === undefined;
     if (!needsNames && !(await this.failsAlone(informer, narrowest[0]!))) return false;
     for (const [key, until] of this.wideFailsUntil) if (until < now()) this.wideFailsUntil.delete(key);
     this.wideFailsUntil.set(keyOfScope(scope!), now() + WIDE_FAILS_MS);

@@ -1,7 +1,7 @@
 import { backoffMs, jitter, now, sleep } from '../../util/async.js';
 import { asError, CLOSED, UnavailableError } from '../../util/errors.js';
 import type { Collection, ReadEvents, WatchEvent } from '../api/collection.js';
-import { hasStatus } from '../api/errors.js';
+import { isHttpStatus } from '../api/errors.js';
 import { HungError } from '../connection/exchange.js';
 
 /** How often a kind that can't be watched is listed. */
@@ -88,7 +88,7 @@ export class Reflector {
       if (watch.signal.aborted || target.signal.aborted) return state;
       this.failures++;
       // An expired version is routine. Anything else means that changes are not arriving.
-      if (!hasStatus(error, 410)) target.setError(asError(error));
+      if (!isHttpStatus(error, 410)) target.setError(asError(error));
       return this.stateAfter(error);
     }
     target.setError(undefined);
@@ -116,8 +116,8 @@ export class Reflector {
   }
 
   private stateAfter(error: unknown): State {
-    if (hasStatus(error, 401, 403, 429)) return 'refused';
-    if (hasStatus(error, 410) && this.resumeFrom !== undefined) {
+    if (isHttpStatus(error, 401, 403, 429)) return 'refused';
+    if (isHttpStatus(error, 410) && this.resumeFrom !== undefined) {
       const isCacheNewer = this.resumeFrom < this.target.version!;
       this.resumeFrom = undefined;
       // A list has just taken the cache past the expired events, so the watch can start from there.

@@ -1,5 +1,5 @@
 import { agentPods } from '../../checks/objects/pod-owner.js';
-import { crashOf, podTrouble, tellingRun } from '../../checks/objects/pod-trouble.js';
+import { crashOf, whyNotReady, runToShow } from '../../checks/objects/pod-status.js';
 import { hasEnded, isReady } from '../../checks/objects/pod.js';
 import { conditionOf } from '../../checks/objects/status.js';
 import type { ObjectResult } from '../../checks/result.js';
@@ -9,7 +9,7 @@ import { join } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen, type Cause } from './cause.js';
 import { claimEvent, podEvent } from './events.js';
-import { nodeTrouble } from './nodes.js';
+import { behindNodeNamed } from './nodes.js';
 
 /** The first of the pod's claims that is not bound, and why. The scheduler does not say which one it is. */
 const unboundClaim = ifSeen((pod: Pod, lookup: Lookup) => {
@@ -60,15 +60,15 @@ export function behindPod(pod: Pod, lookup: Lookup): Cause[] {
   const events = isReady(pod) && !pod.metadata.deletionTimestamp ? [] : podEvent(pod, lookup);
   // A pod on the host's network needs no network plugin.
   const matters = ({ quoted }: Cause): boolean => !(pod.spec?.hostNetwork && quoted?.includes('NetworkReady=false'));
-  return [...nodeTrouble(nodeName, lookup).filter(matters), ...events];
+  return [...behindNodeNamed(nodeName, lookup).filter(matters), ...events];
 }
 
 /** The crash of a pod that is itself the blocker. One that is ready again matters only if the restart failed the wait. */
 export function crashCause(pod: Pod, result: ObjectResult): Cause[] {
-  const crash = isReady(pod) ? crashOf(pod) : tellingRun(pod);
+  const crash = isReady(pod) ? crashOf(pod) : runToShow(pod);
   if (!crash || (isReady(pod) && result.state !== 'failed')) return [];
   if (isReady(pod)) return [{ kind: 'Pod', reason: result.reason, message: result.message, crash }];
-  const { reason, message, loop } = podTrouble(pod);
+  const { reason, message, loop } = whyNotReady(pod);
   return [{ kind: 'Pod', reason, message, crash, loop }];
 }
 
@@ -77,13 +77,13 @@ export function describePod(pod: Pod, lookup: Lookup): Cause[] {
   const who = join(' on ', `pod ${pod.metadata.name}`, pod.spec?.nodeName);
   if (isReady(pod))
     return [{ kind: 'Pod', reason: 'Ready', message: `${who}: it is ready` }, ...behindPod(pod, lookup)];
-  const { reason, message, loop } = podTrouble(pod);
+  const { reason, message, loop } = whyNotReady(pod);
   const own = {
     kind: 'Pod',
     reason,
     message: `${who}: ${reason}: ${message}`,
     quoted: message,
-    crash: tellingRun(pod),
+    crash: runToShow(pod),
     loop,
   };
   return [own, ...behindPod(pod, lookup)];

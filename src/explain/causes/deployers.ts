@@ -1,7 +1,7 @@
 // Why a DeploymentConfig's rollout does not get on, where its own pods don't tell.
 import { deployersOf, latestRollout } from '../../checks/objects/deployment-config.js';
 import { isWarning, timeOf } from '../../checks/objects/events.js';
-import { pullError } from '../../checks/objects/pod-trouble.js';
+import { pullError } from '../../checks/objects/pod-status.js';
 import { hasEnded, isReady } from '../../checks/objects/pod.js';
 import type { Event, KubeObject, Pod, Workload } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';

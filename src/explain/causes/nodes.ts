@@ -69,7 +69,7 @@ function notReady(node: Node, subject: string): Cause[] {
 }
 
 /** What is wrong with the node that a pod is on, or should be on. */
-export const nodeTrouble = ifSeen((name: string, lookup: Lookup) => {
+export const behindNodeNamed = ifSeen((name: string, lookup: Lookup) => {
   const nodes = lookup.objects<Node>({ kind: KINDS.node, names: [name] });
   if (nodes[0]) return notReady(nodes[0], `node ${name}`);
   return [

@@ -25,14 +25,14 @@ const CONTROL_PLANE_LABELS = ['node-role.kubernetes.io/master', 'node-role.kuber
 const NODES_LISTED = 3;
 
 /** The conditions that name a cause where the others have its effects, best first. */
-const TELLING = ['NodeControllerDegraded', 'EtcdMembersDegraded', 'MissingStaticPodControllerDegraded'];
+const ROOT_CONDITIONS = ['NodeControllerDegraded', 'EtcdMembersDegraded', 'MissingStaticPodControllerDegraded'];
 /** Where a line goes on with a Go structure, such as etcd's list of members. */
 const DUMP = /:? (\[\{|&?[\w.]+\{).*/;
 
 /** An operator joins the messages of its own conditions, one to a line, each after the condition's type. */
-function tellingLine(message: string): string {
+function mainLine(message: string): string {
   const lines = message.split('\n');
-  const [best] = TELLING.flatMap((type) => lines.filter((line) => line.startsWith(`${type}: `)));
+  const [best] = ROOT_CONDITIONS.flatMap((type) => lines.filter((line) => line.startsWith(`${type}: `)));
   return oneLine((best ?? lines[0]!).replace(DUMP, ''));
 }
 
@@ -54,7 +54,7 @@ const isControlPlane = ({ metadata: { labels = {} } }: Node): boolean =>
   CONTROL_PLANE_LABELS.some((label) => label in labels);
 
 /** The nodes that are down or degraded, and that this operator may suffer from. The control plane's come first. */
-function nodesTroubling(operator: string, lookup: Lookup): Blocker[] {
+function brokenNodesUnder(operator: string, lookup: Lookup): Blocker[] {
   const nodes = ifSeen(() => lookup.objects<Node>({ kind: KINDS.node }))();
   return nodes
     .filter((node) => (isControlPlane(node) || ON_WORKERS.includes(operator)) && machineState(node)?.isRoot)
@@ -71,11 +71,11 @@ const updatingNodes = ifSeen((lookup: Lookup) => busyMachines(lookup.objects<Nod
 export function behindOperator(blocker: Blocker, lookup: Lookup): Blocker[] {
   const { result } = blocker.finding;
   if (result.order === NOT_ITS_TURN) return [blocker];
-  const nodes = nodesTroubling(blocker.name, lookup);
+  const nodes = brokenNodesUnder(blocker.name, lookup);
   // This operator's work is to update the nodes, and it says only that it is doing so.
   const updating = blocker.name === 'machine-config' && nodes.length === 0 ? updatingNodes(lookup) : [];
   const work = updating.map(({ message }) => message);
-  return [...nodes, withClauses(blocker, work, { cause: work.join('; ') || tellingLine(result.message) })];
+  return [...nodes, withClauses(blocker, work, { cause: work.join('; ') || mainLine(result.message) })];
 }
 
 /** What holds up a ClusterVersion: the operators that it names, the degraded ones, those at work, and then itself. */

@@ -1,5 +1,5 @@
 import { timeOf, currentPodEvent, eventsOf, isWarning } from '../../checks/objects/events.js';
-import { pullError } from '../../checks/objects/pod-trouble.js';
+import { pullError } from '../../checks/objects/pod-status.js';
 import { conditionOf } from '../../checks/objects/status.js';
 import type { Reader } from '../../checks/reader.js';
 import type { Claim, Event, KubeObject, Node, Pod } from '../../kube/objects.js';
@@ -54,7 +54,7 @@ export const podEvent = ifSeen((pod: Pod, lookup: Lookup) => {
 });
 
 /** The time from which a node's warnings belong to its present trouble. */
-function troubleBegan(node: Node): number {
+function unreadySince(node: Node): number {
   const ready = conditionOf(node, 'Ready');
   // A kubelet that has gone quiet was well until its last report, whatever it warned of before.
   if (ready?.status !== 'False' && ready?.lastHeartbeatTime) return Date.parse(ready.lastHeartbeatTime);
@@ -62,7 +62,7 @@ function troubleBegan(node: Node): number {
 }
 
 export const nodeEvent = ifSeen((node: Node, lookup: Lookup) => {
-  const began = troubleBegan(node);
+  const began = unreadySince(node);
   const event = eventsOf(node, lookup).find((each) => isWarning(each) && timeOf(each) >= began);
   return toCause(node, event, lookup);
 });

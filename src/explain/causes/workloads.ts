@@ -1,5 +1,5 @@
 import { isOwnedBy, revisionOf, selectedBy, podsOfService, isCurrent } from '../../checks/objects/pod-owner.js';
-import { isInError } from '../../checks/objects/pod-trouble.js';
+import { isInError } from '../../checks/objects/pod-status.js';
 import { hasEnded, isReady } from '../../checks/objects/pod.js';
 import { replicaFailureOf } from '../../checks/objects/workload.js';
 import type { KubeObject, Pod, Service, Workload } from '../../kube/objects.js';
@@ -22,7 +22,7 @@ function newestFirst({ metadata: a }: Pod, { metadata: b }: Pod): number {
 }
 
 /** Of pods that are not ready, the one that tells most: of the newest revision, and in error and not merely slow. */
-function mostTelling(pods: Pod[]): Pod | undefined {
+function podToShow(pods: Pod[]): Pod | undefined {
   const staying = pods.filter(({ metadata }) => !metadata.deletionTimestamp);
   const sorted = (staying.length > 0 ? staying : pods).toSorted(newestFirst);
   const [newest] = sorted;
@@ -58,7 +58,7 @@ function survey(workload: Workload, selected: Pod[], lookup: Lookup): Survey {
   // A Job's failed pods tell why it fails. Another workload's are leftovers.
   const matters = (pod: Pod): boolean => (workload.kind === 'Job' ? pod.status?.phase !== 'Succeeded' : !hasEnded(pod));
   const pods = selected.filter((pod) => isOwnedBy(pod, workload, lookup));
-  const pod = mostTelling(pods.filter((each) => !isReady(each) && matters(each)));
+  const pod = podToShow(pods.filter((each) => !isReady(each) && matters(each)));
   const made = { workloadUid: workload.metadata.uid, pod, evicted: evictions(pods) };
   if (workload.kind === 'DaemonSet') surveys.set(selected, made);
   return made;
@@ -93,7 +93,7 @@ export function behindWorkload(workload: Workload, lookup: Lookup, node?: string
 const unreadyBehind = ifSeen((service: Service, lookup: Lookup) => {
   const pods = podsOfService(service, lookup);
   if (!pods || pods.some(isReady)) return [];
-  const pod = mostTelling(pods);
+  const pod = podToShow(pods);
   if (pod) return describePod(pod, lookup);
   const selector = formatSelector(fromLabelSelector({ matchLabels: service.spec?.selector }));
   return [{ kind: 'Service', reason: 'NoPodMatches', message: `its selector ${selector} matches no pod` }];

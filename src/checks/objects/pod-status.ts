@@ -49,7 +49,7 @@ export function crashLoop(container: string, exitCode: number | undefined, isBac
     : { type: 'crash', causeKey: `crash ${container} ${exitCode}`, isBackingOff };
 }
 
-function containerTrouble(pod: Pod, container: ContainerStatus): ObjectResult {
+function whyContainerNotReady(pod: Pod, container: ContainerStatus): ObjectResult {
   const { name, state: { waiting, running, terminated } = {}, lastState } = container;
   const isInit = pod.status?.initContainerStatuses?.includes(container) ?? false;
   const who = `${isInit ? 'init container' : 'container'} ${name}`;
@@ -130,7 +130,7 @@ function leftRunning(pod: Pod): ObjectResult | undefined {
 }
 
 /** Why a pod is not ready, or how it ended, as its status tells it. */
-export function podTrouble(pod: Pod): ObjectResult {
+export function whyNotReady(pod: Pod): ObjectResult {
   const { status = {}, spec } = pod;
   if (status.reason) return pending(status.reason, status.message ?? `its phase is ${status.phase}`);
   const scheduled = conditionOf(pod, 'PodScheduled');
@@ -143,8 +143,8 @@ export function podTrouble(pod: Pod): ObjectResult {
     return fromCondition({ ...scheduled, message }, 'Unschedulable');
   }
   const container = blockingContainer(pod);
-  const trouble = leftRunning(pod) ?? (container && containerTrouble(pod, container));
-  if (trouble) return trouble;
+  const blocker = leftRunning(pod) ?? (container && whyContainerNotReady(pod, container));
+  if (blocker) return blocker;
   const ready = conditionOf(pod, 'Ready');
   if (ready && ready.status !== 'True' && !hasEnded(pod)) return fromCondition(ready, 'NotReady');
   const phase = status.phase ?? 'Pending';
@@ -178,7 +178,7 @@ export function crashOf(
 }
 
 /** The run whose log tells why a pod is not ready: the last crash, unless the container has long been running since. */
-export function tellingRun(pod: Pod): ContainerRun | undefined {
+export function runToShow(pod: Pod): ContainerRun | undefined {
   const crash = crashOf(pod);
   const container = blockingContainer(pod);
   const startedAt = container?.state?.running?.startedAt;

@@ -1,12 +1,12 @@
 // Whether a static pod's manifest runs, as the container runtime tells it.
-import type { Run, RuntimeState, Sandbox } from '../../host/cri.js';
-import type { Manifest, ManifestContainer } from '../../host/kubelet.js';
+import type { Run, RuntimeContents, Sandbox } from '../../host/cri.js';
+import type { StaticPodFile, StaticPodContainer } from '../../host/kubelet.js';
 import { isAmongNames } from '../../query/image.js';
 import { maskLog } from '../../util/mask.js';
 import { join, span } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { containerProvingMs, describeRestarts, LOST } from './crash-loop.js';
-import { crashLoop } from './pod-trouble.js';
+import { crashLoop } from './pod-status.js';
 import { restartsAlways } from './pod.js';
 
 /** No probe is in sight here, and a program that refuses its flags runs for a moment too. */
@@ -16,22 +16,22 @@ const NOTICE_MS = 30_000;
 /** A name with a tag, as opposed to a digest or an ID. */
 const TAGGED = /^(?!sha256:)[^@]+:[^@/]+$/;
 
-export interface NodeState extends RuntimeState {
-  manifests: Manifest[];
+export interface NodeView extends RuntimeContents {
+  manifests: StaticPodFile[];
   /** A time from before the runtime was asked. */
   at: number;
   /** Since when the kubelet has been running, if it is seen to. */
   kubeletSince?: number;
 }
 
-export interface ManifestResult extends ObjectResult {
+export interface StaticPodResult extends ObjectResult {
   /** The log of the run that crashed. */
   logFile?: string;
 }
 
 /** The pod's sandboxes, the newest first. The node's name is not known, so `etcd` must not take `etcd-events-NODE`. */
-function sandboxesOf({ name, namespace }: Manifest, { manifests, sandboxes }: NodeState): Sandbox[] {
-  const isNamedFor = (sandbox: Sandbox, manifest: Pick<Manifest, 'name' | 'namespace'>): boolean =>
+function sandboxesOf({ name, namespace }: StaticPodFile, { manifests, sandboxes }: NodeView): Sandbox[] {
+  const isNamedFor = (sandbox: Sandbox, manifest: Pick<StaticPodFile, 'name' | 'namespace'>): boolean =>
     sandbox.namespace === manifest.namespace && sandbox.name.startsWith(`${manifest.name}-`);
   const longer = manifests.filter((other) => other.name.length > name.length);
   const own = sandboxes
@@ -46,7 +46,7 @@ function sandboxesOf({ name, namespace }: Manifest, { manifests, sandboxes }: No
  * Only the kubelet can tell whether a file that was written again is another pod. If it is, the kubelet stops the old
  * containers. So those that outlast its notice and their grace period are of the manifest as it is.
  */
-function evaluateChange({ changedAt }: Manifest, sandbox: Sandbox, node: NodeState): ObjectResult | undefined {
+function evaluateChange({ changedAt }: StaticPodFile, sandbox: Sandbox, node: NodeView): ObjectResult | undefined {
   if (Math.floor(changedAt) <= sandbox.seenAt) return undefined;
   const neededMs = NOTICE_MS + Math.max(0, ...sandbox.runs.map(({ graceMs }) => graceMs));
   if (node.at >= Math.max(changedAt, node.kubeletSince ?? Infinity) + neededMs) return undefined;
@@ -57,7 +57,7 @@ function evaluateChange({ changedAt }: Manifest, sandbox: Sandbox, node: NodeSta
 }
 
 /** A kubelet that has not reached an API server since its start stops no pod, however long it is left to. */
-function evaluateImage({ name, image }: ManifestContainer, [run]: Run[], node: NodeState): ObjectResult | undefined {
+function evaluateImage({ name, image }: StaticPodContainer, [run]: Run[], node: NodeView): ObjectResult | undefined {
   const aliases = node.images.get(image) ?? [];
   if (!run || isAmongNames(image, run.image) || run.image.some((each) => aliases.includes(each))) return undefined;
   // An image that has lost its tag may well have had the one in the manifest.
@@ -73,7 +73,7 @@ const describeExit = ({ exitCode, reason, message }: Run): string =>
   join(' ', `last exit ${exitCode}`, reason && `(${reason})`, maskLog(message));
 
 /** `runs` are the container's own, the newest first. */
-function evaluateRuns(name: string, [run, earlier]: Run[], at: number): ManifestResult {
+function evaluateRuns(name: string, [run, earlier]: Run[], at: number): StaticPodResult {
   const crash = run?.state === 'exited' ? run : earlier;
   if (!run || (run.state !== 'running' && !crash)) return pending('NotStarted', `container ${name} has not started`);
   const lastRun = crash && { ms: crash.finishedAt - crash.startedAt, reason: crash.reason };
@@ -87,7 +87,7 @@ function evaluateRuns(name: string, [run, earlier]: Run[], at: number): Manifest
   return { ...pending('CrashLooping', message, timeOf(crash.finishedAt)), loop, logFile: crash.logFile };
 }
 
-export function evaluateManifest(manifest: Manifest, node: NodeState): ManifestResult {
+export function evaluateStaticPod(manifest: StaticPodFile, node: NodeView): StaticPodResult {
   const { file, name, namespace, spec } = manifest;
   const twin = node.manifests.find((each) => each.file !== file && each.name === name && each.namespace === namespace);
   if (twin) {
@@ -97,13 +97,13 @@ export function evaluateManifest(manifest: Manifest, node: NodeState): ManifestR
   const sandboxes = sandboxesOf(manifest, node);
   const sandbox = sandboxes[0]?.isUp ? sandboxes[0] : undefined;
   const allRuns = sandbox ? sandboxes.flatMap(({ runs }) => runs).sort((a, b) => b.restarts - a.restarts) : [];
-  const runsOf = ({ name }: ManifestContainer): Run[] => allRuns.filter((run) => run.container === name);
+  const runsOf = ({ name }: StaticPodContainer): Run[] => allRuns.filter((run) => run.container === name);
   const inits = spec.initContainers ?? [];
   const [otherImage] = [...inits, ...spec.containers].flatMap((each) => evaluateImage(each, runsOf(each), node) ?? []);
   const changed = otherImage ?? (sandbox && evaluateChange(manifest, sandbox, node));
   if (changed) return changed;
 
-  const evaluateContainer = (container: ManifestContainer): ManifestResult => {
+  const evaluateContainer = (container: StaticPodContainer): StaticPodResult => {
     const runs = runsOf(container);
     const isInit = inits.includes(container) && container.restartPolicy !== 'Always';
     const mayEnd = isInit || !restartsAlways(spec, container);

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { lastLines, tellingLine } from '../../src/explain/lookup/logs.js';
+import { lastLines, errorLine } from '../../src/explain/lookup/logs.js';
 import { run } from '../lab/processes.js';
 
 const times = (count, line) => Array(count).fill(line).join('\n');
-const told = (log) => tellingLine(lastLines(log));
+const told = (log) => errorLine(lastLines(log));
 
 describe('the telling line', () => {
   it.each([

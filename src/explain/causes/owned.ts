@@ -1,6 +1,6 @@
 import { evaluateJob } from '../../checks/job.js';
 import { ownedBy } from '../../checks/objects/owned.js';
-import { isInError } from '../../checks/objects/pod-trouble.js';
+import { isInError } from '../../checks/objects/pod-status.js';
 import { isReady } from '../../checks/objects/pod.js';
 import { evaluateCounts } from '../../checks/objects/workload.js';
 import type { KubeObject, Pod, Workload } from '../../kube/objects.js';

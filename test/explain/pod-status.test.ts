@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { crashOf, podTrouble, pullError } from '../../src/checks/objects/pod-trouble.js';
+import { crashOf, whyNotReady, pullError } from '../../src/checks/objects/pod-status.js';
 import { describeStart } from '../../src/checks/objects/pod.js';
 import { pod } from '../lab/objects.js';
 
@@ -61,7 +61,7 @@ describe('the container that holds a pod up', () => {
       podOf({ a: exited(0), b: running(true), c: exited(1) }, {}, once),
       /^container c exited/,
     ],
-  ])('%s', (_, made, expected) => expect(podTrouble(made).message).toMatch(expected));
+  ])('%s', (_, made, expected) => expect(whyNotReady(made).message).toMatch(expected));
 });
 
 describe('the run whose log tells why', () => {
@@ -78,16 +78,16 @@ describe('the run whose log tells why', () => {
     const crash = exited(1, { message: 'password=hunter2' });
     for (const status of [crash, after(waiting('CrashLoopBackOff'), crash)]) {
       const made = podOf({ a: status }, {}, { terminationMessagePolicy: 'FallbackToLogsOnError' });
-      expect(podTrouble(made).message + describeStart(made)).not.toContain('password');
+      expect(whyNotReady(made).message + describeStart(made)).not.toContain('password');
       expect(crashOf(made).logInStatus).toBe('password=hunter2');
-      expect(podTrouble(podOf({ a: status })).message).toContain('password=***');
+      expect(whyNotReady(podOf({ a: status })).message).toContain('password=***');
     }
   });
 });
 
 it('masks a command that the runtime could not start', () => {
   const state = { waiting: { reason: 'RunContainerError', message: 'exec: "mysql --password hunter2 db": not found' } };
-  expect(podTrouble(podOf({ a: { state } })).message).toContain('exec: "mysql --password *** db": not found');
+  expect(whyNotReady(podOf({ a: { state } })).message).toContain('exec: "mysql --password *** db": not found');
 });
 
 it.each([
@@ -96,7 +96,7 @@ it.each([
   ['PostStartHookError: exited with 1: token=hunter2', 'PostStartHookError: exited with 1: token=***'],
 ])("masks a hook's output where the reason is %j", (reason, shown) => {
   const state = { waiting: { reason, message: 'Exec lifecycle hook failed: token=hunter2 is refused' } };
-  expect(podTrouble(podOf({ a: { state } }))).toMatchObject({
+  expect(whyNotReady(podOf({ a: { state } }))).toMatchObject({
     reason: shown,
     message: 'container a is waiting: Exec lifecycle hook failed: token=*** is refused',
   });

@@ -15,7 +15,7 @@ import { logOf } from './crash-log.js';
 import { claimEvent, objectEvent, podEvent } from './events.js';
 import { behindPool } from './machines.js';
 import { leftInNamespace } from './namespaces.js';
-import { behindMissingNode, behindNode, nodeTrouble, nearestLabel } from './nodes.js';
+import { behindMissingNode, behindNode, behindNodeNamed, nearestLabel } from './nodes.js';
 import { behindOperator, operatorsBehind } from './operators.js';
 import { behindCustom } from './owned.js';
 import { agentOn, behindPod, crashCause } from './pods.js';
@@ -45,10 +45,10 @@ function causesOf(blocker: Blocker, lookup: Lookup): Cause[] {
   const { result, object } = blocker.finding;
   if ((!object && blocker.kind !== 'Node') || NOT_AS_APPLIED.includes(result.reason)) return [];
   if (result.reason === 'NoneMatch' && !object) return nearestLabel(parseSelector([blocker.name]), lookup);
-  if (!object) return (result.reason === 'NotFound' ? behindMissingNode : nodeTrouble)(blocker.name, lookup);
+  if (!object) return (result.reason === 'NotFound' ? behindMissingNode : behindNodeNamed)(blocker.name, lookup);
   const { node, crash } = result;
   if (crash) return [{ kind: 'Pod', reason: result.reason, message: result.message, crash }];
-  if (node && result.reason === 'NoPodOnNode') return nodeTrouble(node, lookup);
+  if (node && result.reason === 'NoPodOnNode') return behindNodeNamed(node, lookup);
 
   const mustGo = ['PodsRemain', 'StillExists'].includes(result.reason);
   const type = `${object.apiVersion} ${object.kind}`;
