@@ -194,6 +194,28 @@ for (const version of ['2.14', '2.20']) {
       expect(output).not.toContain('says 42');
     });
 
+    it('says that it looked on the controller by the reason, and not by the words of a message', async () => {
+      await temporaryNode('quoting', { message: '/etc/cni/net.d does not exist: ECONNREFUSED' });
+      const closed = cluster.writeKubeconfig({ server: `https://127.0.0.1:${await freePort()}` });
+      const ready = { check: 'node-ready', name: 'quoting' };
+      const { output } = await play(
+        [
+          { ...ready, kubeconfig: 'none' },
+          { check: 'api-ready', kubeconfig: closed },
+          { check: 'all', checks: [ready], kubeconfig: closed },
+          ready,
+        ].map((args) => rescued(wait({ ...args, timeout: 4 }))),
+      );
+      const expected = [
+        /none does not exist \(looked on the controller\)$/,
+        /API checks.*ECONNREFUSED.* \(looked on the controller\)$/,
+        /checks hold.*ECONNREFUSED.* \(looked on the controller\)$/,
+        /net.d does not exist: ECONNREFUSED(?!.*looked on)/,
+      ].map((pattern) => expect.stringMatching(pattern));
+      expect(said(output), output).toEqual(expected);
+      expect(output.match(/^waiting: .*/gm)).toEqual(expect.arrayContaining(expected));
+    });
+
     it('leaves the parameters to untild, and refuses its own options when they are empty', async () => {
       const check = 'node-ready';
       const cases = [

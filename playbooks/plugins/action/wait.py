@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Mapping
 
 from ansible import constants
@@ -33,8 +32,8 @@ OWN_OPTIONS = (
     "executable",
     "single_file",
 )
-# How untild speaks of a file or a port that it could not open, such as a kubeconfig or its server.
-FILE_OR_PORT = re.compile(r"/\S+ (does not exist|cannot be read)|\bE(CONN|HOST|NET|NOTFOUND)")
+# untild gives these reasons when it can't use a kubeconfig, a file that the kubeconfig names, or its server.
+FILE_OR_PORT = ("NoKubeconfig", "Unreachable")
 
 
 class ActionModule(ActionBase):
@@ -121,17 +120,17 @@ class ActionModule(ActionBase):
     def _on_controller(self, request: Json) -> Json:
         looks_at_machine = not all(reads_cluster(request["check"], request["params"]))
 
-        def place(message: str) -> str:
-            return " (looked on the controller)" if looks_at_machine or FILE_OR_PORT.search(message) else ""
+        def place(said: Json) -> str:
+            return " (looked on the controller)" if looks_at_machine or said.get("reason") in FILE_OR_PORT else ""
 
-        def show(line: str) -> None:
+        def show(line: Json) -> None:
             self._show(line, place(line))
 
         request = {**request, "machine": "the controller", "executable": request["executable"] or default_executable()}
         directory = self._loader.get_basedir()
         reply = run_command(request, self._environment(), directory, constants.DEFAULT_LOCAL_TMP, show)
         result = self._result(reply)
-        return {**result, "msg": result["msg"] + place(reply["msg"])}
+        return {**result, "msg": result["msg"] + place(reply)}
 
     def _on_host(self, request: Json) -> Json:
         named = self._option("single_file", "untild_single_file")
@@ -181,10 +180,10 @@ class ActionModule(ActionBase):
         self._compute_environment_string(of_task)
         return {**os.environ, **{name: str(value) for name, value in of_task.items()}}
 
-    def _show(self, line: str, place: str = "") -> None:
+    def _show(self, line: Json, place: str = "") -> None:
         if not self._task.no_log:
             # stdout belongs to the callback, which may be writing JSON there.
-            Display().display(f"waiting: [{self._host}] {one_line(line, MAX_LINE)}{place}", stderr=True)
+            Display().display(f"waiting: [{self._host}] {one_line(line['msg'], MAX_LINE)}{place}", stderr=True)
 
     def _result(self, reply: Json) -> Json:
         if reply["ok"] is True:

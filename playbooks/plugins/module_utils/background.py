@@ -41,7 +41,7 @@ def start(request: Json) -> str:
     return directory
 
 
-def follow(directory: str, shown: Optional[str]) -> Json:
+def follow(directory: str, shown: Optional[Json]) -> Json:
     """Returns the wait's `reply` or `error`. If there is none soon, returns its `directory` and latest `progress`."""
     hang_up = select.poll()
     # Under Mitogen, sys.stdout is no file.
@@ -97,7 +97,7 @@ def _detach(keep: int) -> None:
 
 
 def _supervise(request: Json, directory: str) -> None:
-    def show(line: str) -> None:
+    def show(line: Json) -> None:
         _write_state(directory, {"progress": line})
 
     _exit_when_abandoned(os.path.join(directory, "lease"))

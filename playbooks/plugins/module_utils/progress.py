@@ -3,7 +3,7 @@
 import threading
 from typing import Optional
 
-from .protocol import OnProgress
+from .protocol import Json, OnProgress
 
 LOOK_SECONDS = 0.2
 # A line is held back for this long. The last one says that the check holds, and the reply then comes in its place.
@@ -12,11 +12,11 @@ PAUSE_SECONDS = 2
 
 
 class ProgressLines:
-    """Shows the latest message when it has changed, at most once every few seconds. No change is lost for good."""
+    """Shows the latest line when it has changed, at most once every few seconds. No change is lost for good."""
 
     def __init__(self, show: OnProgress) -> None:
         self._show = show
-        self._latest: Optional[str] = None
+        self._latest: Optional[Json] = None
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -28,8 +28,8 @@ class ProgressLines:
         self._stopped.set()
         self._thread.join()
 
-    def _update(self, message: str) -> None:
-        self._latest = message
+    def _update(self, line: Json) -> None:
+        self._latest = line
 
     def _run(self) -> None:
         shown = None

@@ -5,7 +5,8 @@ import json
 from typing import Any, Callable, Dict, Iterable, Mapping, Optional
 
 Json = Dict[str, Any]
-OnProgress = Callable[[str], None]
+# It takes a line of progress, which has a `msg` and may have a `reason`.
+OnProgress = Callable[[Json], None]
 
 
 class WaitError(Exception):
@@ -38,5 +39,6 @@ def read_reply(lines: Iterable[bytes], on_progress: OnProgress) -> Optional[Json
             return None
         if "ok" in message:
             return message
-        on_progress(message["msg"])
+        # The line's time is left out, so that two lines are equal if they say the same.
+        on_progress({"msg": message["msg"], "reason": message.get("reason")})
     return None

@@ -78,7 +78,7 @@ class Service:
                     if error.reply:
                         return error.reply
                     raise
-                on_progress(f"{error}; trying again")
+                on_progress({"msg": f"{error}; trying again"})
                 time.sleep(PAUSE_SECONDS)
 
     def _call(self, check: str, body: bytes, seconds_left: float, on_progress: OnProgress) -> Json:
