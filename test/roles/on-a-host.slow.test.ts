@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { dirname, join } from 'node:path';
@@ -45,9 +45,10 @@ needs(
     cluster = await startCluster();
     await mustRun(['npm', 'run', 'build:collection', '--', dir], { cwd: ROOT });
     tarball = join(dir, readdirSync(dir)[0]);
-    // A real program that asks for a newer glibc than any, and one that says it is for IBM Z.
+    // Real programs: one asks for a newer glibc than any, one for a missing loader, and one says it is for IBM Z.
     const program = readFileSync('/bin/true');
     writeFileSync(join(dir, 'new'), program.toString('latin1').replace('GLIBC_2.34', 'GLIBC_9.99'), 'latin1');
+    writeFileSync(join(dir, 'loaderless'), program.toString('latin1').replace('ld-linux', 'no-linux'), 'latin1');
     program.writeUInt16LE(22, 18);
     writeFileSync(join(dir, 'foreign'), program);
   }, 600_000);
@@ -176,6 +177,7 @@ needs(
         [
           [foreign, {}, /^failed: on node-1: the single file is for the architecture Linux s390x/],
           [{ ...SSH_PORT, single_file: join(dir, 'new') }, {}, /glibc or libstdc\+\+ is too old.*GLIBC_9.99/],
+          [{ ...SSH_PORT, single_file: join(dir, 'loaderless') }, {}, /needs glibc, which this host lacks$/],
           [SSH_PORT, cache('/run/noexec'), /mounted noexec/],
           [SSH_PORT, cache('/run/open'), /another user can write to \/run\/open/],
           [foreign, path('/run/own'), /^ok: /],
@@ -184,6 +186,46 @@ needs(
         // Without pipelining, Ansible sends each call of the module as a file.
         { vars: { untild_run_on: 'host', ansible_become: true }, env: { ANSIBLE_PIPELINING: '0' } },
       );
+    });
+
+    it('reads and copies the single file again only after a change, even one that keeps its size and time', async () => {
+      const { dir: own, remove } = tempDir('single-file');
+      onTestFinished(remove);
+      const file = join(own, 'untild');
+      copyFileSync(join(installed, 'bin/untild'), file);
+      const cache = host.outsidePath('/run/noted/untild');
+      const task = wait(
+        { ...SSH_PORT, run_on: 'host', single_file: file },
+        { become: true, environment: { XDG_CACHE_HOME: '/run/noted' } },
+      );
+      // Each side writes a note whenever it has read the file, so the notes' times show who has.
+      const notes = `find ${own}/ansible-local-*/ ${cache}/*/ -maxdepth 1 -type f -size 1 -printf '%T@ '`;
+      const sayNotes = say(`{{ lookup('pipe', ${JSON.stringify(notes)}) }}`);
+      const onController = (shell) => ({ shell, delegate_to: 'localhost' });
+      // The tenth byte of a program is padding, so it would still run.
+      const alter = (path) =>
+        onController(
+          `f=$(echo ${path}); t=$(stat -c %y $f); echo | dd of=$f bs=1 seek=9 conv=notrunc; touch -d "$t" $f`,
+        );
+      const bootId = '/proc/sys/kernel/random/boot_id';
+      const reboot = { shell: `echo another >/run/boot && mount --bind /run/boot ${bootId}`, become: true };
+      onTestFinished(() => host.run(['umount', bootId]));
+
+      const { code, output } = await play(
+        [
+          [task, sayNotes, task, sayNotes],
+          [reboot, task, sayNotes],
+          [alter(`${cache}/*/untild`), task, onController(`cmp ${file} ${cache}/*/untild`)],
+          [alter(file), task, onController(`cmp ${file} ${cache}/$(sha256sum <${file} | cut -c-64)/untild`)],
+        ],
+        { args: ['-vvv'], env: { ANSIBLE_LOCAL_TEMP: own } },
+      );
+      expect(code, output).toBe(0);
+      const [first, second, rebooted] = said(output).map((times) => times.trim().split(' '));
+      expect(first).toHaveLength(2);
+      expect(second).toEqual(first);
+      expect(rebooted).toEqual([first[0], expect.not.stringContaining(first[1])]);
+      expect(output.split(` PUT ${file} TO `).length - 1).toBe(3);
     });
 
     it('takes ~, $HOME and a relative path for the home of the user that it runs as', async () => {

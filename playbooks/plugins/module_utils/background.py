@@ -20,6 +20,9 @@ from .protocol import Json, WaitError, encode
 
 STDOUT = 1
 LOOK_SECONDS = 0.05
+# A wait that already holds ends within moments, so a call looks more often at first.
+EARLY_LOOK_SECONDS = 0.005
+EARLY_SECONDS = 0.5
 FOLLOW_SECONDS = 10
 # A connection that goes silent tells nobody. The wait ends this long after the last call began.
 LEASE_SECONDS = 60
@@ -46,17 +49,21 @@ def follow(directory: str, shown: Optional[Json]) -> Json:
     hang_up = select.poll()
     # Under Mitogen, sys.stdout is no file.
     hang_up.register(STDOUT, 0)
-    end = time.monotonic() + FOLLOW_SECONDS
+    began = time.monotonic()
+    pause = EARLY_LOOK_SECONDS
     with contextlib.suppress(FileNotFoundError), open(os.path.join(directory, "lease"), "a") as lease:
         lease.write(".")
         lease.flush()
-        while _is_locked(lease.fileno()) and not hang_up.poll(LOOK_SECONDS * 1000):
+        while _is_locked(lease.fileno()) and not hang_up.poll(pause * 1000):
             state = _read_state(directory)
             if "progress" not in state:
                 shutil.rmtree(directory, ignore_errors=True)
                 return state
-            if state["progress"] != shown or time.monotonic() > end:
+            waited = time.monotonic() - began
+            if state["progress"] != shown or waited > FOLLOW_SECONDS:
                 return {**state, "directory": directory}
+            if waited > EARLY_SECONDS:
+                pause = LOOK_SECONDS
     shutil.rmtree(directory, ignore_errors=True)
     raise WaitError(f"the wait is gone: it was killed, or the controller did not call for {LEASE_SECONDS}s")
 

@@ -1,7 +1,6 @@
 """Finds untild on a managed host, and keeps the copy of the single file that the controller sends."""
 
 import contextlib
-import hashlib
 import os
 import platform
 import pwd
@@ -13,17 +12,10 @@ import tempfile
 from pathlib import Path
 from typing import Optional
 
+from .checksum import checksum_of, remembered_checksum
 from .protocol import Json, WaitError
 
 VERSION_SECONDS = 60
-
-
-def checksum_of(path: str) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb") as file:
-        for block in iter(lambda: file.read(1 << 20), b""):
-            digest.update(block)
-    return digest.hexdigest()
 
 
 def this_platform() -> str:
@@ -34,7 +26,7 @@ def find_program(version: str, single_file: Optional[Json]) -> Optional[str]:
     """The host's own untild if it has this version, or else its copy of the single file. None asks for that copy."""
     installed = shutil.which("untild")
     with contextlib.suppress(WaitError):
-        if installed and _version_of(installed) == version:
+        if installed and version_of(installed) == version:
             return installed
     if not single_file:
         raise WaitError(
@@ -46,11 +38,10 @@ def find_program(version: str, single_file: Optional[Json]) -> Optional[str]:
             f"the single file is for the architecture {single_file['platform']}, and this host is {this_platform()}. "
             "Set single_file to one that was built for it"
         )
-    copy = str(_cache() / single_file["checksum"] / "untild")
-    if not os.path.exists(copy) or checksum_of(copy) != single_file["checksum"]:
+    copy = _cache() / single_file["checksum"] / "untild"
+    if not copy.exists() or remembered_checksum(str(copy), copy.with_name(".checksum")) != single_file["checksum"]:
         return None
-    _version_of(copy)
-    return copy
+    return str(copy)
 
 
 def keep_copy(source: str, checksum: str) -> None:
@@ -97,7 +88,7 @@ def _cache() -> Path:
     return cache
 
 
-def _version_of(program: str) -> str:
+def version_of(program: str) -> str:
     """Raises an error that says why, if the program can't run here."""
     try:
         output = subprocess.check_output([program, "--version"], stderr=subprocess.STDOUT, timeout=VERSION_SECONDS)

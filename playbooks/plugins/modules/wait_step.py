@@ -31,7 +31,7 @@ import json
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.background import follow, start
-from ..module_utils.program import find_program, keep_copy
+from ..module_utils.program import find_program, keep_copy, version_of
 from ..module_utils.protocol import Json, WaitError
 
 
@@ -47,7 +47,11 @@ def take_step(step: str, given: Json) -> Json:
         return {"needs_copy": True}
     if step == "find":
         return {}
-    return follow(start({**given["request"], "executable": executable}), None)
+    state = follow(start({**given["request"], "executable": executable}), None)
+    if "error" in state and not given["request"]["executable"]:
+        # If this host can't run the program at all, this raises an error that names the cause.
+        version_of(executable)
+    return state
 
 
 def main() -> None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import fcntl
 import hashlib
-import os
+from pathlib import Path
 
 from ansible import constants
 from ansible.plugins.action import ActionBase
 
-from ..module_utils.program import checksum_of
+from ..module_utils.checksum import remembered_checksum
 from ..module_utils.protocol import Json, OnProgress, WaitError, encode
 from .single_file import VERSION, platform_of
 
@@ -20,6 +20,11 @@ class ModuleFailed(Exception):
     def __init__(self, result: Json) -> None:
         super().__init__()
         self.result = result
+
+
+def _shared_file(purpose: str) -> Path:
+    """A private file that all forks of this run of Ansible share. Ansible removes it when the run ends."""
+    return Path(constants.DEFAULT_LOCAL_TMP, hashlib.sha256(purpose.encode()).hexdigest())
 
 
 class Host:
@@ -35,7 +40,8 @@ class Host:
         """Returns the reply."""
         given: Json = {"request": request, "version": VERSION, "single_file": None}
         if single_file:
-            given["single_file"] = {"checksum": checksum_of(single_file), "platform": platform_of(single_file)}
+            checksum = remembered_checksum(single_file, _shared_file(f"checksum of {single_file}"))
+            given["single_file"] = {"checksum": checksum, "platform": platform_of(single_file)}
         state = self._step("start", given)
         if single_file and state.get("needs_copy"):
             self._copy(single_file, given)
@@ -55,7 +61,7 @@ class Host:
         """Forks that share a host take turns, and only the first finds that the copy is missing."""
         action = self._action
         address = str(action._play_context.remote_addr or self._name)
-        with open(os.path.join(constants.DEFAULT_LOCAL_TMP, hashlib.sha256(address.encode()).hexdigest()), "w") as turn:
+        with open(_shared_file(f"turn at {address}"), "w") as turn:
             fcntl.flock(turn, fcntl.LOCK_EX)
             if not self._step("find", given).get("needs_copy"):
                 return
