@@ -13,10 +13,12 @@ import { peers } from './peers.js';
 import { pods } from './pods.js';
 import { ready } from './ready.js';
 import { scale, scaleOnNodeLts } from './scale.js';
+import { tasks } from './tasks.js';
 
 const PARTS = {
   peers,
   commands,
+  tasks,
   hosts,
   rollouts,
   secrets,
