@@ -102,7 +102,7 @@ async function reportFailure(error: unknown): Promise<void> {
   if (isUsage) (await import('./cli/report.js')).reportRefusal(args, withoutValue(messageOf(error)));
 }
 
-// Many things hang on one wait's or one connection's signal, and that is no leak.
+// Many listeners share one wait's or one connection's signal, so Node's warning of a leak would be wrong.
 setMaxListeners(0);
 process.on('uncaughtExceptionMonitor', withSourceLines);
 // There is no top-level await, which a single executable's CommonJS could not hold.

@@ -1,4 +1,4 @@
-// Sorts like waits by what is in their way, apart from the names, counts and times in which all hosts differ.
+// Groups similar waits by what is in their way. It ignores the names, counts and times that differ from host to host.
 import { isVariable } from '../checks/blocker.js';
 import type { CheckResult } from '../checks/result.js';
 import type { Blocker } from '../params/types.js';
@@ -7,15 +7,15 @@ import { join, oneLine } from '../util/text.js';
 
 const BLANK = '…';
 const MAX_CAUSES = 10;
-/** A word that takes more values than this among like waits is each host's own. */
+/** If a word has more values than this among similar waits, it is taken to be specific to each host. */
 const MAX_VALUES = 5;
-/** An age or a time of day, in which no host is the odd one. */
+/** An age or a time of day. A difference in one never sets a host apart. */
 const TIME = /^\W*(\d[\d.]*(ms|s|m|h))+\W*$|\d\d:\d\d:\d\d/;
 
 /** A blocker, or the words that stand for one. */
 export type Cause = Pick<Blocker, 'reason'> & Partial<Pick<Blocker, 'name' | 'message'>>;
 
-/** A text with its particular words blanked, and those words. */
+/** A text with its variable words blanked, and those words. */
 interface Pattern {
   text: string;
   values: string[];
@@ -30,7 +30,7 @@ export function causesOf({ state, parts, blockers, reason }: CheckResult): Cause
   return first.filter((blocker) => blocker === first.find((each) => each.reason === blocker.reason));
 }
 
-/** The page asks for every open wait's each second, and most blockers have not changed since. */
+/** The page asks for the cause of every open wait each second, and most blockers have not changed since. */
 const patterns = new WeakMap<Cause, Pattern>();
 
 function patternOf(cause: Cause): Pattern {
@@ -47,7 +47,7 @@ function patternOf(cause: Cause): Pattern {
   return pattern;
 }
 
-/** Whether a word says something of the fault: all have the same, or it sets a few apart from the many. */
+/** Whether to show a variable word: either all waits have the same value, or a few differ from the many. */
 function isWorthShowing(values: string[]): boolean {
   const distinct = new Set(values).size;
   return distinct === 1 || (distinct <= Math.min(MAX_VALUES, values.length / 2) && !TIME.test(values[0]!));

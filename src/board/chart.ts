@@ -1,9 +1,9 @@
-// The ended waits along time.
+// The chart of ended waits, on an axis of time.
 import { headingOf, groupKey } from './like-waits.js';
 import { toRow, type EndedWait } from './listed.js';
 import type { Bar, Chart } from './views.js';
 
-/** Like waits share a bar if they overlap, or if they are this brief and follow each other within `BRIEF_GAP_MS`. */
+/** Similar waits share a bar if they overlap, or if they are this brief and follow each other within `BRIEF_GAP_MS`. */
 const BRIEF_SECONDS = 1;
 const BRIEF_GAP_MS = 5000;
 /** A longer time without any wait is skipped, so that yesterday's install does not squeeze today's. */
@@ -11,7 +11,7 @@ const MAX_PAUSE_MS = 60_000;
 
 interface Step {
   waits: EndedWait[];
-  /** The one that it opens: a failure if it has any, and of those the slowest. */
+  /** The wait that a click on the bar opens: the slowest failure, or else the slowest pass. */
   worst: EndedWait;
   from: number;
   to: number;

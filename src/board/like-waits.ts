@@ -1,9 +1,9 @@
-// Which waits are one task's, asked for by each of its hosts.
+// Tells which waits are similar: those that one task has made, once for each of its hosts.
 import type { Label } from '../wait/label.js';
 import type { ListedWait } from './listed.js';
 import type { Heading } from './views.js';
 
-/** As `worker-7` or `db.example.com`, but not the number of a step. */
+/** Matches `worker-7` or `db.example.com`, but not the number of a step. */
 const LIKE_A_HOST = /[a-z].*\d|\w\.\w/i;
 
 /** The title without its last word, if that names a host. */
@@ -18,7 +18,7 @@ function taskOf({ check, title = '', subject }: Label): string {
 export const groupKey = ({ request: { label } }: ListedWait): string =>
   `${label.check} ${label.sharedSubject} ${taskOf(label)}`;
 
-/** What like waits have in common. */
+/** What similar waits have in common. */
 export function headingOf(waits: ListedWait[]): Heading {
   const labels = waits.map(({ request }) => request.label);
   const first = labels[0]!;

@@ -15,7 +15,7 @@ import { causesOf, type Cause } from './causes.js';
 import type { Listing, PartListing, Row } from './views.js';
 
 const MAX_BLOCKERS = 100;
-/** A wait that was held for less than this passed without trouble. */
+/** A wait that was held for less than this is shown as a plain pass. */
 const HELD_SECONDS = 1;
 const HIDDEN = 'its messages may quote objects, and need a trusted caller';
 
@@ -24,7 +24,7 @@ type Details = Pick<Listing, 'blockers' | 'blocked' | 'parts' | 'timeline' | 'he
 
 export type OpenWait = Pick<Running, 'id' | 'request' | 'startedAt' | 'progress'>;
 
-/** It refers to nothing that the wait watched. */
+/** It keeps none of the objects that the wait watched. */
 export interface EndedWait {
   id: number;
   request: Pick<Request, 'label' | 'clock' | 'confidential'>;
@@ -111,7 +111,7 @@ export function toEnded(wait: OpenWait, { reply, publicMsg, result }: Answer): E
   const { id, startedAt } = wait;
   const { label, clock, confidential } = wait.request;
   const { outcome, elapsed, passed, total, msg, blockers, held_by } = reply;
-  // A wait that ended unseen, as when its caller hung up, keeps what was last in its way.
+  // A wait that ended with no result, as when its caller hung up, keeps its last blockers.
   const endedUnseen = outcome === 'unknown' && blockers.length === 0;
   const details = { ...detailsOf(wait, endedUnseen ? wait.progress.result : result), held_by };
   const state = { outcome, elapsed, passed, total, last_seen: lastCount(result) };

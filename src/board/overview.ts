@@ -9,7 +9,7 @@ import type { CauseGroup, Group, Section } from './views.js';
 const MAX_GROUPS = 50;
 const MAX_CAUSES = 10;
 const MAX_ROWS_OF_A_CAUSE = 10;
-/** Past this many rows in a section, each further cause gets one. */
+/** Once a section has this many rows, each further cause shows only one wait. */
 const MAX_ROWS = 100;
 /** How many are added to a list each time that the viewer asks for more of it. */
 const MORE = 50;
@@ -40,7 +40,7 @@ export function toSection(name: string, count: number, matching: ListedWait[], v
     const key = keyOf(name + likeness);
     const all = [...byCause(members, (wait) => causesShown(wait, trusted))];
     all.sort(([, some], [, others]) => some.length - others.length);
-    // With too many causes to show, the commonest one still gets its place after the rarest.
+    // The rarest causes come first. If some must be left out, the commonest is still shown, at the end.
     const limit = limitOf(key, MAX_CAUSES, viewer);
     if (all.length > limit) all.splice(limit - 1, all.length - limit);
     const causes = all.map(([cause, waits]) => toCauseGroup(keyOf(key + cause), cause, waits));

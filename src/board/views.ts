@@ -24,9 +24,9 @@ export interface Row extends Standing {
   limit: number;
   started: string;
   ended?: string;
-  /** Of an ended wait. A listing has an open one's too. */
+  /** A row has this only once the wait has ended. A Listing has it for an open wait too. */
   held_by: Holdup[];
-  /** The count from when its source was last seen, if it is out of sight. Its blockers are from then too. */
+  /** During an outage: the count from before it. The blockers are from that time too. */
   last_seen?: { passed: number; total: number };
 }
 
@@ -71,7 +71,7 @@ export interface Section {
   groups: Group[];
 }
 
-/** One ended wait, or like ones that ran together. `at` is its place on the chart's axis, in seconds. */
+/** One ended wait, or similar ones that overlapped. `at` is its place on the chart's axis, in seconds. */
 export interface Bar extends Heading {
   at: number;
   seconds: number;

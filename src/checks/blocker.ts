@@ -7,8 +7,8 @@ import { hintFor } from './set/hints.js';
 const MAX_REASON_LENGTH = 200;
 
 /**
- * Whether a word may differ between two messages that have one cause. That is a word with a digit in it, or one that
- * ends in the five random letters of a pod's name. Other programs give only text, so theirs can be compared no other way.
+ * Whether a word may differ between two messages about one cause: it has a digit, or ends in the five random letters of
+ * a pod's name. Other programs give only text, so their messages are compared without these words.
  */
 export const isVariable = (word: string): boolean => /\d|-[bcdfghjklmnpqrstvwxz]{5}\b/.test(word);
 

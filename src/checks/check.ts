@@ -39,7 +39,7 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   prepare?(this: void, resource: Resource): Promise<void>;
   /** The optional queries that `evaluate` is going to make, so that they are read together with the objects. */
   readAhead?(resource: Resource, namespace?: string): Query[];
-  /** Names of which the caller has asked for none after all, once the kind is known. */
+  /** Whether the caller has asked to ignore the object of this name. It is known only once the kind is. */
   ignores?(this: void, name: string): boolean;
   /** The named objects that may have finished and been cleaned up before the wait, and how to tell. */
   gone?: { names: string[]; evaluate(ref: Matched, related: Related): ObjectResult };
@@ -51,17 +51,17 @@ export interface ObjectCheck<O extends KubeObject = KubeObject> {
   restarts?: Restarts<O>;
   /** How a wait for an empty set was asked for. */
   absence?: { forDelete: boolean; missingKindOk: boolean };
-  /** A pass says that some related objects are gone, which proves nothing on what may be another cluster. */
+  /** A pass says that related objects are gone. That proves nothing if the context may now be another cluster. */
   restsOnAbsence?: boolean;
   /** Whether this Job or run-once pod, which was seen to finish, keeps its result when it is cleaned up. */
   keepsFinished?(object: O): boolean;
 }
 
-/** Several sets that must all hold. Their objects are counted together, before `noun`. */
+/** Several sets of objects, as `ready` has. They are counted together, and `noun` follows that count. */
 export interface CombinedCheck {
   noun: string;
   sets: ObjectCheck[];
-  /** The count that the sets share, if they do. */
+  /** One count for all the sets. Without it, each set must meet its own. */
   need?: Need;
   /** Adds what can be said only of the whole. */
   finish(this: void, result: CheckResult): CheckResult;

@@ -28,7 +28,7 @@ function upgradeConditions(object: ClusterVersion): Condition[] {
   });
 }
 
-/** A move to multi-arch keeps the version. Older releases tell their architecture only when they have been loaded. */
+/** A move to multi-arch keeps the version. Older releases name their architecture only in ReleaseAccepted. */
 function awaitsMultiArch(object: ClusterVersion): boolean {
   const { spec, status } = object;
   if (spec?.desiredUpdate?.architecture !== 'Multi' || status?.desired?.architecture === 'Multi') return false;

@@ -45,7 +45,7 @@ function kubeletError({ file, name, namespace }: StaticPodFile, journal: string)
   return pullError(error.replace(/\\+"/g, '"').replace(WRAPPING, ''));
 }
 
-/** Gives each manifest's result, with the log that tells why it blocks. */
+/** Asks the runtime once, and returns a function that gives each static pod's result, with its log if it blocks. */
 async function readPods(
   manifests: StaticPodFile[],
   kubelet: Unit | undefined,

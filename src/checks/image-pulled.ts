@@ -18,7 +18,7 @@ const MAX_LISTED_NAMES = 5;
 
 type ListedImages = NonNullable<NonNullable<Node['status']>['images']>;
 
-/** The images that a node's containers run from. Pods only add to the node's own list, so they may be out of sight. */
+/** The images of the containers that run on a node. They only add to its own list, so RBAC may hide them. */
 function runningImages(node: string, related: Related): { names: string[]; refusal?: string } {
   const pods = attempt(() => optional(related).objects<Pod>(livePodsOn(node)));
   if (pods instanceof UnavailableError) return { names: [], refusal: pods.refused ? pods.message : undefined };
@@ -29,7 +29,7 @@ function runningImages(node: string, related: Related): { names: string[]; refus
 /** Why the node may have this image although its status does not list it. */
 function whyUnlisted(image: ImageRef, listed: ListedImages): string | undefined {
   if (listed.length >= MAX_LISTED_IMAGES) return `its status lists only its ${listed.length} largest images`;
-  // Any image might have the wanted name as its sixth, but only one with a like name is likely to.
+  // The wanted name could be the sixth of any image, but that is likely only if the image has a similar name.
   const full = listed.map(({ names }) => names ?? []).filter((names) => names.length >= MAX_LISTED_NAMES);
   const like = full.flat().find((name) => hasSameLastName(image, name));
   return like && `its status lists only ${MAX_LISTED_NAMES} names of the image ${like}`;

@@ -13,7 +13,7 @@ import { NO_STATUS } from './stale/basis.js';
 
 const SYNC = { daemonSet: 'openshift-node/sync', writes: 'node.openshift.io/md5sum' };
 
-/** The DaemonSet that writes an annotation. The default, OpenShift's sync, has nothing to do with any but its own. */
+/** The DaemonSet that writes an annotation. The default is OpenShift's sync, which writes only its own. */
 const agentFor = (key: string, { daemonset }: NodeAnnotationsParams): string | undefined =>
   daemonset === SYNC.daemonSet && key !== SYNC.writes ? undefined : daemonset;
 

@@ -13,7 +13,7 @@ import { NO_STATUS } from './stale/basis.js';
 
 const PODS_NAMED = 5;
 
-/** As with `kubectl drain --ignore-daemonsets`, the others stay on a drained node. */
+/** As with `kubectl drain --ignore-daemonsets`, ended pods, mirror pods and a DaemonSet's pods may stay. */
 const mustLeave = (pod: Pod): boolean => !hasEnded(pod) && !isMirror(pod) && controllerOf(pod)?.kind !== 'DaemonSet';
 
 /** The workloads that replace these pods once they are evicted. A Job can't say when it has. */

@@ -13,7 +13,7 @@ import { binding, expectedNodes } from './set/choice.js';
 import { ifInUse, Marks } from './set/marks.js';
 import { READY_CONDITION } from './stale/basis.js';
 
-/** A kubelet renews its Lease before it has posted a changed status, so a renewal counts only after this. */
+/** A kubelet may renew its Lease before it posts a new status. So a renewal counts only if it is this much later. */
 const LEASE_MARGIN_MS = 20_000;
 
 /** A wanted version may stop after any component: 1.34 matches v1.34.1+k3s1, and 1.3 does not. */

@@ -8,7 +8,7 @@ import { evaluateSchedulable, meansUnfit } from './objects/schedulable.js';
 import { evaluateNodeReady } from './objects/node.js';
 import { READY_CONDITION } from './stale/basis.js';
 
-/** A taint that keeps a node for some pods, as the control plane's does, will not go by itself. */
+/** Suggests `tolerate` for taints that reserve a node, such as the control plane's. Those never go by themselves. */
 function suggestTolerate({ spec }: Node): string | undefined {
   const keys = (spec?.taints ?? []).filter(({ effect }) => effect !== 'PreferNoSchedule').map(({ key }) => key);
   if (keys.some(meansUnfit)) return undefined;

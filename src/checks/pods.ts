@@ -34,7 +34,7 @@ export function evaluatePod(
 ): ObjectResult | undefined {
   const phase = pod.status?.phase;
   if (hasEnded(pod) && state !== 'succeeded') {
-    // Its successor is awaited; leaving it out would let the others pass without it.
+    // A pod of the same name will replace it. If it were left out, the others could pass before that.
     if (keepsItsName(pod)) return whyNotReady(pod);
     return isNamed ? { ...whyNotReady(pod), state: 'failed' } : leaveOut(pod);
   }

@@ -15,9 +15,9 @@ export interface Reader {
 /** A check's reader. What it gives is as fresh as the check's own objects, so an answer may rest on it. */
 export interface Related extends Reader {
   objects<T extends KubeObject>(query: Query): T[];
-  /** Whether reads this far apart have both found the state that `id` names. If not, the wait reads again then. */
+  /** Whether two reads this far apart have both found the state that `id` names. If not, the wait reads again later. */
   hasLasted(id: string, ms: number): boolean;
-  /** Whether a read has found the API server's clock at this time or later. If not, the wait reads again then. */
+  /** Whether a read has found the API server's clock at this time or later. If not, the wait reads again later. */
   isServerPast(time: number): boolean;
   /** A node's Lease as of the last read, for a check that has `readsLeases`. */
   leaseOf(node: string): Lease | undefined;
@@ -56,7 +56,7 @@ export function ifPermitted(reader: Reader, query: Query): KubeObject[] | undefi
   return unlessForbidden(reader as Related, (each) => each.objects(query));
 }
 
-/** As `map`, where each item may read something. Stopping at the first that is unread would read them one by one. */
+/** As `map`, but it goes on past an item whose objects are not read yet, so that all the reads start together. */
 export function mapReading<T, R>(items: T[], read: (item: T) => R): R[] {
   const results = items.map((item) => attempt(() => read(item)));
   const unseen = results.find((result) => result instanceof UnavailableError);

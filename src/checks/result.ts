@@ -18,9 +18,9 @@ export interface ContainerRun {
   id: string;
   pod: Pod;
   container: string;
-  /** The kubelet has moved on from that run, as it has in a crash loop. */
+  /** The kubelet has started or planned another run since, so the log must be asked for as `previous`. */
   previous: boolean;
-  /** While the container runs: whether this is that run, whose log may still grow, or the one before. */
+  /** Set while the container runs: whether this is the present run, whose log may still grow, or the one before. */
   run?: 'present' | 'previous';
   /** The end of its log, if the kubelet has put that in the pod's status. */
   logInStatus?: string;
@@ -45,7 +45,7 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   /** An entry of `rules` with which the object might pass. */
   suggestion?: Record<string, string>;
 
-  // The rest tell `stuck_for` and the causes where to look next.
+  // The other fields tell `stuck_for` and the causes where to look next.
   /** The node of `on_nodes` that has no pod of the workload, or whose pod is the one in the way. */
   node?: string;
   /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */

@@ -9,7 +9,7 @@ import { PASS, pending, type Finding, type ObjectResult } from './result.js';
 import { GONE_SINCE_MARK, Marks, restartParams, type Instance } from './set/marks.js';
 import { resultOf } from './set/tally.js';
 
-/** systemctl takes a number for a job, and shows nothing of a template or of a glob's leftover `!` or `]`. */
+/** Names that systemctl would not take for a unit: a number, a template, or a glob's leftover `!` or `]`. */
 const NOT_A_UNIT = /^\d+$|^[^*?[]*(@(\.[a-z]+)?$|[!\]])/;
 
 /** The types of job that leave a unit in each state. */
@@ -55,7 +55,7 @@ function evaluateJob(unit: Unit, wanted: SystemdUnitParams['state']): ObjectResu
   return pending('JobQueued', `${describeState(unit)}, but a ${unit.job} job is queued`);
 }
 
-/** A unit in a restart loop is active whenever it runs. The rule is that for containers. */
+/** A unit in a restart loop is active whenever it runs. So its run must last a while, as a container's must. */
 function briefRun({ properties, run, lastRunMs = NaN }: KnownUnit): ObjectResult | undefined {
   const restarts = Number(properties.NRestarts ?? 0);
   const neededMs = provingMs(restarts, lastRunMs);

@@ -12,7 +12,7 @@ export function tcp({ host: hosts, port, state, contains }: TcpParams): PollChec
   const evaluate = (answer: TcpAnswer): ObjectResult => {
     if (state === 'closed') {
       if (!('error' in answer)) return pending('PortOpen', 'it still accepts connections');
-      // Silence may be a firewall, and an unknown name a typo.
+      // No answer may be a firewall, and an unknown name may be a typo. So neither shows that the port is closed.
       return answer.refused ? PASS : unknown('Unreachable', answer.error);
     }
     if ('error' in answer) return pending(answer.refused ? 'ConnectionRefused' : 'ConnectionFailed', answer.error);

@@ -24,7 +24,7 @@ export interface Evaluator {
   readonly rereadAt: number;
   /** Changes have arrived that do not show in the result yet. */
   readonly isBusy: boolean;
-  /** False once it remembers objects that are gone. Only the waits that saw them may count them. */
+  /** False once it remembers a Job that is gone. A new wait never saw that Job, so it must not count it. */
   readonly isShareable: boolean;
 }
 

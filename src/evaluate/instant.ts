@@ -23,7 +23,7 @@ export function isOfOneInstant(evaluator: Evaluator): boolean {
   return latest === undefined ? selections.length <= 1 : selections.every((selection) => selection.isKnownAt(latest));
 }
 
-/** Reads the selections that are behind the latest change. That spares the list of pods when a pod made that change. */
+/** Reads only the selections that are not known up to the latest change. So a pod's change costs no list of pods. */
 export async function confirmInstant(evaluator: Evaluator): Promise<void> {
   const selections = evaluator.selections();
   const latest = latestChange(selections);
@@ -31,8 +31,8 @@ export async function confirmInstant(evaluator: Evaluator): Promise<void> {
 
   const behind = new Set(selections.filter((selection) => !selection.isKnownAt(latest)));
   await evaluator.refresh(behind);
-  // Kinds that share an etcd share one count of versions, so a new list is past `latest`. If it is not, versions say
-  // nothing here, and the others must be read as well.
+  // resourceVersions rise across all kinds in one etcd, so a new list is normally past `latest`. If it is not, the
+  // kinds are in separate stores, and the other selections must be read again too.
   if ([...behind].every((selection) => selection.isKnownAt(latest))) return;
   await evaluator.refresh(new Set(selections.filter((selection) => !behind.has(selection))));
 }

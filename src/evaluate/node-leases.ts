@@ -6,8 +6,8 @@ import { coalesce } from '../util/async.js';
 import { UnavailableError } from '../util/errors.js';
 
 /**
- * Each read is to be one list. A GET that finds nothing is followed by a list, which the field selector rules out. A
- * list of a watchable kind is first compared with the one before, which for Leases nearly always differs.
+ * These settings make each read a single list. The field selector rules out a GET, which needs a second request if it
+ * finds nothing. And `watchable: false` skips the list of versions, which for Leases would nearly always differ.
  */
 const IN_ONE_REQUEST = {
   kind: { ...KINDS.lease, watchable: false },
@@ -17,7 +17,7 @@ const IN_ONE_REQUEST = {
 
 /** The Leases of a check's nodes. They are read beside the nodes and never watched, since each changes every 10 s. */
 export class NodeLeases {
-  /** Reads them again. Without the right to, or on a server that has no Leases, there are none. */
+  /** Reads them again. If RBAC hides them, or the server has no Leases, it finds none. */
   readonly refresh = coalesce(() => this.read());
   private leases?: Map<string, KubeObject>;
   private reading?: Selection;

@@ -91,7 +91,7 @@ export class ObjectEvaluator implements Evaluator {
   }
 
   whyStale(): UnavailableError | undefined {
-    // Where all sets must hold, one that is known not to settles the result.
+    // If all sets must hold, then one set that is current and does not hold is enough for a timeout.
     const mustAllHold = !('sets' in this.check && this.check.need?.mode === 'min_passing');
     if (mustAllHold && this.pendingSets().some((set) => !set.whyStale())) return undefined;
     return this.sets.map((set) => set.whyStale()).find(Boolean);

@@ -11,7 +11,7 @@ import type { Evaluator, Listener } from './evaluator.js';
 const describe = (seen: CheckResult | Error): string =>
   seen instanceof Error ? seen.message : summarize(seen, { withLog: true });
 
-/** Each observation is judged afresh, so a thing that passed in the one before is given back its time from then. */
+/** Each poll makes a new result. Whatever passed in the last one too keeps the time since which it has passed. */
 function keepTimes(earlier: CheckResult, later: CheckResult): void {
   const before = earlier.details?.().matched;
   for (const match of later.details?.().matched ?? []) {
@@ -61,7 +61,7 @@ export class PollEvaluator implements Evaluator {
     return [];
   }
 
-  /** Each observation has a time limit of its own, and the check says what silence means. */
+  /** A poll has its own time limit, and the check decides what no answer means. So its result is never stale. */
   whyStale(): undefined {
     return undefined;
   }

@@ -6,7 +6,7 @@ import { MAX_NARROW } from '../kube/watch/informers.js';
 import { NOT_READ_YET } from '../util/errors.js';
 import { backgroundTurn, schedule } from '../util/slices.js';
 
-/** Starting more reads than this fills a turn, so the checks of one `all` do it one after another. */
+/** Starting more reads than this takes a whole turn of the event loop, so each check waits for a turn of its own. */
 const MANY = 200;
 
 interface OpenQuery {
@@ -15,7 +15,7 @@ interface OpenQuery {
   selection: Selection;
   /** The keys of the objects whose evaluation asked for it. */
   askers: Set<string>;
-  /** Each ends the wait for one read that is under way. */
+  /** One function for each read under way. Calling it stops waiting for that read. */
   reads: Set<() => void>;
 }
 
@@ -28,7 +28,7 @@ export class RelatedSelections {
   private readonly askedBy = new Map<string, Set<OpenQuery>>();
   private readonly unused = new Set<OpenQuery>();
   private readonly failing = new Set<OpenQuery>();
-  /** Those that have been asked for since `settle` was last called. */
+  /** The queries that have been opened since `settle` was last called. */
   private readonly unread: OpenQuery[] = [];
   private readonly firstReads = new Set<Promise<unknown>>();
   private isWatching = false;
@@ -39,7 +39,7 @@ export class RelatedSelections {
     private readonly onUpdate: (askers: Set<string>, missed: boolean) => void,
   ) {}
 
-  /** Why objects that the check can't do without are out of sight, if they are. */
+  /** The error of a query that is not optional, if one is failing. */
   get error(): Error | undefined {
     for (const { query, selection } of this.failing) if (!query.optional) return selection.error;
     return undefined;
@@ -62,7 +62,7 @@ export class RelatedSelections {
     return [...objects.values()] as T[];
   }
 
-  /** Starts reads that no object has asked for yet. Unless one has by the next `settle`, they are dropped. */
+  /** Starts reads that no object has asked for yet. The next `settle` drops those that still nobody has asked for. */
   readAhead(queries: Query[]): void {
     const unopened = queries.filter((query) => !this.entries.has(JSON.stringify(query)));
     if (unopened.length === 0) return;
@@ -80,7 +80,7 @@ export class RelatedSelections {
     this.askedBy.delete(asker);
   }
 
-  /** Closes what is no longer asked for, and starts reading what is new. Only now is it known how many those are. */
+  /** Closes the queries that nobody asks any more, and starts the new ones. Many new ones share a wide informer. */
   settle(): void {
     for (const entry of this.unused) this.drop(entry);
     const placeOf = ({ query }: OpenQuery): string => JSON.stringify([query.kind, query.namespace]);
@@ -98,7 +98,7 @@ export class RelatedSelections {
     }
   }
 
-  /** Those that results rest on. No result rests on an optional one that can't be read. */
+  /** The selections that results depend on. That leaves out optional ones that can't be read. */
   selections(): Selection[] {
     const inUse = [...this.entries.values()].filter(({ query, selection }) => !(query.optional && selection.error));
     return inUse.map(({ selection }) => selection);
@@ -136,7 +136,7 @@ export class RelatedSelections {
     return entry;
   }
 
-  /** A read that is no longer needed, however slow, holds nothing up. */
+  /** Reads one query. If the query is dropped meanwhile, this resolves at once. */
   private async read(entry: OpenQuery): Promise<void> {
     const { query, selection, reads, askers } = entry;
     try {
@@ -151,7 +151,8 @@ export class RelatedSelections {
       if (selection.isClosed) return;
       if (!query.optional) throw error;
       if (selection.error) return;
-      // Its watch goes on, but no read confirms it. So its askers get a new one, which shows the error if that lasts.
+      // The read failed although the watch still works. Its askers get a new selection, which shows the error if it
+      // lasts.
       this.drop(entry);
       this.onUpdate(askers, true);
     }

@@ -25,7 +25,7 @@ const RECENT_MS = 5000;
 const NOTHING_RECENT = new UnavailableError('the API server did not answer the last read in time');
 const OVERLOADED = new UnavailableError('untild could not evaluate the latest changes in time', 'Overloaded');
 
-/** Changes that are evaluated together, and then shown in one step. So a result is always of a state that existed. */
+/** Changes that are evaluated together, and enter the Tally in one step. So a result is of a state that existed. */
 interface Batch {
   /** Each changed key with its latest object, or with undefined if it is gone. */
   objects: Map<string, KubeObject | undefined>;
@@ -149,7 +149,7 @@ export class SetEvaluator {
 
   /** Evaluates again the objects that were waiting for a time, or whose Lease has only now been read. */
   private async afterRead(began: number): Promise<void> {
-    // A long read shows things as they were when it began.
+    // The server's time came with the end of the read, but the objects may be as old as its start.
     const serverTime = this.selection.serverTime - Math.floor((now() - began) / 1000) * 1000;
     if (began > this.lastRead.began) this.lastRead = { began, serverTime };
     const withLease = this.leases?.takeFound().map((node) => `/${node}`) ?? [];
@@ -164,7 +164,7 @@ export class SetEvaluator {
     for (const change of changes) {
       if (this.staysFinished(change)) continue;
       this.finished?.delete(change.key);
-      // A backlog keeps only an object's latest state, so the one before it goes unseen.
+      // A batch keeps only an object's latest state, so the earlier state is never evaluated.
       if (batch.objects.has(change.key)) batch.missed = true;
       batch.objects.set(change.key, change.after);
     }
@@ -188,13 +188,13 @@ export class SetEvaluator {
     return this.next;
   }
 
-  /** Whether a change is only the clean-up of something that was seen to finish, which then keeps its result. */
+  /** Whether a change only cleans up a Job or a pod that was seen to finish. That object then keeps its result. */
   private staysFinished({ key, before, after }: Change): boolean {
     const { need } = this.set.choice;
     const seen = this.finished?.get(key) ?? before;
     if (!seen || seen.metadata.deletionTimestamp || !hasFinished(seen)) return false;
     const isCleanedUp = !after || (after.metadata.uid === seen.metadata.uid && after.metadata.deletionTimestamp);
-    // Where there are too many, the wait is for that very clean-up.
+    // If there are more objects than `exact_count` allows, the clean-up is what the caller is waiting for.
     const isTooMany = need.mode === 'exact_count' && (need.count === 0 || this.set.size > need.count);
     if (!isCleanedUp || isTooMany || this.selection.origin.mayHaveChanged) return false;
     if (!this.set.check.keepsFinished?.(seen)) return false;

@@ -18,7 +18,7 @@ const FOLLOWED = 10;
 const START_MS = 1000;
 /** Changes that come together, as a pod's status and its events do, make one new line. */
 const SETTLE_MS = 250;
-/** An explanation may go over thousands of pods. If it is slow, the next is put off for 50 times as long as it took. */
+/** An explanation may go over thousands of pods. After a slow one, the next waits 50 times as long as that took. */
 const PAUSE_FACTOR = 50;
 const SLOW_MS = 2;
 
@@ -29,7 +29,7 @@ interface Followed {
   lookup: LiveLookup;
   explained: Blocker[];
   pausedUntil: number;
-  /** How a Job stood when it last had a container's log to show. */
+  /** For a Job: its last blocker that had a container's log. */
   lastWithLog?: Blocker;
 }
 
@@ -104,7 +104,7 @@ export class LiveCauses {
     for (const { lookup } of this.followed) lookup.close();
   }
 
-  /** Has the causes looked at again, for a look-up whose objects have changed. */
+  /** Looks at the causes again after a pause, so that changes which come together are handled together. */
   wakeIn(ms = SETTLE_MS): void {
     if (this.phase !== 'closed') this.timer ??= setTimeout(() => scheduleInBackground(() => this.wake()), ms);
   }

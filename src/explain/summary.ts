@@ -3,7 +3,7 @@ import { nameOf } from '../util/blocker-text.js';
 import { join, oneLine, startOf } from '../util/text.js';
 import { errorLine } from './lookup/logs.js';
 
-/** Ansible shows this much of a reason phrase, and `msg` is one. */
+/** `msg` is also the HTTP reason phrase, and Ansible shows this much of one. */
 const MAX_LENGTH = 400;
 const LOG_LINE_LENGTH = 150;
 /** The part of the room that a log line may take from the cause. */
@@ -16,13 +16,13 @@ const MIN_LENGTH = 40;
 export interface SummaryOptions {
   /** Follows the count, as in " after 5s". */
   after?: string;
-  /** Quote the telling line of the container's log. Only for those who may read it. */
+  /** Quote the error in the container's log. Only for those who may read it. */
   withLog?: boolean;
   /** Advice for when the first blocker has none. */
   hint?: string;
 }
 
-/** How much a line tells. Each step gives up what a reader misses least. */
+/** The levels of detail. A line that is too long is made again at the next level. */
 const FULL = 0;
 const ROOT_CAUSE_ONLY = 1;
 const NAMES_ONLY = 2;
@@ -90,7 +90,7 @@ function describe(blocker: Blocker, { mixedKinds }: CheckResult, detail: number)
   return join(': ', join(' ', mixedKinds && blocker.kind, nameOf(blocker)), blocker.reason, message);
 }
 
-/** The line of the container's log that tells most, in at most `room` characters. */
+/** Quotes the error in the container's log, in at most `room` characters. */
 function lastWords({ log = [], log_run: run }: Blocker, room: number): string {
   const error = errorLine(log);
   const label = `; ${error === log.at(-1) ? 'last log line' : 'log line'}${run === 'previous' ? ' of its previous run' : ''}: `;
@@ -102,7 +102,7 @@ function line(result: CheckResult, { after = '', withLog, hint: general }: Summa
   const { words, inner, others } = descend(result, detail);
   const [first] = inner.blockers;
   const count = result.headline + after;
-  // A check's own cause is a clause, and the name of a check or its count leads up to the blocker.
+  // A semicolon follows the check's own words, and a colon follows the name or the count of a part.
   const cause = join(ownWords(inner) ? '; ' : ': ', words, first && describe(first, inner, detail));
   const rest = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
   const also = rest && ` (also ${rest})`;

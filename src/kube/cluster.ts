@@ -10,7 +10,7 @@ import { Informers } from './watch/informers.js';
 import type { Transport } from './connection/transport.js';
 
 const KUBECONFIG_POLL_MS = 500;
-/** A server that failed is asked again once no wait has asked it for this long, so that its return is noticed. */
+/** If no wait has asked a failed server for this long, untild asks it, so that its return is noticed. */
 const RECHECK_MS = 2500;
 
 /** Everything that is known of one server under one set of credentials. It is dropped whole when either changes. */
@@ -178,7 +178,7 @@ export class Clusters {
     return [current.status(), ...earlier.filter(({ watches }) => watches > 0)];
   }
 
-  /** Runs while no wait makes a request. A context that is no longer the current one is left in peace. */
+  /** Runs on a timer, since idle waits make no requests. It does not ask the server of an earlier current context. */
   private checkUp(): void {
     for (const cluster of this.clusters) cluster.checkUp(this.allowed !== undefined || cluster === this.latest);
   }

@@ -11,7 +11,7 @@ export interface Query<Kind = Resource | KindName> extends Filter {
   metadataOnly?: boolean;
   /** The check can hold without these objects, so a refusal to show them does not end the wait. */
   optional?: boolean;
-  /** If the first read finds none, it only has to be as new as the check's own objects, and not of the same instant. */
+  /** Most such queries find nothing. An empty first read then needs no further read to confirm it. */
   isUsuallyEmpty?: boolean;
   /** Read every group that has a kind of this name. Only that can show that there are no such objects. */
   everyGroup?: boolean;

@@ -6,7 +6,7 @@ import { NOT_READ_YET } from '../util/errors.js';
 import { span } from '../util/text.js';
 import { podErrors } from './errors.js';
 
-/** A crash loop that comes back within this time never ended. Neither did a pull that failed once more. */
+/** If the same error returns within this time, its clock keeps running. A crash loop has such pauses. */
 const BRIEF_MS = 60_000;
 
 /** An error that shows now, and the member of the set that it holds up. */
@@ -30,7 +30,7 @@ export class StuckClock {
   private readonly members = new Map<string, { member: Finding; errors: Map<string, Timed> }>();
   private readonly unseen = new Map<string, string>();
 
-  /** What can't be read, if that may hide an error. */
+  /** Why some objects can't be read, if that may hide an error. */
   get blindSpot(): string | undefined {
     const [first] = this.unseen.values();
     return first;
@@ -60,7 +60,7 @@ export class StuckClock {
     return didMatter || errors.size > 0 || this.unseen.has(key);
   }
 
-  /** The error that has lasted longest for a wait that has been looking from this time on. */
+  /** The error that has lasted longest, counting only the time since `lookingFrom`. */
   oldest(lookingFrom: number): Stuck | undefined {
     let oldest: (Stuck & { id: string }) | undefined;
     for (const { member, errors } of this.members.values()) {
@@ -71,7 +71,7 @@ export class StuckClock {
       }
     }
     if (oldest?.member.object?.kind !== 'Service') return oldest;
-    // One pod may hold up both a workload and its Service, and which of them sees it first is chance.
+    // One pod may hold up both a workload and its Service. Either may notice first, so the workload is always named.
     const workload = [...this.members.values()].find(
       ({ member, errors }) => member.object?.kind !== 'Service' && errors.has(oldest.id),
     );

@@ -21,7 +21,7 @@ import { KINDS } from '../query/kinds.js';
 import { UnavailableError } from '../util/errors.js';
 
 export interface PodError {
-  /** The same for as long as it is the same trouble, whichever reasons the pod's status goes through. */
+  /** Stays the same while the error does, whichever reasons the pod's status goes through. */
   id: string;
   /** Which state it is, as in "crash loop". */
   words: string;
@@ -39,7 +39,7 @@ const MISSING_CONFIG = /(configmap|secrets?) "[^"]+" not found|references non-ex
 const NODE_IS_COMING = ['TriggeredScaleUp', 'Nominated'];
 const NO_NODE_IS_COMING = ['NotTriggerScaleUp'];
 
-/** The status keeps the last error while the next pull is under way, however well that is going. */
+/** Whether a new pull is under way. The status shows the last pull's error until the new one has ended. */
 function isBeingPulled(pod: Pod, { name, state }: ContainerStatus, reader: Reader): boolean {
   if (NEVER_PULLED.includes(state?.waiting?.reason ?? '')) return false;
   const own = eventsOf(pod, reader).filter(
@@ -48,7 +48,7 @@ function isBeingPulled(pod: Pod, { name, state }: ContainerStatus, reader: Reade
   return currentPodEvent(pod, own)?.reason === 'Pulling';
 }
 
-/** A volume's trouble shows only in events. The status says ContainerCreating, as for a pod that is merely slow. */
+/** A missing volume shows only in events. The status says ContainerCreating, as for a pod that is merely slow. */
 function lacksVolume(pod: Pod, reader: Reader): boolean {
   const mountsConfig = pod.spec?.volumes?.some(({ configMap, secret, projected }) => configMap ?? secret ?? projected);
   const notSetUp = containersOf(pod).every(({ state, containerID }) => state?.waiting && !containerID);
@@ -63,7 +63,7 @@ function isNodeComing(pod: Pod, reader: Reader): boolean {
   return NODE_IS_COMING.includes(latest?.reason ?? '');
 }
 
-/** It is no error while room is being made for the pod: by pods that leave for it, by its Job, or by a new node. */
+/** A pod is not stuck while room is being made for it: by preemption, by its Job's other pods, or by a new node. */
 function unschedulable(pod: Pod, reader: Reader): PodError[] {
   if (pod.status?.nominatedNodeName) return [];
   const { namespace, uid } = pod.metadata;
@@ -92,7 +92,7 @@ function errorsOfPod(pod: Pod, reader: Reader): PodError[] {
   return errors.length === 0 && lacksVolume(pod, reader) ? [toError('missing ConfigMap or Secret')] : errors;
 }
 
-/** Whether a workload has fewer pods than it wants. A Job with any pod at work is getting on. */
+/** Whether a workload has fewer pods than it wants. A Job lacks none while any of its pods is active. */
 function lacksPods({ kind, spec, status = {} }: Workload): boolean {
   if (kind === 'Job') return !status.active && !spec?.suspend;
   if (kind === 'DaemonSet') return (status.currentNumberScheduled ?? 0) < (status.desiredNumberScheduled ?? 0);
@@ -101,7 +101,7 @@ function lacksPods({ kind, spec, status = {} }: Workload): boolean {
 }
 
 function isRefused(workload: Workload, reader: Reader): boolean {
-  // These controllers say it only in events. The others keep a condition, which they remove once it is over.
+  // These controllers report a refusal only in events. The others keep a condition for as long as it lasts.
   if (['Job', 'DaemonSet', 'StatefulSet'].includes(workload.kind)) {
     return eventsOf(workload, reader)[0]?.reason === 'FailedCreate';
   }
@@ -118,8 +118,8 @@ function refusal(workload: Workload, reader: Reader): PodError[] {
 }
 
 /**
- * The errors of the pods that a pending object is waiting for. Slow progress is no error. `reader` may throw, and then
- * `onUnseen` is told, and only that pod is passed over.
+ * The errors of the pods that a pending object is waiting for. Slow progress is no error. If something about a pod
+ * can't be read, `onUnseen` is told, and only that pod is skipped.
  */
 export function podErrors(
   object: KubeObject,
@@ -146,7 +146,7 @@ export function podErrors(
   const type = `${object.apiVersion} ${object.kind}`;
   if (type === 'v1 Pod') return errorsOf(object as Pod);
   if (type === 'v1 Service') {
-    // One pod is enough for a Service, so no error is in its way while it has a pod without one.
+    // A Service needs only one pod, so it is stuck only if all of its pods have errors.
     const ofEach = ifSeen(() => podsOfService(object as Service, reader) ?? []).map(errorsOf);
     return ofEach.every((errors) => errors.length > 0) ? ofEach.flat() : [];
   }

@@ -7,7 +7,7 @@ const SLICE_MS = 5;
 /** Background work gives way to new connections for this long at most. */
 const MAX_GIVE_WAY_MS = 50;
 
-/** More than the parts of one `all`, whose reads go out together. */
+/** How many callers `turnInCrowd` lets through at once. It is more than the parts of one `all`. */
 const FEW = 64;
 
 type Task = () => void;
@@ -63,7 +63,7 @@ export function turnInCrowd(): Promise<void> | undefined {
   return ++letThrough <= FEW ? undefined : new Promise((resolve) => urgent.add(resolve));
 }
 
-/** Node accepts one connection in each turn. So while they keep coming, turns must be short, or the last waits long. */
+/** Node accepts one connection in each turn. While they keep coming, background work pauses to keep the turns short. */
 export function giveWayToConnections(): void {
   hasNewConnection = true;
 }
@@ -94,7 +94,7 @@ async function nextSlice(): Promise<void> {
       if (queue === background) lastBackgroundAt = now();
       queue.delete(task);
       task();
-      // What the task's promises go on to do runs before this, and so counts toward the slice.
+      // This lets the task's promises run on first, so that their work counts toward the slice.
       await new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
     }
   }

@@ -9,7 +9,7 @@ import { isFree, scheduleInBackground } from '../util/slices.js';
 /** Causes and progress cost time for each object. So a large set that stays pending reports only this often. */
 const PACE_MS = 100;
 const LARGE_SET = 50;
-/** A request that is past its budget must be refused before all its objects are evaluated, so it is weighed this often. */
+/** A request with too many objects must be refused early, so its size is checked after this many evaluations. */
 const WEIGH_EVERY = 200;
 
 /** One wait's use of an evaluation. */
@@ -20,7 +20,7 @@ export interface Follower {
   onGrowth?(): void;
 }
 
-/** Makes the parts of an evaluation, for one `name` if that is given. Only checks on objects have the last two. */
+/** Makes an evaluator, for one object if `name` is not empty. A check on objects also gets causes and a clock. */
 export type Create = (listener: Listener, name: string) => Pick<Evaluation, 'evaluator' | 'causes' | 'stuck'>;
 
 /** What waits with the same parameters share: the evaluator, the live causes, and the clock of `stuck_for`. */
@@ -112,7 +112,7 @@ export class Evaluation implements Listener {
       const result = this.evaluator.result();
       return 'state' in result && result.state === 'pending' ? result.total : undefined;
     } catch {
-      // Each follower meets the error for itself.
+      // Each follower gets the same error when it asks for the result.
       return undefined;
     }
   }

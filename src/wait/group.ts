@@ -10,7 +10,7 @@ interface GroupPlan {
 /** A validated request: one check, or several together. */
 export type Plan = CheckPlan | GroupPlan;
 
-/** Which child speaks for the group: the first that is in the earliest of these states. */
+/** The group takes its state from one child: the one whose state comes first in this list. */
 const PRECEDENCE = {
   all: ['failed', 'refused', 'pending', 'unknown', 'satisfied'],
   any: ['satisfied', 'unknown', 'pending', 'refused', 'failed'],
@@ -74,7 +74,7 @@ class GroupPart implements Part {
   }
 
   report(): Report {
-    // A child catches up as it reports, so its status is read after that.
+    // `report` may bring a child up to date, so the statuses are read after it.
     const children = this.children.map((child) => child.report());
     const statuses = this.children.map((child) => child.status());
     const contexts = new Set(children.flatMap(({ context }) => context ?? []));

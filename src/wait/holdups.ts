@@ -11,7 +11,7 @@ const KEPT = 12;
 /** An object that is in the way now, and has been for the same cause without a break. */
 interface Ongoing {
   latest: Blocker;
-  /** The one of its blockers so far that `held_by` is to show. */
+  /** The blocker that `held_by` shows. It is an earlier one if that said more. */
   shown: Blocker;
   since: number;
 }
@@ -24,7 +24,7 @@ interface Total extends Omit<Holdup, 'seconds'>, Pick<Blocker, 'causeKey' | 'loo
 const longestFirst = (one: Total, other: Total): number => other.ms - one.ms;
 const isSame = (one: Total, other: Total): boolean => one.causeKey === other.causeKey && isSameObject(one, other);
 
-/** The later of two turns of a loop, unless only the earlier shows that the failure keeps happening. */
+/** Picks the later of two blockers, unless only the earlier is a back-off and so shows that the failure repeats. */
 function clearer<T extends Pick<Blocker, 'loop'>>(earlier: T, later: T): T {
   return earlier.loop?.isBackingOff && !later.loop?.isBackingOff ? earlier : later;
 }
@@ -40,7 +40,7 @@ function addTo(totals: Total[], { latest, shown, since }: Ongoing, time: number)
 
 /** Where the time of one wait, or of one part of it, has gone. Times are monotonic. */
 export class Holdups {
-  /** Those of the checks under `all` or `any`. */
+  /** Under `all` or `any`: the holdups of each check. */
   parts?: Holdups[];
   private ongoing: Ongoing[] = [];
   private ended?: Total[];

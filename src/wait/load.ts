@@ -1,4 +1,4 @@
-// What selectors match is known only once it has been read, so this part of a request's budget is kept while it runs.
+// The limits of a request that depend on the cluster. They can be checked only as its objects are read.
 import type { Selection } from '../kube/selection/selection.js';
 import { RequestError } from '../util/errors.js';
 
@@ -9,7 +9,7 @@ const MAX_READS = 6000;
 /** The largest check is not counted, since one check alone may cover the whole cluster. */
 const besideLargest = (counts: number[]): number => counts.reduce((sum, count) => sum + count) - Math.max(...counts);
 
-/** Refuses a wait whose checks hold too much together. Each check gives its selections. */
+/** Refuses an `all` or `any` that holds too many objects or reads. `checks` has the selections of each check. */
 export function refuseOverload(checks: Selection[][]): void {
   const matched = checks.map((selections) => selections.reduce((sum, { objects }) => sum + objects.size, 0));
   const reads = checks.map((selections) => selections.length);

@@ -1,4 +1,4 @@
-// While the API server does not serve, one of its own nodes can still see why.
+// While the API server is down, an untild that runs on a control-plane node can still see why.
 import { toBlocker } from '../checks/blocker.js';
 import type { PollCheck } from '../checks/check.js';
 import { hostStaticPods } from '../checks/host-static-pods.js';
@@ -15,7 +15,7 @@ const REPLY_MS = 1000;
 const SERVER = { kind: 'APIServer', name: 'apiserver' };
 const NOTHING = resultOf('static pods running', []);
 
-/** `host-static-pods`, if this host is a control-plane node of the cluster. Whatever goes wrong, it only finds nothing. */
+/** Runs `host-static-pods` if this host is a control-plane node of the cluster. On any error it finds nothing. */
 export function ownControlPlane(cluster: Cluster): PollCheck<CheckResult> {
   const check = hostStaticPods({});
   return {
@@ -32,7 +32,7 @@ export function ownControlPlane(cluster: Cluster): PollCheck<CheckResult> {
   };
 }
 
-/** The blockers of a result that the API server itself is the reason for, and otherwise none. */
+/** The blockers to show for the API server, if the server itself is why the result does not hold. */
 function serverBlockers({ state, reason, message = '', blockers }: CheckResult): Blocker[] {
   const [first] = blockers;
   if (first) return first.kind === SERVER.kind && first.name === SERVER.name ? blockers : [];
@@ -40,7 +40,7 @@ function serverBlockers({ state, reason, message = '', blockers }: CheckResult):
   return isServer ? [toBlocker({ ref: SERVER, result: pending(reason, message) })] : [];
 }
 
-/** Puts what the node shows in front. The state and the reason stay. */
+/** Lists the node's blockers before the server's. The result keeps its state and its reason. */
 function withNode(plain: CheckResult, node: Evaluator): CheckResult {
   const { blockers = [] } = (node.result() as CheckResult | undefined) ?? {};
   const seen = blockers.filter(({ reason }) => reason !== 'Unreachable');
@@ -50,10 +50,10 @@ function withNode(plain: CheckResult, node: Evaluator): CheckResult {
   return { ...plain, message: undefined, remark, lastSeen: undefined, blockers: all, blocked: all.length };
 }
 
-/** Whether the node may know more of why a result is as it is. */
+/** Whether the API server itself is in the way, so that the node may know the cause. */
 export const isAboutServer = (result: CheckResult): boolean => serverBlockers(result).length > 0;
 
-/** What this host adds to one check's results while they are about the server. All waits share one look a second. */
+/** Adds this host's static pods to a result while the API server is in the way. All waits share one poll. */
 export class NodeCause {
   private readonly node: Evaluation;
   private plain?: CheckResult;

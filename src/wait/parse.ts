@@ -8,7 +8,7 @@ import { forbidden, RequestError } from '../util/errors.js';
 import { giveWay } from '../util/slices.js';
 
 const MAX_DEPTH = 3;
-/** The parameters of the wait as a whole, which the checks in a group leave to it. */
+/** These parameters belong to the whole wait, so a check inside `all` or `any` may not have them. */
 export const WHOLE_WAIT = ['timeout', 'deadline', 'stable_for', 'stuck_for', 'fail_fast', 'format', 'logs'];
 const CEL = ['until', 'fail_when', 'where'];
 
@@ -21,7 +21,7 @@ export interface Parsed {
   children?: Parsed[];
 }
 
-/** Runs `read` on each part of a group, and lets other waits in between. A refusal names the part. */
+/** Runs `read` on each part of a group, and lets other work run in between. A refusal names the part. */
 export async function mapParts<T, R>(parts: T[], read: (part: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
   try {
@@ -66,7 +66,7 @@ const leaves = (parsed: Parsed): Parsed[] => parsed.children?.flatMap(leaves) ??
 function revealingKey({ check, params, rules }: Parsed): string | undefined {
   // Without a credential, `http` reads only what anyone on this host could fetch.
   if (check === 'http' && !params.credential) return undefined;
-  // Whether a body has a text is enough to guess it, piece by piece.
+  // A caller who can ask whether a body contains a text can guess the body, piece by piece.
   if (check === 'http' && 'contains' in params) return 'contains';
   const rule = rules.map(([, each]) => revealingPart(each)).find(Boolean);
   if (rule) return `rules: ${rule}`;

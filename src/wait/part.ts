@@ -10,7 +10,7 @@ import type { Evaluation, Follower } from './evaluation.js';
 import { isAboutServer, NodeCause } from './node-cause.js';
 import type { SharedCheck } from './shared.js';
 
-/** Without `stable_for`, a pass is confirmed by a read that finds no unseen change, or by this many that all agree. */
+/** Without `stable_for`, a pass needs one read that finds no missed change, or this many in a row that pass. */
 const MAX_CONFIRMING_READS = 3;
 const NO_ANSWER = new UnavailableError('the first read has had no answer');
 
@@ -20,7 +20,7 @@ export interface CheckPlan {
   shared: SharedCheck;
   /** The name of its one object, if waits for other names share the check. */
   onlyName?: string;
-  /** What this host shows of the cluster's control plane. */
+  /** The check of this host's static pods, for when the API server is down. */
   ownNode?: SharedCheck;
   hostname?: string;
   /** The cluster that it reads, if any. */
@@ -35,7 +35,7 @@ export interface Status {
   isReading: boolean;
   /** Since when it has been satisfied, with no break and no missed change. */
   heldSince?: number;
-  /** Since when the source has done nothing but refuse our credentials, unless that is to be expected. */
+  /** Since when the source has refused our credentials. It stays unset if the wait began before the server. */
   refusedSince?: number;
 }
 
@@ -54,11 +54,11 @@ export interface Report extends Details {
 export interface Part {
   /** Starts a read, and repeats it until it succeeds. */
   refresh(): void;
-  /** Whether a pass may join states that never existed together. `confirm` then starts the reads that settle it. */
+  /** Whether a pass might rest on states from different moments. `confirm` starts the reads that rule that out. */
   needsConfirming(): boolean;
   confirm(): void;
   watch(): void;
-  /** Time is up for the last read. Whatever it would have had to confirm becomes unknown. */
+  /** The last read has not ended in time. Unless the watches are known to be current, the result becomes unknown. */
   giveUp(): void;
   /** Throws if the request turns out to be bad. */
   status(): Status;
@@ -100,8 +100,8 @@ function withoutHints(result: CheckResult | undefined): CheckResult | undefined 
 const NOT_READ: CheckResult = { ...unknownResult(NOT_READ_YET), unread: true };
 
 /**
- * One check of one wait. Its evaluator may be shared and may lag, so it is believed only after a read that began after
- * the request.
+ * One check of one wait. Its evaluator may be shared, and its watch may lag. So the part trusts the result only after a
+ * read that began after the request.
  */
 export class CheckPart implements Part, Follower {
   private evaluation: Evaluation;
@@ -115,7 +115,7 @@ export class CheckPart implements Part, Follower {
   private lastSeen?: CheckResult;
   /** Since when the source has been in sight without a break. Only that time counts for `stuck_for`. */
   private inSightSince?: number;
-  /** The first read found no kubeconfig or no server. That may be an install, where the rights come last. */
+  /** The first read found no kubeconfig or no server. In an install, refusals then follow until RBAC is set up. */
   private beganBeforeServer?: boolean;
   private confirmingReads = 0;
   private isReadUnderWay = false;
@@ -206,7 +206,7 @@ export class CheckPart implements Part, Follower {
     } catch (error) {
       failure = asError(error);
     }
-    // Waits that see the same results share the work of showing them.
+    // The other waits get any held-back change first, so that all have one result and can share its summary.
     this.evaluation.flush();
     this.isReadUnderWay = false;
     if (this.owner.isClosed) return;
@@ -214,7 +214,7 @@ export class CheckPart implements Part, Follower {
     this.failure = failure;
     if (!failure) this.current.readAt = began;
     if (this.current.heldSince !== undefined) this.confirmingReads++;
-    // A server that can't be reached may answer the very next try, so the read is not over. A refusal is an answer.
+    // An unreachable server may answer the next try, so the read counts as still under way. A refusal ends it.
     this.current.isReading = failure instanceof UnavailableError && failure.reason === 'Unreachable';
     if (this.needsAnotherRead) this.refresh();
     else if (failure) this.readIn(backoffMs(this.failures++));
@@ -224,7 +224,7 @@ export class CheckPart implements Part, Follower {
 
   private async refreshEvaluator(): Promise<void> {
     await this.evaluation.evaluator.refresh();
-    // It remembers a Job that may have been cleaned up before this wait began, so this wait needs one of its own.
+    // The evaluator remembers a Job that may have gone before this wait began, so this wait needs a new one.
     while (this.current.readAt === -Infinity && !this.evaluation.evaluator.isShareable && !this.owner.isClosed) {
       const old = this.evaluation;
       this.evaluation = this.plan.shared.open(this, this.plan.onlyName);
@@ -238,7 +238,7 @@ export class CheckPart implements Part, Follower {
     this.nextRead = setTimeout(() => void this.read(false), Math.ceil(Math.max(0, ms)) + 1);
   }
 
-  /** The result for this wait. Time alone may change it, but only a read that begins after that time can show so. */
+  /** Adds the causes and `stuck_for`. Where time alone may change the result, it plans a read for that time. */
   private see(plain: CheckResult): CheckResult {
     const { evaluator, causes, stuck } = this.evaluation;
     this.inSightSince ??= now();
@@ -263,7 +263,7 @@ export class CheckPart implements Part, Follower {
     return withRemark(result, warning);
   }
 
-  /** The node is followed for as long as the results call for it. */
+  /** Adds what this host's static pods show, and polls them only while the API server is in the way. */
   private withNode(result: CheckResult): CheckResult {
     if (!this.plan.ownNode || !isAboutServer(result)) {
       this.node?.close();
@@ -306,7 +306,8 @@ export class CheckPart implements Part, Follower {
       this.confirmingReads = 0;
       return;
     }
-    // Objects that change faster than a lagging watch tells must not put off a plain pass for ever.
+    // A missed change restarts the hold. Without `stable_for` that happens only twice, or busy objects would never
+    // pass.
     const restarts = missed && (this.owner.clock.stableMs > 0 || this.confirmingReads < MAX_CONFIRMING_READS - 1);
     if (restarts || current.heldSince === undefined) current.heldSince = now();
   }

@@ -40,7 +40,7 @@ interface WholeWait {
   stuckMs: number;
 }
 
-/** The name of a check's one object, if nothing else of the check depends on that name. A mark is bound to it. */
+/** The name of a check's only object, if the check is the same for any name. One with a mark is bound to its name. */
 function onlyNameOf(check: Check, { name }: Parsed['params']): string | undefined {
   if (!('choose' in check) || check.restarts || !Array.isArray(name)) return undefined;
   const names = namesOf(check);
@@ -94,7 +94,7 @@ export class Planner {
     if (usesCel(parsed)) await loadCel();
     const rules = { own: await compileRules(parsed.rules), team: this.teamRules };
     const check = registry[name]!(params as never, host ?? '', rules);
-    // Under `min_passing` no one object fails the wait, so a stuck one is only not counted.
+    // Under `min_passing` no single object can fail the wait, so there is no need to look for a stuck one.
     const findsStuck = whole.stuckMs > 0 && params.min_passing === undefined;
     const create = this.creatorOf(check, { cluster, logs: whole.logs, findsStuck });
     const readsCluster = !('observe' in check) || name === 'api-ready';

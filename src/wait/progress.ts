@@ -34,7 +34,7 @@ function dropShortest(timeline: Moment[]): void {
 const isHeld = ({ state, unread, parts }: CheckResult): boolean =>
   parts ? parts.some((part) => isHeld(part.result)) : state !== 'satisfied' && !unread;
 
-/** A result as it was before its source, or those of its parts, went out of sight. Otherwise the result itself. */
+/** The last result from before an outage, also for each part. Without an outage it is the result itself. */
 export function asLastSeen(result: CheckResult): CheckResult {
   if (result.lastSeen) return result.lastSeen;
   if (result.state !== 'unknown' || !result.parts) return result;
@@ -45,7 +45,7 @@ export function asLastSeen(result: CheckResult): CheckResult {
 
 const isCrashLoop = ({ loop }: Blocker): boolean => loop?.type === 'crash';
 
-/** A new line of progress is due when this changes. It is the line itself, but for the turns that a crash loop takes. */
+/** Progress gets a new line when this changes. It is the line itself, except that a crash loop counts as one state. */
 function progressKey(result: CheckResult): string {
   const blockers = blockersOf(result);
   if (!blockers.some(isCrashLoop)) return summary(result);
@@ -56,9 +56,9 @@ function progressKey(result: CheckResult): string {
   ].join();
 }
 
-/** What one open wait has to say of itself: its latest line, and the timeline of earlier ones. */
+/** The progress of one open wait: its latest line, and the timeline of earlier ones. */
 export class Progress {
-  /** It never quotes a container's log. */
+  /** Its lines never quote a container's log. */
   timeline: Moment[] = [];
   result?: CheckResult;
   /** Absent until something holds the wait. */

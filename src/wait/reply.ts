@@ -17,7 +17,7 @@ const MAX_MSG_LENGTH = 400;
 
 /** The answer to a wait that has ended. */
 export interface Answer {
-  /** Without its timeline. */
+  /** The caller of `toAnswer` fills in its timeline. */
   reply: Reply;
   /** Its `msg` without any line of a container's log, for untild's own log and for untrusted viewers. */
   publicMsg: string;
@@ -25,7 +25,7 @@ export interface Answer {
   result?: CheckResult;
 }
 
-/** The report's result with its causes looked up. That never decides: if it goes wrong, the blockers stand as they were. */
+/** The report's result with its causes. If looking them up fails, the result stays as it was. */
 async function withCauses(report: Report): Promise<CheckResult> {
   const { result, children } = report;
   if (children) {
@@ -93,7 +93,7 @@ export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request,
   return { reply, publicMsg: withHoldup(summarize(result, { after }), longest), result };
 }
 
-/** A refusal, or the end of a wait that never began, in the usual shape. Any other error is ours, and stays in the log. */
+/** The reply for a refusal, or for a wait that never began. Any other error is a bug, and only the log has its text. */
 export function errorReply(check: string, error: unknown): Reply {
   const refusal = error instanceof RequestError || error instanceof UnavailableError ? error : undefined;
   return {

@@ -11,11 +11,11 @@ import { Evaluation, type Create, type Follower } from './evaluation.js';
 export interface CheckOptions {
   cluster: Cluster;
   logs: LogAccess;
-  /** Time the errors of the pods, for `stuck_for`. */
+  /** Whether to time the errors of the pods, for `stuck_for`. */
   findsStuck: boolean;
 }
 
-/** Reads the check's choosers at once, so that a bad one is refused before the wait begins. */
+/** Parses the check's selectors and counts at once, so that a bad one is refused before the wait begins. */
 export function creatorOf(check: Check, options: CheckOptions, sources: () => Sources): Create {
   if ('observe' in check) return (listener) => ({ evaluator: new PollEvaluator(check, sources(), listener) });
   const choices = ('sets' in check ? check.sets : [check]).map(readChoice);

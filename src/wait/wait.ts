@@ -9,16 +9,16 @@ import { createPart, type Plan } from './group.js';
 import { refuseOverload } from './load.js';
 import { unknownResult, type Owner, type Part, type Report, type Status } from './part.js';
 
-/** Leaves a second for looking up causes, within the ten that /v1/check may take. */
+/** /v1/check may take ten seconds, and needs one of them for looking up causes. */
 const ONLY_READ_MS = 9000;
 const LAST_READ_MS = 2000;
 /** A starting API server may briefly refuse a caller that it knows. */
 const REFUSAL_MS = 15_000;
 
-/** A part of `all` that has failed already gives the others this long for their first reads, so that the reply has them. */
+/** If one part of `all` fails at once, the others get this long to finish their first reads for the reply. */
 const OTHER_PARTS_MS = 1000;
 
-/** Fifty checks that grow at once hold only a few MB more after this time. */
+/** How often a growing request is checked against its limits. In this time it can gain only a few MB. */
 const WEIGH_EVERY_MS = 50;
 
 const REFUSAL_HINT = 'If the rights are still to come, wait for them with fail_fast=false.';
@@ -26,7 +26,7 @@ const REFUSAL_HINT = 'If the rights are still to come, wait for them with fail_f
 const NOT_CONFIRMED = new UnavailableError('it seemed to hold, but no read confirmed that in time');
 
 export interface Ending {
-  /** `pending` means that time ran out. */
+  /** The state is `pending` if time ran out. */
   state: State;
   report: Report;
   elapsedMs: number;

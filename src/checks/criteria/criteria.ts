@@ -43,8 +43,8 @@ export class Criteria {
   }
 
   /**
-   * Whether a Job or a pod that has finished keeps its result once it is cleaned up. A pod that blocks, as under
-   * `condition=Ready`, does so only if the question is how it ended. Otherwise it would block for good.
+   * Whether a finished Job or pod keeps its result once it is cleaned up. A pod keeps it only if it passes, or if the
+   * caller asks how it ended. Otherwise, as under `condition=Ready`, it would block for good.
    */
   keepsFinished(object: KubeObject): boolean {
     const asksHowItEnded = this.expressions.some((text) => /phase|terminated/.test(text));
@@ -53,7 +53,7 @@ export class Criteria {
     return this.forms.every((form) => evaluateFor(form, object) === PASS) && !/ready/i.test(this.until?.text ?? '');
   }
 
-  /** Refuses expressions that read what this kind loses on arrival. */
+  /** Refuses expressions that read a field which untild drops from this kind, such as a Secret's values. */
   admit(resource: Resource): void {
     const pathNames = this.paths.map(({ names }) => names.join('.'));
     refuseDropped(resource, 'for', pathNames);

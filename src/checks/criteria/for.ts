@@ -13,7 +13,7 @@ export type For =
   | { form: 'jsonpath'; path: JsonPath; value?: string };
 
 const CONDITION = /^condition=([^=]+)(?:=([^=]+))?$/;
-/** These two would never hold, so `for` would wait in vain, and `unless` would let everything pass. */
+/** Values that match these two could never hold. `for` would wait in vain, and `unless` would let everything pass. */
 const SEVERAL = /^condition=.*[,;|&\n]|[\s,;|&](condition|jsonpath)=/;
 const MISTYPED = /^\s|\s$|['"]/;
 /** The path ends at the first `=` outside its brackets. */

@@ -64,7 +64,7 @@ function briefRun(pod: Pod, container: ContainerStatus, related: Related): Objec
 /** Passes a pod that is ready, and not merely between two crashes. */
 export function evaluateReadiness(pod: Pod, related: Related): ObjectResult {
   if (!isReady(pod)) return whyNotReady(pod);
-  // Each container is asked, so that their times run together.
+  // All containers are asked, so that their waiting times run side by side.
   const briefRuns = containersOf(pod).flatMap((container) => briefRun(pod, container, related) ?? []);
   return briefRuns[0] ?? PASS;
 }

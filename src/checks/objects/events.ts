@@ -4,7 +4,7 @@ import type { Reader } from '../reader.js';
 import { isMirror, containersOf } from './pod.js';
 import { conditionOf, typeOf } from './status.js';
 
-/** Troubles that a pod has left behind once the kubelet has gone on to its images. */
+/** These warnings no longer apply once the kubelet has gone on to the pod's images. */
 const SETUP_WARNINGS = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox', 'NetworkNotReady'];
 
 /** Warnings that hold nothing up. A healthy kubelet gives several of them each time that it starts. */
@@ -52,7 +52,7 @@ export function eventsOf(object: KubeObject, reader: Reader): Event[] {
 
 export const isWarning = ({ type, reason = '' }: Event): boolean => type === 'Warning' && !HARMLESS.includes(reason);
 
-/** Older kubelets follow the warning that says what is wrong with a volume by one that only says that time ran out. */
+/** After the warning that says what is wrong with a volume, older kubelets send one that only reports a timeout. */
 const isMountTimeout = ({ message = '' }: Event): boolean => /^Unable to (attach or )?mount volumes/.test(message);
 
 /**
@@ -67,11 +67,11 @@ function isOfEndedRun(event: Event, pod: Pod): boolean {
 
 /** Of a pod's events, the latest that still applies: a warning, or a pull that has not ended. */
 export function currentPodEvent(pod: Pod, events: Event[]): Event | undefined {
-  // What the events that are newer than the one in hand have shown.
+  // The loop goes from new to old. These record what the newer events have shown.
   let pulledSince = false;
   let backedOffSince = false;
   let setUpSince = containersOf(pod).some(({ containerID }) => containerID);
-  // The scheduler keeps its latest word in this condition, and its events may be older.
+  // The PodScheduled condition has the scheduler's latest verdict, and its events may be older.
   const schedulerHasSpoken = Boolean(pod.spec?.nodeName) || conditionOf(pod, 'PodScheduled') !== undefined;
   const namesVolume = events.some((event) => SETUP_WARNINGS.includes(event.reason ?? '') && !isMountTimeout(event));
 

@@ -20,7 +20,7 @@ export const livePodsOn = (node: string): Query<Resource> => ({
   fieldSelector: 'status.phase!=Succeeded,status.phase!=Failed',
 });
 
-/** A node that has turned Ready during the wait has shown that it lives, although we still have its Lease from before. */
+/** A node that turned Ready during the wait was alive at that time, even if our copy of its Lease is older. */
 function aliveAfterRenewalMs(node: Node, lease: Lease, related: Related): number {
   if (!related.hasChangedWhileWatched(node)) return 0;
   // Both times are by the node's clock.
@@ -36,7 +36,7 @@ function evaluateLease(node: Node, lease: Lease | undefined, related: Related): 
   return pending('LeaseNotRenewed', message, new Date(lease.specWrittenAt).toISOString().replace('.000', ''));
 }
 
-/** Whether a node is Ready, and its kubelet is still there to say otherwise. The check must have `readsLeases`. */
+/** Whether a node is Ready, and its kubelet still renews its Lease. The check must have `readsLeases`. */
 export function evaluateNodeReady(node: Node, related: Related): ObjectResult {
   const ready = needCondition(node, 'Ready');
   if (ready !== PASS) return ready;

@@ -7,7 +7,7 @@ import { controllerOf } from './pod-owner.js';
 const ownerOf = (object: KubeObject): Owner | undefined => controllerOf(object) ?? object.metadata.ownerReferences?.[0];
 const ownerKind = (object: KubeObject): string | undefined => ownerOf(object)?.kind;
 
-/** The objects of one kind that any object of the owner's kind owns. Thousands of owners then share one query. */
+/** The query for one kind's objects that have an owner of this owner's kind. Thousands of owners share it. */
 export function ownedQuery(owner: KubeObject, kind: Resource): Query<Resource> {
   const derived = { field: ownerKind, values: [owner.kind] };
   return { kind, namespace: owner.metadata.namespace ?? '*', derived, isUsuallyEmpty: true };

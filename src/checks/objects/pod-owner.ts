@@ -48,7 +48,7 @@ function topOwnerOf(pod: Pod, reader: Reader): Owner | undefined {
   return replicator ? (controllerOf(replicator) ?? owner) : workloadByName(pod, owner?.name.split('-').at(-1));
 }
 
-/** Of pods that a workload's selector matches, whether this one is not another's. One with no controller is adopted. */
+/** Whether a pod that matches a workload's selector belongs to it. A pod with no controller will be adopted. */
 export function isOwnedBy(pod: Pod, workload: Workload, reader: Reader): boolean {
   const owner = controllerOf(pod);
   if (!owner || refersTo(owner, workload)) return true;
@@ -119,7 +119,7 @@ function hasWantedRevision(pod: Pod, workload: Workload, reader: Reader): boolea
   return kind !== 'DeploymentConfig' || same(version, status?.latestVersion?.toString());
 }
 
-/** Whether a workload's pod is one that its controller means to keep. One that can't be shown to be is not. */
+/** Whether a pod is of the revision that its workload means to keep. If that is not known, it is not. */
 export function isCurrent(pod: Pod, workload: Workload, reader: Reader): boolean {
   // Until the controller has seen the latest spec, the revision that it shows may be an old one.
   if (olderStatus(workload)) return false;

@@ -13,9 +13,9 @@ const OLD_CRASH_MS = 60_000;
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 
 /**
- * Each error that the kubelet gives as a container's reason for waiting (pkg/kubelet: images/types.go,
- * kuberuntime/kuberuntime_container.go and container/sync_result.go; and cri-api's errors.go), under the state that it
- * belongs to. One trouble may go back and forth between the reasons of a state.
+ * The errors that the kubelet gives as a container's reason for waiting, grouped by state. One fault may go back and
+ * forth between the reasons of its state. They are from images/types.go, kuberuntime/kuberuntime_container.go and
+ * container/sync_result.go in pkg/kubelet, and from cri-api's errors.go.
  */
 const ERROR_STATES = {
   'image pull': [
@@ -135,7 +135,7 @@ export function whyNotReady(pod: Pod): ObjectResult {
   if (status.reason) return pending(status.reason, status.message ?? `its phase is ${status.phase}`);
   const scheduled = conditionOf(pod, 'PodScheduled');
   if (scheduled?.status === 'False') {
-    // The scheduler goes on to say that what it tried next did not help either.
+    // The scheduler adds that preemption did not help either, which is left out.
     const message = scheduled.message?.replace(
       / (no new claims to deallocate|preemption: 0\/|(?<=\. )not found).*/,
       '',
@@ -151,7 +151,7 @@ export function whyNotReady(pod: Pod): ObjectResult {
   return pending(phase, spec?.nodeName || phase !== 'Pending' ? `its phase is ${phase}` : 'it is not scheduled yet');
 }
 
-/** Whether something has gone wrong with a pod that is not ready, where another may be merely slow. */
+/** Whether a pod that is not ready has an error, as opposed to being merely slow. */
 export function isInError(pod: Pod): boolean {
   const crashed = ({ ready, lastState }: ContainerStatus): boolean =>
     !ready && Boolean(lastState?.terminated?.exitCode);

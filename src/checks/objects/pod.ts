@@ -24,7 +24,7 @@ export const runsOnce = ({ spec }: Pod): boolean =>
 
 export const isReady = (pod: Pod): boolean => conditionOf(pod, 'Ready')?.status === 'True' && !hasEnded(pod);
 
-/** Only the annotation makes one. kubectl evicts a pod that a Node merely owns. */
+/** Only this annotation makes a mirror pod. kubectl evicts a pod that merely has a Node as its owner. */
 export const isMirror = ({ metadata }: Pod): boolean =>
   metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined;
 

@@ -9,7 +9,7 @@ import { containerProvingMs, describeRestarts, LOST } from './crash-loop.js';
 import { crashLoop } from './pod-status.js';
 import { restartsAlways } from './pod.js';
 
-/** No probe is in sight here, and a program that refuses its flags runs for a moment too. */
+/** A run must last this long to count. Probes can't be seen here, and even a program with bad flags runs briefly. */
 const MIN_RUN_MS = 3000;
 /** The kubelet reads the folder at least every 20 s, and may be some seconds late. */
 const NOTICE_MS = 30_000;
@@ -43,8 +43,8 @@ function sandboxesOf({ name, namespace }: StaticPodFile, { manifests, sandboxes 
 }
 
 /**
- * Only the kubelet can tell whether a file that was written again is another pod. If it is, the kubelet stops the old
- * containers. So those that outlast its notice and their grace period are of the manifest as it is.
+ * A blocker while the containers may be from before the manifest was rewritten. If the new file is another pod, the
+ * kubelet stops them. So containers that outlast its next look at the folder, plus their grace period, are current.
  */
 function evaluateChange({ changedAt }: StaticPodFile, sandbox: Sandbox, node: NodeView): ObjectResult | undefined {
   if (Math.floor(changedAt) <= sandbox.seenAt) return undefined;
@@ -56,7 +56,7 @@ function evaluateChange({ changedAt }: StaticPodFile, sandbox: Sandbox, node: No
   return pending('ManifestChanged', `its containers are older than its manifest, and ${until}`, timeOf(changedAt));
 }
 
-/** A kubelet that has not reached an API server since its start stops no pod, however long it is left to. */
+/** Blocks on an old image. A kubelet that has not reached an API server since its start never stops the old pod. */
 function evaluateImage({ name, image }: StaticPodContainer, [run]: Run[], node: NodeView): ObjectResult | undefined {
   const aliases = node.images.get(image) ?? [];
   if (!run || isAmongNames(image, run.image) || run.image.some((each) => aliases.includes(each))) return undefined;

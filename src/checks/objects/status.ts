@@ -2,7 +2,7 @@ import type { Condition, KubeObject } from '../../kube/objects.js';
 import { isRecord, join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 
-/** Condition types that report trouble when they are True, and those that do when they are False. */
+/** Condition types that report a fault when they are True, and those that do when they are False. */
 const BAD_IF_TRUE = /(Degraded|Fail(ed|ing|ure)|Stalled|Errors?|Unhealthy|Unavailable|Invalid|Missing|NotReady)$/;
 const BAD_IF_FALSE = /(Ready|Available|Healthy|Synced|Accepted|Admitted|Programmed|ResolvedRefs)$/;
 /** As in NotDegraded and NoErrors, which are good when True. */

@@ -61,7 +61,7 @@ function evaluateChanges(object: Resizable & Claim, related: Related): ObjectRes
   return unlessForbidden(related, (reader) => consumerOf(object, reader)) ? result : { ...PASS, note };
 }
 
-/** Bound, or of a class that binds only for a pod while there is no such pod. */
+/** A claim is ready when it is bound. Under WaitForFirstConsumer it is also ready while no pod needs it. */
 export const claim: Rule<Claim & Resizable> = (object, related) => {
   const { metadata, spec, status } = object;
   if (status?.phase === 'Bound') return evaluateChanges(object, related);

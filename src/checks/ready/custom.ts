@@ -54,7 +54,7 @@ const MAX_PHASE_LENGTH = 40;
 const hasRoom = (schema: Schema): boolean =>
   Boolean(schema['x-kubernetes-preserve-unknown-fields'] ?? schema.additionalProperties);
 
-/** Whether a controller is meant to write a status, and can. Some do so without the subresource. */
+/** Whether the CRD lets a controller write a status. Some controllers write one without the subresource. */
 function expectsStatus(
   { group, version, plural, hasStatusSubresource: hasSubresource = false }: Resource,
   related: Related,
@@ -140,7 +140,7 @@ const evaluateCustom: Rule<Custom> = (object, related, { resource }) => {
   return objectionIn(object) ?? PASS;
 };
 
-/** Any kind without a rule of its own. It never passes on silence, unless it is a kind that has no status. */
+/** The rule for any kind that has none of its own. With no Ready condition, only a kind that has no status passes. */
 export const custom: KindRule = {
   evaluate: evaluateCustom as Rule,
   basisOf: (object) => ({

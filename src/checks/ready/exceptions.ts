@@ -1,4 +1,4 @@
-// Where the caller has the last word: `ignore`, and rules of their own.
+// The caller's exceptions to the built-in rules: `ignore`, and `rules` of their own.
 import type { Matched, ReadyParams } from '../../params/types.js';
 import { findKind, findCategory, type Resource, type KindName } from '../../query/kinds.js';
 import { someOf } from '../../util/text.js';
@@ -39,7 +39,7 @@ function targetsOfKind(targets: Target[], resource: Resource): Target[] {
   return targets.filter((target) => words.has(target.word) && isOfKind(target.kind));
 }
 
-/** What a kind's name alone tells of it, which is enough to ignore one that can't be read or is not served. */
+/** Guesses a kind's plural and group from its name, so that one which is hidden or not served can be ignored. */
 function guessResource(kind: Resource | KindName): Resource {
   if ('plural' in kind) return kind;
   const [word = '', ...rest] = kind.name.toLowerCase().split('.');
@@ -96,7 +96,7 @@ export class Exceptions {
     for (const name of names) this.rules.matching(kind, name);
   }
 
-  /** An object's rule: the first in line, together with each next one that it only adds to. */
+  /** An object's rule: the most specific one. If that only adds to another, the next in line applies too. */
   ruleFor(resource: Resource, name: string, builtIn: KindRule): KindRule {
     const inLine = this.rules.matching(resource, name).map(({ rule }) => rule!);
     const last = inLine.findIndex(({ addsToWritten }) => !addsToWritten);

@@ -15,7 +15,7 @@ const FAILURES = [
   'MaxFailedIndexesExceeded',
 ];
 
-/** Its events while a Job is at work. After an end, one of these is from a later Job of the same name. */
+/** The events of a Job that is still running. If one follows an end, it is from a later Job of the same name. */
 const AT_WORK = ['SuccessfulCreate', 'FailedCreate', 'Suspended', 'Resumed'];
 
 const WHY_GONE = { ttl: 'ttlSecondsAfterFinished deletes it once it has finished', hook: 'it is a Helm hook' };
@@ -29,8 +29,8 @@ function endOf(job: KubeObject, related: Related): Event | undefined {
 }
 
 /**
- * Judges a Job that may have been cleaned up before the wait. Its events give back the condition that it ended with,
- * and `check` decides on that, unless it needs more of the Job.
+ * Judges a Job that may have been cleaned up before the wait. It rebuilds the Job's last condition from its events, and
+ * lets `check` decide on that. A rule that needs more than that condition can't pass.
  */
 export function evaluateGoneJob(
   { name, namespace }: Matched,

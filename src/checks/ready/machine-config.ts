@@ -10,7 +10,7 @@ import { olderStatus } from '../stale/generation.js';
 import { isWrittenSince, justEdited, wasEdited } from '../stale/last-edit.js';
 import type { Rule } from './rule.js';
 
-/** The operator renders 5 s after a change. If the pool's spec stays as it is this long, the result was the same. */
+/** The operator renders 5 s after an edit. If the pool's spec is the same after this long, the edit had no effect. */
 const RENDERING_MS = 30_000;
 
 /** A pool with an empty selector selects nothing. */

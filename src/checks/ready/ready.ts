@@ -60,7 +60,7 @@ function setOf(kind: Resource | KindName, choose: ObjectParams, exceptions: Exce
   };
 }
 
-/** Holds a set's objects to what the caller applied. */
+/** Makes a set compare each object with the UID and the images that the caller applied. */
 function asApplied(set: ObjectCheck, identities: Identity[], matchImages: boolean): ObjectCheck {
   const applied = new Map(
     identities.map(({ name, uid, images }) => [name, { uid, images: matchImages ? images : undefined }]),
@@ -72,7 +72,7 @@ function asApplied(set: ObjectCheck, identities: Identity[], matchImages: boolea
 function withGoneJobs(set: ObjectCheck, identities: Identity[]): ObjectCheck {
   const jobs = new Map(identities.filter(({ cleanedUpBy }) => cleanedUpBy).map((job) => [job.name, job]));
   if (jobs.size === 0 || set.kind !== KINDS.job) return set;
-  // The events of an earlier Job of this name say nothing of the one that was applied, or else was seen.
+  // The UIDs of the Jobs that were seen. They keep the events of an earlier Job of the same name from counting.
   const seen = new Map<string, string | undefined>();
   return {
     ...set,
@@ -125,7 +125,7 @@ function setsOfKinds(params: ReadyParams, exceptions: Exceptions): Pick<Combined
   };
 }
 
-/** Gives each blocker that a rule might clear one hint, with the rules for all of them. */
+/** Where a rule of the caller's might let blockers pass, each gets a hint with the rules for all of them. */
 function withSuggestions(result: CheckResult): CheckResult {
   const suggestions = result.blockers.map(({ finding }) => finding.result.suggestion).filter(Boolean);
   if (suggestions.length === 0) return result;

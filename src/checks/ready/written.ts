@@ -53,7 +53,7 @@ export class WrittenRule {
   private readonly criteria: Criteria;
   /** It only adds to the next rule in line. */
   private readonly isAddition: boolean;
-  /** It is an addition other than `general`, which skips the remaining written rules and uses the built-in one. */
+  /** It adds to the next written rule. The rule `general` does not: it skips those, and uses the built-in one. */
   readonly addsToWritten: boolean;
   private readonly unless: For[];
   private readonly existsWhen?: Expression;
@@ -125,7 +125,7 @@ export class WrittenRule {
     const own = this.criteria.evaluate(object);
     const result = own === PASS && this.isAddition ? usual() : own;
     if (!result || result.state === 'failed') return result;
-    // What stops an object, such as a pause, tells more than what it lacks for that reason.
+    // A reason such as a pause comes first, since it explains whatever else the object lacks.
     const [stopped] = this.unless.flatMap((form) => objection(form, object) ?? []);
     if (!stopped) return result;
     const isTold = result.state === 'satisfied' || stopped.message.includes(result.message);

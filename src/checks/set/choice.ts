@@ -30,7 +30,7 @@ const selectorOf = ({ selector }: ObjectParams): Selector =>
 const fieldSelectorOf = ({ field_selector: given }: ObjectParams): string | undefined =>
   given && inKey('field_selector', () => parseFieldSelector(given));
 
-/** The choosers of a check on nodes, which must be told what to expect. */
+/** The parameters of a check on nodes. It refuses a request that does not say which nodes to expect. */
 export function expectedNodes(params: ObjectParams & NodeSetParams): ObjectParams {
   if (!params.name && !hasCount(params) && !params.registered_only) {
     throw new RequestError(

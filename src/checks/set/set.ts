@@ -12,7 +12,7 @@ import type { Choice } from './choice.js';
 import { GONE_SINCE_MARK } from './marks.js';
 import type { Member, Tally } from './tally.js';
 
-/** A place for an object that must exist: one of a name, one in the caller's mark, or a pod on a node. */
+/** A slot is a place for an object that must exist: a named one, one in the caller's mark, or a pod on a given node. */
 type Slot = `${'name' | 'mark' | 'node'} ${string}`;
 
 const NO_POD_ON_NODE = { ...pending('NoPodOnNode', 'no such pod is on it'), required: true };
@@ -127,7 +127,7 @@ export class ObjectSet {
     return { ref: finding.ref, result: finding.result, set: this.index, isAbsent: true };
   }
 
-  /** While the kind is not served, a row for each name says so in place of the slots. Returns the slots to show anew. */
+  /** Returns the slots whose rows must be set again. While the kind is not served, KindNotServed rows replace them. */
   private setKind(kind: Served | Unserved | undefined): Iterable<Slot> {
     const wasServed = this.kind?.isServed;
     this.kind = kind;
@@ -141,7 +141,7 @@ export class ObjectSet {
     return this.slots?.keys() ?? [];
   }
 
-  /** Counts the Tally's member under `key` into its slots, or out of them. */
+  /** Adds the member under `key` to the counts of the slots that it fills, or with -1 takes it out of them. */
   private countIn(key: string, change: 1 | -1, changedSlots: Set<Slot>): void {
     const member = this.tally.get(`${this.index} ${key}`);
     if (!member) return;

@@ -4,8 +4,8 @@ import type { JsonPath } from '../../query/jsonpath.js';
 /** What a rule's answer rests on. That decides what has to be up to date before the answer counts. */
 export interface Basis {
   /**
-   * The most that the rule reads of the object. With `objections` it passes unless the status says otherwise. Such a
-   * status may be written only when something is wrong, so its generation may stay behind for good.
+   * The most that the rule reads of the object. `objections` means that it passes unless the status reports a fault. A
+   * controller may write such a status only on a fault, so its generation may stay behind for good.
    */
   reads: 'nothing' | 'spec' | 'objections' | 'status';
   /** The types of the conditions that decide. */

@@ -1,4 +1,4 @@
-// A Service has no generation, but its endpoints repeat its selector in their pods, and its ports in their own.
+// A Service has no generation. But its endpoints show which selector and ports the controller last saw.
 import type { Pod, Service, ServicePort } from '../../kube/objects.js';
 import { endpointsOf, podsQuery, type Endpoint } from '../objects/endpoints.js';
 import { isReady } from '../objects/pod.js';
@@ -42,7 +42,7 @@ export function oldEndpoints(service: Service, related: Related): ObjectResult |
     }
     unlisted.delete(endpoint.pod);
   }
-  // The selector may have been widened. But the controller also leaves out some pods for good, as when their node is gone.
+  // A ready pod that is in no endpoint may mean a new selector. Some are left out for good, so it only gets a pause.
   const isDue = (pod: Pod): boolean => isReady(pod) && Boolean(pod.status?.podIP) && !pod.metadata.deletionTimestamp;
   return [...unlisted.values()].some(isDue) ? justEdited(service, related) : undefined;
 }

@@ -11,7 +11,7 @@ const REACTION_MS = 5000;
 /** The API server cuts the time of an edit down to a whole second. */
 const ROUNDING_MS = 1000;
 
-/** No edit undoes a Job's end. The other two repeat in their status what they were asked for. */
+/** These need no pause. No edit undoes a Job's end, and the other two repeat their spec in their status. */
 const NEED_NO_TIME = ['Job.batch', 'ImageStream.image.openshift.io', 'ClusterVersion.config.openshift.io'];
 
 /** The status of an object that was never edited can only be about its present spec. */

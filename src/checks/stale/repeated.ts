@@ -19,7 +19,7 @@ type Comparison = (object: never, related: Related, result: ObjectResult) => Obj
 type Amounts = Record<string, string>;
 type Quota = KubeObject<{ hard?: Amounts }, { hard?: Amounts; used?: Amounts }>;
 
-/** Admission goes by the status: it applies the limits that are there, and refuses what has not been counted. */
+/** Admission uses the quota's status: it applies the limits that are there, and refuses what is not counted yet. */
 function uncountedQuota({ spec, status }: Quota): ObjectResult | undefined {
   for (const resource of Object.keys({ ...spec?.hard, ...status?.hard })) {
     const [wanted = 'none', enforced = 'none'] = [own(spec?.hard, resource), own(status?.hard, resource)];
@@ -32,7 +32,7 @@ function uncountedQuota({ spec, status }: Quota): ObjectResult | undefined {
   return undefined;
 }
 
-/** After an edit, the controller writes the new generation beside the old condition, which names its ReplicaSet. */
+/** A deadline may have passed before the last edit. The controller keeps that condition under the new generation. */
 function abandonedFailure(deployment: Workload, related: Related, { state }: ObjectResult): ObjectResult | undefined {
   if (state !== 'failed' || !wasEdited(deployment)) return undefined;
   const name = /^ReplicaSet "(.+?)" has timed out/.exec(conditionOf(deployment, 'Progressing')?.message ?? '')?.[1];
@@ -64,7 +64,7 @@ const FOR_ANY_RULE: Record<string, Comparison> = {
   'ClusterVersion.config.openshift.io': untakenUpdate,
 };
 
-/** These bear only on the whole object's readiness. A caller who waits for one field may be waiting for just this state. */
+/** These apply only to a built-in rule. A caller who waits for one field may be waiting for just such a state. */
 const FOR_BUILT_IN_RULES: Record<string, Comparison> = {
   Pod: unfinishedResize,
   Service: oldEndpoints,

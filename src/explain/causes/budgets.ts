@@ -66,7 +66,7 @@ export const budgetsOnNode = ifSeen((node: Node, lookup: Lookup) => {
   if (!node.spec?.unschedulable) return [];
   const budgets = budgetsIn('*', lookup);
   if (budgets.length === 0) return [];
-  // Many queries by `nodes` would come to share one watch, and here that would be on every pod of the cluster.
+  // This uses a field selector, since many queries by `nodes` would share one watch on every pod of the cluster.
   const fieldSelector = fieldEquals('spec.nodeName', node.metadata.name);
   for (const pod of lookup.objects<Pod>({ kind: KINDS.pod, namespace: '*', fieldSelector })) {
     const causes = holding(pod, budgets);

@@ -9,16 +9,16 @@ export interface Cause {
   reason: string;
   /** A phrase that can follow the blocker's own message. */
   message: string;
-  /** The cluster's words in `message`. It often says them twice, in a status and in an event, and we say them once. */
+  /** The part of `message` that the cluster wrote. A status and an event often repeat it, and it is shown once. */
   quoted?: string;
-  /** It is enough by itself, without the steps that led to it. */
+  /** It explains the blocker by itself, so a short message can leave out the steps that led to it. */
   isRoot?: boolean;
   /** A container whose log may tell the rest. */
   crash?: ContainerRun;
   loop?: Loop;
 }
 
-/** Wraps a rule that looks something up, so that it finds no cause while that can't be seen. The other rules go on. */
+/** Wraps a function that looks for causes. While its objects can't be read, it finds none, and the others go on. */
 export function ifSeen<Args extends unknown[], T = Cause>(rule: (...args: Args) => T[]): (...args: Args) => T[] {
   return (...args) => {
     const found = attempt(() => rule(...args));

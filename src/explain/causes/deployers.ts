@@ -1,4 +1,4 @@
-// Why a DeploymentConfig's rollout does not get on, where its own pods don't tell.
+// Why a DeploymentConfig's rollout makes no progress, where its own pods don't show that.
 import { deployersOf, latestRollout } from '../../checks/objects/deployment-config.js';
 import { isWarning, timeOf } from '../../checks/objects/events.js';
 import { pullError } from '../../checks/objects/pod-status.js';

@@ -11,7 +11,7 @@ import { ifSeen, type Cause } from './cause.js';
 /** A pull gets no advice before it has taken this long. */
 const SLOW_PULL_MS = 20_000;
 
-/** A kubelet may warn this long before it reports the trouble in its node's status. */
+/** A kubelet may send a warning this long before its node's status shows the problem. */
 const WARNS_AHEAD_MS = 60_000;
 
 /**
@@ -22,7 +22,7 @@ const QUOTES_CONTAINER = ['Failed', 'Unhealthy', 'FailedPostStartHook', 'FailedP
 
 const isFailedPull = ({ message = '' }: Event): boolean => message.startsWith('Failed to pull image');
 
-/** A live line stays on show until something changes, so it must not hold an age. */
+/** An open wait's line is not rewritten as time passes, so only a reply gives the event's age. */
 function toCause(object: KubeObject, event: Event | undefined, lookup: Lookup): Cause[] {
   if (!event) return [];
   const { reason = '', message = '' } = event;
@@ -53,7 +53,7 @@ export const podEvent = ifSeen((pod: Pod, lookup: Lookup) => {
   return toCause(pod, event, lookup);
 });
 
-/** The time from which a node's warnings belong to its present trouble. */
+/** Since when a node's warnings can be about its present state. */
 function unreadySince(node: Node): number {
   const ready = conditionOf(node, 'Ready');
   // A kubelet that has gone quiet was well until its last report, whatever it warned of before.

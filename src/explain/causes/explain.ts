@@ -21,7 +21,7 @@ import { behindCustom } from './owned.js';
 import { agentOn, behindPod, crashCause } from './pods.js';
 import { behindService, behindWorkload } from './workloads.js';
 
-/** With these reasons, the object in the cluster is not what the caller waits for, so its troubles are not the cause. */
+/** With these reasons, the object is not the one that the caller applied, so its pods explain nothing. */
 const NOT_AS_APPLIED = ['OtherObject', 'NotApplied'];
 
 function podCauses(pod: Pod, result: ObjectResult, mustGo: boolean, lookup: Lookup): Cause[] {
@@ -76,7 +76,7 @@ function newMessages(blocker: Blocker, causes: Cause[]): string[] {
   return said.slice(1);
 }
 
-/** Which part of a long message is kept in `msg`. A node tells its own cause, and a workload has only counts. */
+/** The part of a long message that `msg` keeps. For a node that is its own condition, and otherwise what was found. */
 function rootCause(blocker: Blocker, causes: Cause[], found: string[]): string | undefined {
   const { object } = blocker.finding;
   const root = causes.find(({ isRoot }) => isRoot);
@@ -121,10 +121,10 @@ export function explain(blocker: Blocker, lookup: Lookup, access: LogAccess): Bl
   }
 }
 
-/** A result with its blockers explained. Others may have come first, as the operators behind a ClusterVersion do. */
+/** A result with its explained blockers. There may be more than before, such as a ClusterVersion's operators. */
 export function withBlockers(result: CheckResult, explained: Blocker[]): CheckResult {
   if (result.noneMatch) return withRemark(result, explained[0]?.message);
-  // Many operators may suffer from one node.
+  // Several operators may name the same node, which is listed once.
   const isRepeated = ({ kind, name }: Blocker, index: number): boolean =>
     kind === 'Node' && explained.findIndex((each) => each.kind === kind && each.name === name) < index;
   const blockers = fitted(explained.filter((blocker, index) => !isRepeated(blocker, index)));

@@ -15,7 +15,7 @@ const NODES_NAMED = 3;
 const daemonSays = ({ metadata }: Node, key: string): string =>
   metadata.annotations?.[`machineconfiguration.openshift.io/${key}`] ?? '';
 
-/** What keeps a node from its work, if anything. It is a root cause if the node is down or degraded. */
+/** Why a node is not in normal service, if it is not. That is a root cause if the node is down or degraded. */
 export function machineState(node: Node): Cause | undefined {
   const is = (reason: string, words: string, isRoot = false): Cause => {
     return { kind: 'Node', reason, message: `node ${node.metadata.name} is ${words}`, isRoot };
@@ -38,7 +38,7 @@ export function machineState(node: Node): Cause | undefined {
   return isDraining ? is('Draining', 'draining') : is('Updating', 'updating');
 }
 
-/** Of these nodes, the first few that are not simply at work, worst first, each with the budget that holds its drain. */
+/** The first few of these nodes that are not in normal service, each with the budget that holds its drain. */
 export function busyMachines(nodes: Node[], lookup: Lookup): Cause[] {
   const busy = nodes
     .flatMap((node) => [machineState(node) ?? []].flat().map((state) => ({ node, state })))

@@ -19,8 +19,8 @@ const shortName = (host: string): string => (/^[\d.]+$/.test(host) ? host : host
 const shortNameOfNode = ({ metadata }: KubeObject): string => shortName(metadata.name);
 
 /**
- * The short name of the node that a certificate request is for. A new node asks with a bootstrap token, so its name is only in the
- * request's subject, where DER puts its length in the byte before it.
+ * The short name of the node that a certificate request is for. A new node asks with a bootstrap token, so only the
+ * request's subject has its name. In DER, the byte before a name is its length.
  */
 function requestedNode(request: KubeObject): string | undefined {
   const pem = Buffer.from((request as CertificateRequest).spec?.request ?? '', 'base64').toString();
@@ -54,7 +54,7 @@ const likeName = ifSeen((name: string, lookup: Lookup) => {
   return like ? [{ kind: 'Node', reason: 'LikeName', message: `a node is registered as ${like}, not as ${name}` }] : [];
 });
 
-/** Why a node may be missing: it has registered under a like name, or it is still waiting for its certificate. */
+/** Why a node may be missing: it has registered under a similar name, or is still waiting for its certificate. */
 export function behindMissingNode(name: string, lookup: Lookup): Cause[] {
   const requests = openRequest(name, lookup);
   const like = likeName(name, lookup);
@@ -78,7 +78,7 @@ export const behindNodeNamed = ifSeen((name: string, lookup: Lookup) => {
   ];
 });
 
-/** What a node that is itself the blocker has to add. */
+/** The causes for a node that is itself the blocker. */
 export function behindNode(node: Node, { reason }: ObjectResult, lookup: Lookup): Cause[] {
   const pressures = conditionsOf(node)
     .filter(({ type, status }) => type.endsWith('Pressure') && status === 'True')

@@ -13,10 +13,10 @@ import { busyMachines, machineState } from './machines.js';
 /** Leaves room in a blocker's message for where the whole upgrade stands. */
 const OPERATOR_MESSAGE = 600;
 
-/** As in "Cluster operators dns, etcd are degraded" and "waiting on dns". Elsewhere "network" is only a word. */
+/** Finds the names in "Cluster operators dns, etcd are degraded" and "waiting on dns", but no stray "network". */
 const NAMES_OPERATORS = /(?:operators?:?|(?:waiting|minutes) on) "?([\w-]+(?:, [\w-]+)*)/g;
 
-/** The operators that a worker can trouble. The others run on the control plane only. */
+/** The operators that a broken worker can affect. The others run on the control plane only. */
 const ON_WORKERS = [
   ...['authentication', 'console', 'dns', 'image-registry', 'ingress', 'machine-config', 'monitoring', 'network'],
   ...['node-tuning', 'storage'],
@@ -24,12 +24,12 @@ const ON_WORKERS = [
 const CONTROL_PLANE_LABELS = ['node-role.kubernetes.io/master', 'node-role.kubernetes.io/control-plane'];
 const NODES_LISTED = 3;
 
-/** The conditions that name a cause where the others have its effects, best first. */
+/** These conditions name a cause, where the others only report its effects. The best comes first. */
 const ROOT_CONDITIONS = ['NodeControllerDegraded', 'EtcdMembersDegraded', 'MissingStaticPodControllerDegraded'];
-/** Where a line goes on with a Go structure, such as etcd's list of members. */
+/** The start of a dumped Go structure, such as etcd's list of members. */
 const DUMP = /:? (\[\{|&?[\w.]+\{).*/;
 
-/** An operator joins the messages of its own conditions, one to a line, each after the condition's type. */
+/** The line that best names the cause. An operator's message has one line for each of its conditions. */
 function mainLine(message: string): string {
   const lines = message.split('\n');
   const [best] = ROOT_CONDITIONS.flatMap((type) => lines.filter((line) => line.startsWith(`${type}: `)));
@@ -67,12 +67,12 @@ function brokenNodesUnder(operator: string, lookup: Lookup): Blocker[] {
 
 const updatingNodes = ifSeen((lookup: Lookup) => busyMachines(lookup.objects<Node>({ kind: KINDS.node }), lookup));
 
-/** An operator with the line that tells, after the nodes that it suffers from. */
+/** The broken nodes that may affect an operator, and then the operator with the line that names its cause. */
 export function behindOperator(blocker: Blocker, lookup: Lookup): Blocker[] {
   const { result } = blocker.finding;
   if (result.order === NOT_ITS_TURN) return [blocker];
   const nodes = brokenNodesUnder(blocker.name, lookup);
-  // This operator's work is to update the nodes, and it says only that it is doing so.
+  // This operator says only that it is updating the nodes, so the nodes have to show what is slow.
   const updating = blocker.name === 'machine-config' && nodes.length === 0 ? updatingNodes(lookup) : [];
   const work = updating.map(({ message }) => message);
   return [...nodes, withClauses(blocker, work, { cause: work.join('; ') || mainLine(result.message) })];

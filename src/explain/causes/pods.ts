@@ -63,7 +63,7 @@ export function behindPod(pod: Pod, lookup: Lookup): Cause[] {
   return [...behindNodeNamed(nodeName, lookup).filter(matters), ...events];
 }
 
-/** The crash of a pod that is itself the blocker. One that is ready again matters only if the restart failed the wait. */
+/** The crash of a pod that is itself the blocker. If the pod is ready again, it matters only if it failed the wait. */
 export function crashCause(pod: Pod, result: ObjectResult): Cause[] {
   const crash = isReady(pod) ? crashOf(pod) : runToShow(pod);
   if (!crash || (isReady(pod) && result.state !== 'failed')) return [];
@@ -72,7 +72,7 @@ export function crashCause(pod: Pod, result: ObjectResult): Cause[] {
   return [{ kind: 'Pod', reason, message, crash, loop }];
 }
 
-/** A pod that stands behind another blocker: its name and its trouble, and then what is behind that. */
+/** The causes for a pod that holds up another object: why the pod is not ready, and what is behind that. */
 export function describePod(pod: Pod, lookup: Lookup): Cause[] {
   const who = join(' on ', `pod ${pod.metadata.name}`, pod.spec?.nodeName);
   if (isReady(pod))

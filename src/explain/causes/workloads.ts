@@ -10,7 +10,7 @@ import { behindDeployers } from './deployers.js';
 import { objectEvent } from './events.js';
 import { describePod } from './pods.js';
 
-/** An evicted pod that was made this long before the workload's newest one is a leftover, and not today's trouble. */
+/** An evicted pod that was made this long before the workload's newest one is a leftover, and explains nothing. */
 const RECENT_MS = 10 * 60_000;
 
 const createdAt = ({ metadata }: Pod): number => Date.parse(metadata.creationTimestamp ?? '') || 0;
@@ -21,7 +21,7 @@ function newestFirst({ metadata: a }: Pod, { metadata: b }: Pod): number {
   return (a.creationTimestamp ?? '') > (b.creationTimestamp ?? '') ? -1 : 1;
 }
 
-/** Of pods that are not ready, the one that tells most: of the newest revision, and in error and not merely slow. */
+/** Picks one of the pods that are not ready: one of the newest revision, and if possible one with an error. */
 function podToShow(pods: Pod[]): Pod | undefined {
   const staying = pods.filter(({ metadata }) => !metadata.deletionTimestamp);
   const sorted = (staying.length > 0 ? staying : pods).toSorted(newestFirst);
@@ -49,7 +49,7 @@ interface Survey {
   evicted: Cause[];
 }
 
-/** Every host may be waiting on one DaemonSet. They get the same array of its pods, and go over it once between them. */
+/** Each host may have a wait on one DaemonSet. Those waits get the same array of pods, so it is searched only once. */
 const surveys = new WeakMap<Pod[], Survey>();
 
 function survey(workload: Workload, selected: Pod[], lookup: Lookup): Survey {
@@ -64,7 +64,7 @@ function survey(workload: Workload, selected: Pod[], lookup: Lookup): Survey {
   return made;
 }
 
-/** A StatefulSet updates nothing while a pod is not ready, so the pod that a correction was for stays as it is. */
+/** A StatefulSet updates nothing while a pod is not ready. So a broken pod stays even after its template is mended. */
 function abandoned(pod: Pod, workload: Workload, lookup: Lookup): Cause[] {
   if (workload.kind !== 'StatefulSet' || pod.metadata.deletionTimestamp || isCurrent(pod, workload, lookup)) return [];
   const message = `pod ${pod.metadata.name} is of the abandoned revision ${revisionOf(pod)}`;
@@ -78,7 +78,7 @@ const podsBehind = ifSeen((workload: Workload, lookup: Lookup, node?: string) =>
   return [...evicted, ...(pod ? describePod(pod, lookup) : [])];
 });
 
-/** An object's own warning, if its pods have been read or can't be, and tell nothing. */
+/** Falls back on the object's own warning if its pods gave no cause, and are not still being read. */
 const orOwnEvent = (causes: Cause[], object: KubeObject, lookup: Lookup): Cause[] =>
   causes.length > 0 || lookup.loading ? causes : objectEvent(object, lookup);
 

@@ -11,7 +11,7 @@ import type { LogAnswer } from './logs.js';
 import { keyOfQuery, type Lookup } from './lookup.js';
 import { LookupSource } from './source.js';
 
-/** A log that may still grow is read again after this pause, which doubles each time. Waits share a read that recent. */
+/** A log that may still grow is read again after this pause, which doubles each time. */
 const FIRST_LOG_PAUSE_MS = 4000;
 const MAX_LOG_PAUSE_MS = 5 * 60_000;
 
@@ -23,7 +23,7 @@ const REFUSED = new UnavailableError('these objects may not be looked up', 'Forb
  * work to be fresh and to notice missed changes, and 10,000 of them cost little.
  */
 class WatchedQuery implements Subscriber {
-  /** What it last saw. That stands while it moves to another informer, and through an outage. */
+  /** The objects that it last saw. They are kept while it moves to another informer, and through an outage. */
   objects?: KubeObject[];
   isLoading = false;
   private source?: LookupSource;

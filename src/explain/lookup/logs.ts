@@ -3,7 +3,7 @@ import { maskLog } from '../../util/mask.js';
 import { oneLine } from '../../util/text.js';
 
 export const LOG_LINES = 20;
-/** A stack trace may be this long, and what went wrong stands above it. */
+/** This many lines are read, since the error stands above a stack trace that may be long. */
 export const LOG_LINES_READ = 200;
 const LINE_CHARACTERS = 300;
 const MASKED_CHARACTERS = 4096;
@@ -27,13 +27,13 @@ export type LogAnswer = string[] | 'forbidden' | 'refused by the kubelet' | 'una
 const FRAME = /^(at \S|\S+\.go:\d+|goroutine \d+ |File "|\.\.\. \d+ (more|common frames))/;
 /** The help that a command prints after its error. */
 const USAGE = /^Usage( of .*)?:/;
-/** The line that comes before those or, in Python, after. */
+/** The error that comes before a stack or a usage text. Python prints it after the stack. */
 const THROWN =
   /^(panic: |fatal error: |Caused by: |Exception in thread |flag provided but|[\w.$]*(Error|Exception)( \[\w+\])?(:|$))/;
 const COMPLAINT = /\b(emerg|fatal|crit|panic|error|failed|cannot|unable)\b|^[EF]\d{4} /i;
-/** A program may say a few words of farewell after its complaint. */
+/** An error is looked for among this many last lines, since a program may log its shutdown after it. */
 const LAST_WORDS = 4;
-/** With more lines than this after it, a stack is not what the program ended with. */
+/** If more lines than this follow a stack, the program did not end with it. */
 const AFTER_STACK = 10;
 
 /** The line of a log that says what went wrong, or else its last. */
@@ -52,7 +52,7 @@ function fitting(lines: string[], reservedBytes = 0): string[] {
   return kept;
 }
 
-/** The end of a container's output, as lines that are safe to show and few enough to keep, and its telling line. */
+/** The end of a container's output, masked and cut to size. The line with the error is kept wherever it stands. */
 export function lastLines(text: string): string[] {
   // Masking all of a line that is megabytes long would hold up other waits, and only its start is shown.
   const starts = text.split('\n').map((line) => stripVTControlCharacters(line.slice(0, MASKED_CHARACTERS)));

@@ -8,19 +8,17 @@ import type { Resource } from '../../query/kinds.js';
 import { messageOf } from '../../util/errors.js';
 import { lastLines, LOG_LINES_READ, type LogAnswer } from './logs.js';
 
-/** The server cuts a log's end off at this. A runtime splits lines at 16 KiB, so the lines that we ask for stay under it. */
+/** The server drops whatever comes after this many bytes. Our 200 lines always fit, since runtimes split at 16 KiB. */
 const MAX_LOG_BYTES = 4 * 2 ** 20;
 
-/**
- * What an explanation reads from. No answer rests on it, so it need not be fresh.
- */
+/** What an explanation reads from. No answer rests on it, so it need not be fresh. */
 export interface Lookup extends Reader {
   /** It explains a wait that is still open. */
   readonly live: boolean;
   /** Something that this explanation has asked for is still being read. */
   readonly loading: boolean;
   log(crash: ContainerRun): LogAnswer | undefined;
-  /** Has a live explanation made again after this time, even if nothing changes. */
+  /** Asks for a live explanation to be made again after this time, even if nothing changes. */
   repeatIn?(ms: number): void;
 }
 

@@ -17,12 +17,12 @@ const REQUESTS_PER_WINDOW = 5;
 const WINDOW_MS = 1100;
 /** No answer rests on these watches, so they need not end often to show that they are alive. */
 const WATCH_MS = 60 * 60_000;
-/** Requests are scarce, so a namespace's objects soon share one watch. Sharing one on the whole cluster comes later. */
+/** Look-ups may make few requests, so they change to one wide watch sooner than checks do. */
 const MAX_NARROW_IN_NAMESPACE = 4;
 const MAX_NARROW_IN_CLUSTER = 12;
 /** Past this many watches, only those that are open already are used. */
 const MAX_WATCHES = 300;
-/** How long a 403 or a 404 is taken to stand. */
+/** After a 403 or a 404, the same kind is not asked for again for this long. */
 const REFUSAL_MS = 60_000;
 const LOGS_KEPT = 200;
 
@@ -35,7 +35,7 @@ const keyOfKind = ({ resource, namespace }: Scope): string => `${resource.plural
 export class LookupSource {
   private static readonly sources = new WeakMap<Connection, LookupSource>();
 
-  /** For the causes of a reply, which can't wait for a turn. */
+  /** For the causes in a reply. It is not paced, since a reply can't wait. */
   readonly replyClient: Client;
   private readonly pacedClient: Client;
   private readonly informers: Informers;
@@ -127,7 +127,7 @@ export class LookupSource {
     this.refusals.set(kind, { until: now() + REFUSAL_MS, error });
   }
 
-  /** It goes by when requests really left, since timers that fire late would otherwise let many go together. */
+  /** Waits until a request may go. It counts from the real times of sending, since timers may fire late. */
   private async takeTurn(): Promise<void> {
     const windowOpensAt = this.sentAt.length < REQUESTS_PER_WINDOW ? 0 : this.sentAt.shift()! + WINDOW_MS;
     if (windowOpensAt > now()) await sleep(windowOpensAt - now(), this.connection.signal);

@@ -1,4 +1,4 @@
-// Selections that have no informer, or may have the wrong kind, all try again in one instant, and so share their reads.
+// A selection that has no informer, or may have the wrong kind, reads again soon. All do so together, to share reads.
 import { now } from '../../util/async.js';
 
 const RETRY_MS = 1000;

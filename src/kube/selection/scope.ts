@@ -8,7 +8,7 @@ export function scopesOf(query: Query, { resources, category }: Served, namespac
   const { selector = [], fieldSelector, metadataOnly } = query;
   return resources.map((resource, index) => {
     if (!resource.namespaced) return { resource, fieldSelector, metadataOnly };
-    // A caller who meant a kind without namespaces gave none, so another group's objects may be anywhere.
+    // If the first group's kind has no namespaces, the caller gave none, so another group's objects may be in any.
     const place = index === 0 || category ? namespace : (query.namespace ?? '*');
     if (place !== '*') return { resource, namespace: place, fieldSelector, metadataOnly };
     // Even a wide informer keeps the label selector here: many of those cost less than all objects of the cluster.

@@ -148,7 +148,7 @@ export class Selection implements Subscriber {
   onError(error: Error | undefined): void {
     if (!this.isFollowing) return;
     const showError = (): void => this.setError(this.informers.find((informer) => informer.error)?.error);
-    // A server that answers may refuse only a wide informer. That is no trouble of this wait's if a narrow one works.
+    // The server may refuse only the wide informer. Its error is not shown before a narrow one has been tried.
     if (!(error instanceof ApiError) || error.status === 404) showError();
     // The kind has gone, as when its CRD is deleted. The next read finds out what is left.
     if (isHttpStatus(error, 404)) {
@@ -179,7 +179,7 @@ export class Selection implements Subscriber {
       const isTaken = this.isFollowing ? this.take(read) : await inTurn(() => this.take(read));
       if (!isTaken) await this.read();
     } catch (error) {
-      // While the informers work, one failed read is its caller's problem and not that of the other waits.
+      // While the informers work, a failed read is reported only to its caller, and not to the other waits.
       if (!this.isFollowing && !this.isClosed) this.setError(asError(error));
       throw error;
     } finally {
@@ -299,7 +299,7 @@ export class Selection implements Subscriber {
     this.missedThrough ??= newest;
     const isStillEmpty = this.query.isUsuallyEmpty && this.changedAt === undefined && objects.size === 0;
     this.apply(changesBetween(this.objects, objects), 'read', isStillEmpty ? undefined : newest);
-    // Between two informers an object may have come and gone, unless every name that is asked for is taken.
+    // While it changed informers, an object may have come and gone. That can't be if all its names exist.
     if (hasMoved && objects.size !== this.query.names?.length) this.onUpdate({ changes: [], missed: true });
   }
 
@@ -321,7 +321,7 @@ export class Selection implements Subscriber {
     this.onUpdate({ changes: [], missed: false });
   }
 
-  /** Has the informers watch. What they can't tell of, a kind that comes or moves, takes another read. */
+  /** Makes the informers watch. No watch reports a kind that appears or changes its group, so that is polled for. */
   private keepCurrent(): void {
     cancelRetry(this);
     if (!this.isWatching || this.isClosed) return;

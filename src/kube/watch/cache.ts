@@ -2,7 +2,7 @@ import { selects, type Selector } from '../../query/selector.js';
 import { own } from '../../util/text.js';
 import type { Event, KubeObject, Pod } from '../objects.js';
 
-/** The lists of a filter, each with the field that it is matched against. No label key can be mistaken for one. */
+/** The field that each list of a filter is matched against. They start with a dot, which no label key does. */
 const FIELDS = { names: '.metadata.name', nodes: '.spec.nodeName', about: '.involvedObject.name' };
 
 /** The path of a field, the key of a label, or a function that works a value out. */
@@ -128,7 +128,7 @@ export class Cache<Subscriber> {
     return found.map((key) => [key, this.objects.get(key)!]);
   }
 
-  /** The objects that match a subscriber's filter. Those who give the same `key` share a long list until a change. */
+  /** The objects that match a subscriber's filter. Callers with the same `key` share a long list until a change. */
   matching(subscriber: Subscriber, filter: Filter, key: string): KubeObject[] {
     const known = this.longLists.get(key);
     if (known) return known;

@@ -108,7 +108,7 @@ export class Informer implements ReflectorTarget {
   unsubscribe(subscriber: Subscriber): void {
     this.cache.unsubscribe(subscriber);
     if (this.isInUse || this.signal.aborted) return;
-    // A long list goes on too, so that a caller who gave up on it and asks again finds it done.
+    // A list that is under way goes on too, so a caller who timed out and asks again finds it done.
     const isWorthKeeping = !this.error && (this.isWatching || !this.collection.isSingle);
     if (isWorthKeeping) this.lingering = setTimeout(() => this.close(), LINGER_MS).unref();
     else this.close();
@@ -180,7 +180,7 @@ export class Informer implements ReflectorTarget {
     for (const subscriber of [...this.cache.subscribers.keys()]) subscriber.onError(error);
   }
 
-  /** Whether so few callers want one name each that reading those is cheaper than one list for them all. */
+  /** Whether few enough callers want one name each that a request for each is cheaper than one list. */
   private async isOneOfFew(): Promise<boolean> {
     this.arrivals++;
     const together = await this.takeArrivals();
@@ -265,7 +265,7 @@ export class Informer implements ReflectorTarget {
     return true;
   }
 
-  /** The same for one name. Gives undefined if the whole cache has to be read. */
+  /** As `confirmAll`, for one name. Gives the version, or undefined if the whole cache has to be read. */
   private async confirmObject(name: string): Promise<bigint | undefined> {
     const { resource, namespace } = this.collection.scope;
     // An object that the cache lacks may have come and gone in events that are still on their way. Only a read of

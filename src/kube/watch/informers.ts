@@ -30,14 +30,14 @@ interface Family {
   isCrowded: boolean;
 }
 
-/** Finds out whether an informer fails for being wide. The subscribers that see it fail share one. */
+/** A test of whether an informer fails only because it is wide. All subscribers that see it fail share one test. */
 interface Trial {
-  /** What they would read in its place. */
+  /** The narrow scopes that they would use in its place. */
   alternatives: Scope[];
   run(): Promise<boolean>;
 }
 
-/** In place of the defaults, which suit informers that answers rest on. */
+/** Settings for the informers of look-ups. The defaults suit those that answers depend on. */
 interface Tuning {
   watchMs: number;
   /** An informer that is still listing will go on to watch, and its subscribers can be moved at any time. */
@@ -112,7 +112,7 @@ export class Informers {
     const isNarrowest = narrowest.map(keyOfScope).includes(keyOfScope(informer.collection.scope));
     // A server that asks for less load must not get more requests.
     if (narrowest.length === 0 || isNarrowest || isHttpStatus(error, 401, 404, 429)) return false;
-    // That is what a Role with `resourceNames` gives.
+    // A Role with `resourceNames` refuses the first list, and allows each name.
     const needsNames = isHttpStatus(error, 403) && filter.names && informer.version === undefined;
     if (!needsNames && !(await this.failsAlone(informer, narrowest[0]!))) return false;
     for (const [key, until] of this.wideFailsUntil) if (until < now()) this.wideFailsUntil.delete(key);
@@ -124,18 +124,18 @@ export class Informers {
     for (const informer of [...this.all.keys()]) informer.close();
   }
 
-  /** Whether a narrow scope works, and then the informer's still fails. An outage must not scatter a crowd of waits. */
+  /** Whether a narrow scope works while the informer's own still fails. In an outage both fail, so no wait moves. */
   private failsAlone(informer: Informer, alternative: Scope): Promise<boolean> {
     const { collection, signal } = informer;
     const trial: Trial = this.trials.get(informer) ?? {
       alternatives: [],
       run: coalesce(async () => {
-        // Any may be refused for a reason of its own, so it is not always the first.
+        // One scope may be refused for a reason of its own, so a random one is tried each time.
         const offered = trial.alternatives.splice(0);
         const narrow = new Collection(this.client, offered[Math.floor(Math.random() * offered.length)]!);
         const { isWatching } = informer;
         if (!(await narrow.works(isWatching, signal))) return false;
-        // The informer's own read serves, so a server that has just come back is not asked for everything twice.
+        // The informer's own read is the test, so a server that has just come back is not asked for everything twice.
         return !(await collection.works(isWatching, signal, () => informer.refresh())) && !signal.aborted;
       }),
     };
@@ -162,7 +162,7 @@ export class Informers {
     const others = [...narrow].filter(([key]) => !wanted.has(key)).map(([, informer]) => informer);
     if (others.length + wanted.size <= max) return scopes;
 
-    // Those that only linger make room first.
+    // Informers that nobody uses any more are closed first.
     for (const informer of others) if (!informer.isInUse) informer.close();
     const inUse = others.filter(({ isInUse }) => isInUse);
     const busy = willWatch && !this.tuning?.alwaysWatches ? inUse.filter(({ isWatching }) => isWatching) : inUse;

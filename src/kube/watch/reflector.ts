@@ -53,7 +53,7 @@ export class Reflector {
     return this.watch !== undefined;
   }
 
-  /** Drops the watch and its place, which belong to a history that the server no longer has. */
+  /** Drops the watch and its resourceVersion. They are from a history that the server no longer has. */
   restart(): void {
     this.resumeFrom = undefined;
     this.watch?.abort(CLOSED);
@@ -95,7 +95,7 @@ export class Reflector {
     return this.follow(readEvents, durationMs, watch.signal);
   }
 
-  /** Passes on the events of an open watch. A break becomes an error only if the relist fails, and a hang at once. */
+  /** Passes on the events of an open watch. A hang is an error at once, but a break only if the next list fails too. */
   private async follow(readEvents: ReadEvents, durationMs: number, signal: AbortSignal): Promise<State> {
     const openedAt = now();
     try {
