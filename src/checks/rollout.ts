@@ -7,11 +7,11 @@ import { quote, join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
 import { evaluateCrashLoops } from './objects/crash-loop.js';
 import { evaluateConfig } from './objects/deployment-config.js';
-import { podsOf, isCurrent } from './objects/pod-owner.js';
+import { isCurrent, onNodes, podsOf } from './objects/pod-owner.js';
 import { whyNotReady } from './objects/pod-status.js';
 import { hasEnded, isReady } from './objects/pod.js';
 import { evaluateCounts, countsOf, onDelete } from './objects/workload.js';
-import type { Related } from './reader.js';
+import { attempt, type Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { lowerCased } from './set/choice.js';
 import { STATUS } from './stale/basis.js';
@@ -41,7 +41,9 @@ export function evaluateRollout(
 }
 
 function evaluateNodes(workload: Workload, nodes: string[], related: Related): ObjectResult {
-  const live = podsOf(workload, related, { nodes }).filter((pod) => !pod.metadata.deletionTimestamp && !hasEnded(pod));
+  const live = podsOf(workload, related, onNodes(nodes)).filter(
+    (pod) => !pod.metadata.deletionTimestamp && !hasEnded(pod),
+  );
   const byNode = groupBy(live, (pod) => pod.spec?.nodeName ?? '');
   const bare = nodes.filter((node) => !byNode.has(node));
   if (bare.length > 0) return { ...pending('NoPodOnNode', `it has no pod on ${bare.join(', ')}`), node: bare[0] };
@@ -73,9 +75,11 @@ export function rollout(params: RolloutParams): ObjectCheck<Workload> {
     noun: '% rolled out',
     basisOf: () => STATUS,
     evaluate(workload, related) {
-      const rolledOut = evaluateRollout(workload, related, params);
-      if (rolledOut.state !== 'satisfied') return rolledOut;
+      const rolledOut = attempt(() => evaluateRollout(workload, related, params));
+      if ('state' in rolledOut && rolledOut.state !== 'satisfied') return rolledOut;
+      // This asks for its pods even while those of `evaluateRollout` are unread, so that one read serves both.
       const placed = nodes.length > 0 ? evaluateNodes(workload, nodes, related) : PASS;
+      if (rolledOut instanceof Error) throw rolledOut;
       const rest = placed === PASS && params.old_pods_gone ? evaluateOldPods(workload, related) : placed;
       return rest === PASS ? rolledOut : rest;
     },

@@ -7,6 +7,7 @@ import {
   hasPods,
   isCurrent,
   isKept,
+  onNodes,
   podsOfService,
   agentPods,
 } from '../checks/objects/pod-owner.js';
@@ -153,7 +154,7 @@ export function podErrors(
   if (!hasPods(object))
     return ifSeen(() => (agent ? agentPods(object.metadata.name, agent, reader) : [])).flatMap(errorsOf);
   const workload = object as Workload;
-  const pods = ifSeen(() => podsOf(workload, reader, { nodes: node ? [node] : undefined }));
+  const pods = ifSeen(() => podsOf(workload, reader, node ? onNodes([node]) : {}));
   const ofDeployers = ifSeen(() => deployersOf(workload, reader)).flatMap((pod) =>
     ifSeen(() => errorsOfPod(pod, reader)),
   );

@@ -68,6 +68,11 @@ export function podsOf(workload: Workload, reader: Reader, filter?: Filter): Pod
   return selectedBy(workload, reader, filter).filter((pod) => isOwnedBy(pod, workload, reader));
 }
 
+const nodeOf = (pod: KubeObject): string | undefined => (pod as Pod).spec?.nodeName;
+
+/** Picks a workload's pods on these nodes out of the one read of all its pods, which its check makes in any case. */
+export const onNodes = (nodes: string[]): Filter => ({ derived: { field: nodeOf, values: nodes } });
+
 /** The pods that a Service selects and that have not ended. Undefined if it is one that has no pods. */
 export function podsOfService(service: Service, reader: Reader): Pod[] | undefined {
   const query = podsQuery(service);

@@ -102,7 +102,8 @@ export class Informer implements ReflectorTarget {
 
   subscribe(subscriber: Subscriber, filter: Filter): void {
     clearTimeout(this.lingering);
-    this.cache.subscribe(subscriber, filter);
+    // If the server applies the label selector, all objects have those labels, and an index by them would be no use.
+    this.cache.subscribe(subscriber, this.collection.scope.labelSelector ? { ...filter, selector: [] } : filter);
   }
 
   unsubscribe(subscriber: Subscriber): void {
