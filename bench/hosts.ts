@@ -1,4 +1,5 @@
 import { daemonSet, node, pod } from '../test/lab/objects.js';
+import { nodeLts } from '../test/lab/programs.js';
 import { atRate, cpu, inParallel, median, mostConnections, ms } from './measure.js';
 import { addNodes, nameOf } from './nodes.js';
 import { onCluster, passed, untilOpen } from './rig.js';
@@ -116,13 +117,19 @@ export function hosts(report) {
       report('the same: change to answer, median', '10 ms', both('delay', ms), Math.max(few.delay, many.delay) <= 10);
       report('the same: connections', '32', both('connections'), Math.max(few.connections, many.connections) <= 32);
     }
-    const untild = await start();
-    const measured = [await duringRollout(cluster, untild, 100), await duringRollout(cluster, untild, 1000)];
-    report(
-      "`rollout` for 100 and 1,000 hosts while the DaemonSet's counts change: to the last answer, and CPU for each host",
-      '1 s',
-      measured.map(({ delay, cpuPerHost }) => `${ms(delay)} and ${ms(cpuPerHost)}`).join('; '),
-      measured.every(({ delay }) => delay <= 1000),
-    );
+    for (const [title, on] of [
+      [`Node ${parseInt(process.versions.node)}`, process.execPath],
+      ['Node 24', await nodeLts()],
+    ]) {
+      const untild = await start(undefined, { on });
+      const measured = [await duringRollout(cluster, untild, 100), await duringRollout(cluster, untild, 1000)];
+      await untild.stop();
+      report(
+        `${title}, 100 and 1,000 hosts on a DaemonSet whose counts change: to the last answer, and CPU for each host`,
+        '1 s',
+        measured.map(({ delay, cpuPerHost }) => `${ms(delay)} and ${ms(cpuPerHost)}`).join('; '),
+        measured.every(({ delay }) => delay <= 1000),
+      );
+    }
   });
 }

@@ -46,7 +46,7 @@ async function twinCosts(cluster, start) {
   const twins = { ready: {}, resource: { for: 'jsonpath={.status.availableReplicas}=9' } };
   const services = [];
   for (const [check, params] of Object.entries(twins)) {
-    const untild = await start(undefined, ['--trust-local']);
+    const untild = await start(undefined, { args: ['--trust-local'] });
     times(200, () => untild.wait(check, { kind: 'deploy', namespace, timeout: '1h', ...params }).catch(() => {}));
     await untilOpen(untild, 200);
     services.push(untild);

@@ -20,15 +20,15 @@ export async function liveHeap(untild) {
   return eventually(() => untild.logs.slice(from).find((line) => line.liveHeap)?.liveHeap);
 }
 
-/** Runs `work(cluster, start, defer)` on a new control plane. `start(kubeconfig?, args?)` gives a new untild. */
+/** Runs `work(cluster, start, defer)` on a new control plane. `start(kubeconfig?, options?)` gives a new untild. */
 export async function onCluster(work, { node = UNTILD[0], ...options } = {}) {
   let result;
   const { stop } = await stoppable(async (defer) => {
     // The control plane shares the machine with untild, so it is made to spend memory instead of CPU.
     const cluster = await startCluster({ env: { GOGC: '400' }, ...options });
     defer(cluster.stop);
-    const start = async (kubeconfig = cluster.kubeconfig, args = []) => {
-      const untild = await startService(kubeconfig, args, node);
+    const start = async (kubeconfig = cluster.kubeconfig, { args = [], on = node } = {}) => {
+      const untild = await startService(kubeconfig, args, on);
       defer(untild.stop);
       return untild;
     };

@@ -8,7 +8,7 @@ import { addNodes } from './nodes.js';
 import { liveHeap, onCluster, untilOpen } from './rig.js';
 
 const CHANGES = 2000;
-const MAX_ROUNDS = 30;
+const [MIN_ROUNDS, MAX_ROUNDS] = [5, 30];
 const PEAK_MB = 500;
 const QUIET_MS = 60_000;
 
@@ -60,10 +60,12 @@ async function openAndWeigh(report, cluster, untild) {
   return load;
 }
 
-/** Ends 2,000 waits and opens them again, over and over, until two full collections have fallen among the answers. */
+const collectionsIn = (rounds) => rounds.reduce((sum, round) => sum + round.collections, 0);
+
+/** Ends 2,000 waits and opens them again, five times or until two full collections have fallen among the answers. */
 async function roundsOfAnswers(untild, load) {
   const rounds = [];
-  for (let collected = 0; collected < 2 && rounds.length < MAX_ROUNDS; collected += rounds.at(-1).collections) {
+  while (rounds.length < MIN_ROUNDS || (collectionsIn(rounds) < 2 && rounds.length < MAX_ROUNDS)) {
     const from = untild.logs.length;
     const round = await load.answer(CHANGES, { renew: false });
     rounds.push({ ...round, collections: untild.logs.slice(from).filter((line) => line.fullCollection).length });
@@ -116,8 +118,7 @@ async function measure(report, cluster, start) {
   const spread = (times) => `${ms(quantile(times, 0.5))}, ${ms(quantile(times, 0.99))}`;
   const all = rounds.flatMap(delays);
   const worst = Math.max(...rounds.map((round) => quantile(delays(round), 0.99)));
-  const collections = rounds.reduce((sum, round) => sum + round.collections, 0);
-  const over = `${all.length} changes that each end a wait, with ${collections} full collections among them`;
+  const over = `${all.length} changes that each end a wait, with ${collectionsIn(rounds)} full collections among them`;
   report(`${over}: change to answer, median and p99`, 'p99 50 ms', spread(all), quantile(all, 0.99) <= 50);
   report(`the same: p99 of the worst ${CHANGES} in a row`, '', ms(worst));
   report(

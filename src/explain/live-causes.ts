@@ -18,6 +18,9 @@ const FOLLOWED = 10;
 const START_MS = 1000;
 /** Changes that come together, as a pod's status and its events do, make one new line. */
 const SETTLE_MS = 250;
+/** The pause is longer while a crowd of checks has such changes, as when each host waits on one DaemonSet. */
+const CROWD_SETTLE_MS = 1000;
+const CROWD = 64;
 /** An explanation may go over thousands of pods. After a slow one, the next waits 50 times as long as that took. */
 const PAUSE_FACTOR = 50;
 const SLOW_MS = 2;
@@ -32,6 +35,9 @@ interface Followed {
   /** For a Job: its last blocker that had a container's log. */
   lastWithLog?: Blocker;
 }
+
+/** The checks whose causes are about to be looked at again, each with its timer. */
+const waking = new Map<LiveCauses, NodeJS.Timeout>();
 
 const haveSameItems = <T>(a: T[], b: T[]): boolean => a.length === b.length && a.every((item, at) => item === b[at]);
 
@@ -48,7 +54,6 @@ function withLostLog(blocker: Blocker, earlier: Blocker | undefined): Blocker {
 export class LiveCauses {
   private followed: Followed[] = [];
   private phase: 'idle' | 'starting' | 'following' | 'closed' = 'idle';
-  private timer?: NodeJS.Timeout;
   /** The check's latest result, and the same with its causes. */
   private plain?: CheckResult;
   private explained?: CheckResult;
@@ -67,7 +72,7 @@ export class LiveCauses {
 
   /** An object has changed, perhaps in a way that its result does not show. That matters only if it is followed. */
   onObjectChanged(ref: Matched): void {
-    if (this.find(ref)) this.wakeIn(SETTLE_MS);
+    if (this.find(ref)) this.wakeIn();
   }
 
   /** A result with the causes that are known now. It stays the same object while nothing is new. */
@@ -100,17 +105,22 @@ export class LiveCauses {
 
   close(): void {
     this.phase = 'closed';
-    clearTimeout(this.timer);
+    clearTimeout(waking.get(this));
+    waking.delete(this);
     for (const { lookup } of this.followed) lookup.close();
   }
 
   /** Looks at the causes again after a pause, so that changes which come together are handled together. */
-  wakeIn(ms = SETTLE_MS): void {
-    if (this.phase !== 'closed') this.timer ??= setTimeout(() => scheduleInBackground(() => this.wake()), ms);
+  wakeIn(ms = waking.size > CROWD ? CROWD_SETTLE_MS : SETTLE_MS): void {
+    if (this.phase === 'closed' || waking.has(this)) return;
+    waking.set(
+      this,
+      setTimeout(() => scheduleInBackground(() => this.wake()), ms),
+    );
   }
 
   private wake(): void {
-    this.timer = undefined;
+    waking.delete(this);
     if (this.phase === 'closed') return;
     this.phase = 'following';
     const before = this.explained;

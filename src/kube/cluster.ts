@@ -78,6 +78,11 @@ export class Cluster {
     }
   }
 
+  /** As `tryConnect`, without a look at the kubeconfig's files. It may be half a second late to see them change. */
+  latestConnection(): Connection | undefined {
+    return this.current?.connection ?? this.tryConnect();
+  }
+
   /** Drops the connection if the kubeconfig has changed. With `recheck`, also asks a failed server whether it is back. */
   checkUp(recheck: boolean): void {
     const client = this.current && this.tryConnect()?.client;

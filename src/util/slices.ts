@@ -7,7 +7,7 @@ const SLICE_MS = 5;
 /** Background work gives way to new connections for this long at most. */
 const MAX_GIVE_WAY_MS = 50;
 
-/** How many callers `turnInCrowd` lets through at once. It is more than the parts of one `all`. */
+/** More tasks than this at once are a crowd. The parts of one `all` are fewer, so their reads go out together. */
 const FEW = 64;
 
 type Task = () => void;
@@ -27,12 +27,12 @@ export function hasTime(): boolean {
   return now() < currentSliceEnd();
 }
 
-/** Whether this turn has time left, and no work that leads to an answer is waiting for it. */
-export const isFree = (): boolean => urgent.size === 0 && hasTime();
+/** Whether so much work is queued that whatever decides nothing should be put off. */
+export const isCrowded = (): boolean => urgent.size + background.size > FEW;
 
 /** Runs a task now or, if this turn's time is used up, in a later turn. A task that is queued is not queued twice. */
 export function schedule(task: Task): void {
-  if (isFree()) task();
+  if (urgent.size === 0 && hasTime()) task();
   else urgent.add(task);
 }
 

@@ -4,11 +4,13 @@ import type { Evaluator, Listener } from '../evaluate/evaluator.js';
 import type { LiveCauses } from '../explain/live-causes.js';
 import type { StuckClock } from '../stuck/clock.js';
 import { now } from '../util/async.js';
-import { isFree, scheduleInBackground } from '../util/slices.js';
+import { isCrowded, schedule, scheduleInBackground } from '../util/slices.js';
 
 /** Causes and progress cost time for each object. So a large set that stays pending reports only this often. */
 const PACE_MS = 100;
 const LARGE_SET = 50;
+/** The same for any set while a crowd of waits is busy, as when a thousand hosts wait on one DaemonSet. */
+const CROWD_PACE_MS = 1000;
 /** A request with too many objects must be refused early, so its size is checked after this many evaluations. */
 const WEIGH_EVERY = 200;
 
@@ -28,14 +30,12 @@ export class Evaluation implements Listener {
   readonly evaluator: Evaluator;
   readonly causes?: LiveCauses;
   readonly stuck?: StuckClock;
-  /** The result has changed since the followers were told, and has been pending throughout. */
-  hasUntoldChange = false;
   private readonly followers = new Set<Follower>();
   private isWatching = false;
   private evaluated = 0;
   /** When the followers were last told, if that was of a pending result. */
   private toldPendingAt?: number;
-  private timer?: NodeJS.Timeout;
+  private heldBack?: NodeJS.Timeout;
 
   constructor(
     create: Create,
@@ -48,6 +48,11 @@ export class Evaluation implements Listener {
     this.stuck = stuck;
   }
 
+  /** The result has changed since the followers were told, and has been pending throughout. */
+  get hasUntoldChange(): boolean {
+    return this.heldBack !== undefined;
+  }
+
   join(follower: Follower): this {
     this.followers.add(follower);
     return this;
@@ -58,7 +63,7 @@ export class Evaluation implements Listener {
     this.followers.delete(follower);
     if (this.followers.size > 0) return;
     this.owner.forget(this);
-    clearTimeout(this.timer);
+    clearTimeout(this.heldBack);
     this.causes?.close();
     this.evaluator.close();
   }
@@ -79,12 +84,10 @@ export class Evaluation implements Listener {
   onChange(missed: boolean): void {
     const total = this.pendingTotal();
     if (total === undefined || this.toldPendingAt === undefined) return this.tell(missed, total !== undefined);
-    const leftMs = total > LARGE_SET ? this.toldPendingAt + PACE_MS - now() : 0;
-    if (leftMs <= 0 && isFree()) return this.tell(missed, true);
-    if (this.hasUntoldChange) return;
-    this.hasUntoldChange = true;
-    if (leftMs > 0) this.timer = setTimeout(() => this.flush(), leftMs);
-    else scheduleInBackground(() => this.flush());
+    const usualMs = total > LARGE_SET ? PACE_MS : 0;
+    const leftMs = this.toldPendingAt + (isCrowded() ? CROWD_PACE_MS : usualMs) - now();
+    if (leftMs <= 0) this.tell(missed, true);
+    else this.heldBack ??= setTimeout(() => schedule(() => this.flush()), leftMs);
   }
 
   onEvaluated(key: string, finding: Finding | undefined, related: Related): boolean {
@@ -98,8 +101,8 @@ export class Evaluation implements Listener {
   }
 
   private tell(missed: boolean, isPending: boolean): void {
-    clearTimeout(this.timer);
-    this.hasUntoldChange = false;
+    clearTimeout(this.heldBack);
+    this.heldBack = undefined;
     this.toldPendingAt = isPending ? now() : undefined;
     this.reportGrowth();
     for (const follower of this.followers) follower.onChange(missed);

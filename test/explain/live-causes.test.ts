@@ -14,7 +14,7 @@ vi.mock('../../src/util/slices.js', () => ({ scheduleInBackground: (task) => tas
 function following() {
   const tally = new Tally();
   const onChange = vi.fn();
-  const causes = new LiveCauses({ cluster: { tryConnect() {} }, logs: 'off' }, { onChange });
+  const causes = new LiveCauses({ cluster: { latestConnection() {} }, logs: 'off' }, { onChange });
   const explained = new Set();
   function change(name, conditions = []) {
     const { status, ...rest } = node(name);

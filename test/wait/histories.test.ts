@@ -13,7 +13,7 @@ vi.mock('../../src/util/slices.js', () => {
   const hasTime = () => Math.random() > 0.3;
   return {
     hasTime,
-    isFree: hasTime,
+    isCrowded: () => Math.random() < 0.1,
     schedule: (task) => (hasTime() ? task() : setImmediate(task)),
     scheduleInBackground: (task) => setImmediate(task),
     // The player awaits a request's parsing, and no fake timer runs meanwhile.

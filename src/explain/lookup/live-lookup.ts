@@ -146,7 +146,7 @@ export class LiveLookup implements Lookup {
   }
 
   source(): LookupSource | undefined {
-    const connection = this.cluster.tryConnect();
+    const connection = this.cluster.latestConnection();
     return connection && LookupSource.of(connection);
   }
 
