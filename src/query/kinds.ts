@@ -1,4 +1,4 @@
-import { distributions } from '../util/data.js';
+import { distributions, kubernetes } from '../util/data.js';
 
 /** A kind, and where the API server keeps it. */
 export interface Resource {
@@ -26,15 +26,9 @@ export const apiVersionOf = ({ group, version }: Resource): string => (group ? `
 
 export const apiRoot = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
 
-/** Kubernetes' own groups under k8s.io. CRDs such as the Gateway API's use that domain too. */
-const BUILT_IN_GROUPS = [
-  ...['admissionregistration', 'apiextensions', 'apiregistration', 'authentication', 'authorization', 'certificates'],
-  ...['coordination', 'discovery', 'events', 'flowcontrol.apiserver', 'internal.apiserver', 'networking', 'node'],
-  ...['rbac.authorization', 'resource', 'scheduling', 'settings', 'storage', 'storagemigration'],
-].map((name) => `${name}.k8s.io`);
 
 /** Whether kube-apiserver itself serves this group. No CRD can have a group without a dot. */
-export const isBuiltInGroup = (group: string): boolean => !group.includes('.') || BUILT_IN_GROUPS.includes(group);
+export const isBuiltInGroup = (group: string): boolean => !group.includes('.') || kubernetes.built_in_groups.includes(group);
 
 function known(group: string, kind: string, namespaced: boolean, ...aliases: string[]): Resource {
   return { group, version: 'v1', plural: `${kind.toLowerCase()}s`, kind, namespaced, watchable: true, aliases };

@@ -25,3 +25,14 @@ export const distributions = read('distributions.yaml') as {
   node_kubeconfigs: string[];
   openshift_3_kinds: Record<string, string[]>;
 };
+
+export const kubernetes = read('kubernetes.yaml') as {
+  error_states: Record<string, string[]>;
+  harmless_warnings: string[];
+  job_failures: string[];
+  taints_of_conditions: Record<string, string>;
+  unfit_taints: string[];
+  renamed_labels: string[][];
+  built_in_groups: string[];
+  operators_on_workers: string[];
+};

@@ -2,7 +2,7 @@
 import { Ajv } from 'ajv';
 import { expect, it } from 'vitest';
 import { schemas } from '../../src/params/schemas.js';
-import { distributions, hints, synonyms } from '../../src/util/data.js';
+import { distributions, hints, kubernetes, synonyms } from '../../src/util/data.js';
 
 const text = { type: 'string', minLength: 1 };
 const listOf = (items) => ({ type: 'array', items, minItems: 1 });
@@ -51,4 +51,19 @@ it('distributions.yaml has only known keys, and absolute paths', () => {
     openshift_3_kinds: mapOf(listOf(text)),
   });
   expect(faultsIn(distributions, schema)).toEqual([]);
+});
+
+it('kubernetes.yaml has only known keys, and the error states that the code names', () => {
+  const words = listOf(text);
+  const schema = only({
+    error_states: { ...mapOf(words), required: ['image pull', 'crash loop'] },
+    harmless_warnings: words,
+    job_failures: words,
+    taints_of_conditions: mapOf(text),
+    unfit_taints: words,
+    renamed_labels: listOf(words),
+    built_in_groups: words,
+    operators_on_workers: words,
+  });
+  expect(faultsIn(kubernetes, schema)).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import type { Event, KubeObject, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
+import { kubernetes } from '../../util/data.js';
 import type { Reader } from '../reader.js';
 import { isMirror, containersOf } from './pod.js';
 import { conditionOf, typeOf } from './status.js';
@@ -7,17 +8,6 @@ import { conditionOf, typeOf } from './status.js';
 /** These warnings no longer apply once the kubelet has gone on to the pod's images. */
 const SETUP_WARNINGS = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox', 'NetworkNotReady'];
 
-/** Warnings that hold nothing up. A healthy kubelet gives several of them each time that it starts. */
-const HARMLESS = [
-  'CgroupV1',
-  'CheckLimitsForResolvConf',
-  'DNSConfigForming',
-  'InvalidDiskCapacity',
-  'MissingClusterDNS',
-  'PossibleMemoryBackedVolumesOnDisk',
-  'ProbeWarning',
-  'Rebooted',
-];
 
 export function timeOf({ series, lastTimestamp, eventTime, metadata }: Event): number {
   return Date.parse(series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? metadata.creationTimestamp ?? '') || 0;
@@ -50,7 +40,7 @@ export function eventsOf(object: KubeObject, reader: Reader): Event[] {
     .sort(newestFirst);
 }
 
-export const isWarning = ({ type, reason = '' }: Event): boolean => type === 'Warning' && !HARMLESS.includes(reason);
+export const isWarning = ({ type, reason = '' }: Event): boolean => type === 'Warning' && !kubernetes.harmless_warnings.includes(reason);
 
 /** After the warning that says what is wrong with a volume, older kubelets send one that only reports a timeout. */
 const isMountTimeout = ({ message = '' }: Event): boolean => /^Unable to (attach or )?mount volumes/.test(message);

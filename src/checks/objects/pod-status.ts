@@ -1,4 +1,5 @@
 import type { ContainerStatus, Pod } from '../../kube/objects.js';
+import { kubernetes } from '../../util/data.js';
 import { maskLog } from '../../util/mask.js';
 import { join } from '../../util/text.js';
 import { containersOf, exitMessage, hasEnded, lastExit, messageIsLog, restartsAlways, specOf } from './pod.js';
@@ -12,26 +13,6 @@ const OLD_CRASH_MS = 60_000;
 /** A container that waits for one of these is merely slow. */
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 
-/**
- * The errors that the kubelet gives as a container's reason for waiting, grouped by state. One fault may go back and
- * forth between the reasons of its state. They are from images/types.go, kuberuntime/kuberuntime_container.go and
- * container/sync_result.go in pkg/kubelet, and from cri-api's errors.go.
- */
-const ERROR_STATES = {
-  'image pull': [
-    ...PULL_ERRORS,
-    ...[
-      'ImageInspectError',
-      'InvalidImageName',
-      'ErrImageNeverPull',
-      'RegistryUnavailable',
-      'SignatureValidationFailed',
-    ],
-  ],
-  'container configuration': ['CreateContainerConfigError'],
-  'container creation': ['CreateContainerError', 'PreCreateHookError'],
-  'crash loop': ['CrashLoopBackOff', 'RunContainerError', 'PreStartHookError', 'PostStartHookError'],
-};
 
 /** Why a pull failed. The kubelet and the runtime each wrap the registry's answer, and each repeats the image. */
 export function pullError(message: string): string {
@@ -88,7 +69,7 @@ const isDone = (pod: Pod, container: ContainerStatus): boolean =>
   container.state?.terminated?.exitCode === 0 && !restartsAlways(pod.spec, specOf(pod, container));
 
 /** The error state that a container is in, if any. */
-export function errorStateOf(pod: Pod, container: ContainerStatus): keyof typeof ERROR_STATES | undefined {
+export function errorStateOf(pod: Pod, container: ContainerStatus): string | undefined {
   const { waiting, terminated } = container.state ?? {};
   if (terminated) {
     // A newer kubelet shows the exit itself for much of a back-off.
@@ -98,8 +79,7 @@ export function errorStateOf(pod: Pod, container: ContainerStatus): keyof typeof
   }
   // Old kubelets put the error's text after its reason.
   const [reason = ''] = waiting?.reason?.split(':') ?? [];
-  const states = Object.keys(ERROR_STATES) as (keyof typeof ERROR_STATES)[];
-  return states.find((state) => ERROR_STATES[state].includes(reason));
+  return Object.entries(kubernetes.error_states).find(([, reasons]) => reasons.includes(reason))?.[0];
 }
 
 function hasError({ state }: ContainerStatus): boolean {

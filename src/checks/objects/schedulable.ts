@@ -1,26 +1,11 @@
 import type { Node } from '../../kube/objects.js';
+import { kubernetes } from '../../util/data.js';
 import { join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { conditionOf } from './status.js';
 
-/** The taint that Kubernetes sets for each condition. Before 1.12 it set none, and the scheduler read the condition. */
-const TAINT_OF_CONDITION = {
-  NetworkUnavailable: 'node.kubernetes.io/network-unavailable',
-  OutOfDisk: 'node.kubernetes.io/out-of-disk',
-  DiskPressure: 'node.kubernetes.io/disk-pressure',
-  MemoryPressure: 'node.kubernetes.io/memory-pressure',
-  PIDPressure: 'node.kubernetes.io/pid-pressure',
-};
 
-const UNFIT_TAINTS = [
-  ...Object.values(TAINT_OF_CONDITION),
-  'node.kubernetes.io/unreachable',
-  'node.kubernetes.io/unschedulable',
-  'node.kubernetes.io/out-of-service',
-  'node.alpha.kubernetes.io/unreachable',
-  'node.cloudprovider.kubernetes.io/shutdown',
-  'ToBeDeletedByClusterAutoscaler',
-];
+const UNFIT_TAINTS = [...Object.values(kubernetes.taints_of_conditions), ...kubernetes.unfit_taints];
 
 /** How cloud providers, autoscalers and node agents name the taint that they lift once they have set a node up. */
 const STARTUP_TAINT = /(not-?ready|uninitialized|unregistered)$|^startup-taint\./i;
@@ -36,7 +21,7 @@ export function evaluateSchedulable(
 ): ObjectResult {
   if (node.spec?.unschedulable) return pending('Cordoned', 'it is cordoned');
   if (tolerate.includes('*')) return PASS;
-  const conditions = Object.entries(TAINT_OF_CONDITION);
+  const conditions = Object.entries(kubernetes.taints_of_conditions);
   const tolerated = new Set(tolerate);
   for (const [type, taint] of conditions) {
     if (tolerated.has(type)) tolerated.add(taint);

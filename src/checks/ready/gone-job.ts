@@ -1,19 +1,12 @@
 import type { Event, KubeObject } from '../../kube/objects.js';
 import type { Identity } from '../../params/manifests/identities.js';
 import type { Matched } from '../../params/types.js';
+import { kubernetes } from '../../util/data.js';
 import type { ObjectCheck } from '../check.js';
 import { eventsOf } from '../objects/events.js';
 import { unlessForbidden, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 
-/** The reasons with which the Job controller says, in an event as in the Job's condition, that it has given up. */
-const FAILURES = [
-  'BackoffLimitExceeded',
-  'DeadlineExceeded',
-  'PodFailurePolicy',
-  'FailedIndexes',
-  'MaxFailedIndexesExceeded',
-];
 
 /** The events of a Job that is still running. If one follows an end, it is from a later Job of the same name. */
 const AT_WORK = ['SuccessfulCreate', 'FailedCreate', 'Suspended', 'Resumed'];
@@ -24,7 +17,7 @@ const WHY_GONE = { ttl: 'ttlSecondsAfterFinished deletes it once it has finished
 function endOf(job: KubeObject, related: Related): Event | undefined {
   const events = unlessForbidden(related, (reader) => eventsOf(job, reader)) ?? [];
   // Other controllers, such as Kueue, add events of their own.
-  const last = events.find(({ reason = '' }) => ['Completed', ...FAILURES, ...AT_WORK].includes(reason));
+  const last = events.find(({ reason = '' }) => ['Completed', ...kubernetes.job_failures, ...AT_WORK].includes(reason));
   return AT_WORK.includes(last?.reason ?? '') ? undefined : last;
 }
 

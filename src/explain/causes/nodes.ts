@@ -4,6 +4,7 @@ import { PASS, type ObjectResult } from '../../checks/result.js';
 import type { CertificateRequest, KubeObject, Node } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { selects, type Selector } from '../../query/selector.js';
+import { kubernetes } from '../../util/data.js';
 import { join, own } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { atServedVersion } from '../lookup/versions.js';
@@ -88,12 +89,6 @@ export function behindNode(node: Node, { reason }: ObjectResult, lookup: Lookup)
   return causes.length > 0 || reason === 'NotReported' ? [...causes, ...nodeEvent(node, lookup)] : [];
 }
 
-/** Labels that Kubernetes has renamed, so that a cluster may have either. */
-const RENAMED_LABELS = [
-  ['node-role.kubernetes.io/master', 'node-role.kubernetes.io/control-plane'],
-  ...['os', 'arch'].map((name) => [`beta.kubernetes.io/${name}`, `kubernetes.io/${name}`]),
-  ...['zone', 'region'].map((name) => [`failure-domain.beta.kubernetes.io/${name}`, `topology.kubernetes.io/${name}`]),
-];
 
 /** How many nodes there are, and which of their labels is nearest to one that the selector wants and none has. */
 export const nearestLabel = ifSeen((selector: Selector, lookup: Lookup) => {
@@ -107,7 +102,7 @@ export const nearestLabel = ifSeen((selector: Selector, lookup: Lookup) => {
   ];
   if (!unmet || keys.length === 0) return toCause();
 
-  const renamed = RENAMED_LABELS.find((pair) => pair.includes(unmet.key)) ?? [];
+  const renamed = kubernetes.renamed_labels.find((pair) => pair.includes(unmet.key)) ?? [];
   const key = [unmet.key, ...renamed].find((each) => keys.includes(each)) ?? closest(unmet.key, keys);
   const values = labels.flatMap((each) => own(each, key) ?? []);
   const value = closest(unmet.values?.[0] ?? '', [...new Set(values)]);

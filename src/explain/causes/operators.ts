@@ -5,6 +5,7 @@ import { PASS, pending, type Blocker, type ObjectResult } from '../../checks/res
 import { refOf } from '../../checks/set/set.js';
 import type { ClusterOperator, KubeObject, Node } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
+import { kubernetes } from '../../util/data.js';
 import { oneLine } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen } from './cause.js';
@@ -16,11 +17,6 @@ const OPERATOR_MESSAGE = 600;
 /** Finds the names in "Cluster operators dns, etcd are degraded" and "waiting on dns", but no stray "network". */
 const NAMES_OPERATORS = /(?:operators?:?|(?:waiting|minutes) on) "?([\w-]+(?:, [\w-]+)*)/g;
 
-/** The operators that a broken worker can affect. The others run on the control plane only. */
-const ON_WORKERS = [
-  ...['authentication', 'console', 'dns', 'image-registry', 'ingress', 'machine-config', 'monitoring', 'network'],
-  ...['node-tuning', 'storage'],
-];
 const CONTROL_PLANE_LABELS = ['node-role.kubernetes.io/master', 'node-role.kubernetes.io/control-plane'];
 const NODES_LISTED = 3;
 
@@ -57,7 +53,7 @@ const isControlPlane = ({ metadata: { labels = {} } }: Node): boolean =>
 function brokenNodesUnder(operator: string, lookup: Lookup): Blocker[] {
   const nodes = ifSeen(() => lookup.objects<Node>({ kind: KINDS.node }))();
   return nodes
-    .filter((node) => (isControlPlane(node) || ON_WORKERS.includes(operator)) && machineState(node)?.isRoot)
+    .filter((node) => (isControlPlane(node) || kubernetes.operators_on_workers.includes(operator)) && machineState(node)?.isRoot)
     .sort(
       (a, b) => Number(isControlPlane(b)) - Number(isControlPlane(a)) || a.metadata.name.localeCompare(b.metadata.name),
     )

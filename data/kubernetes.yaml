@@ -1,0 +1,92 @@
+# The words that Kubernetes and OpenShift write in statuses, events, taints and labels, and what untild takes them for.
+
+# The errors that the kubelet gives as a container's reason for waiting, grouped by the state that `stuck_for` names.
+# One fault may go back and forth between the reasons of its state. They are from images/types.go,
+# kuberuntime/kuberuntime_container.go and container/sync_result.go in pkg/kubelet, and from cri-api's errors.go.
+error_states:
+  image pull:
+    - ErrImagePull
+    - ImagePullBackOff
+    - ImageInspectError
+    - InvalidImageName
+    - ErrImageNeverPull
+    - RegistryUnavailable
+    - SignatureValidationFailed
+  container configuration: [CreateContainerConfigError]
+  container creation: [CreateContainerError, PreCreateHookError]
+  crash loop: [CrashLoopBackOff, RunContainerError, PreStartHookError, PostStartHookError]
+
+# Warning events that hold nothing up. A healthy kubelet gives several of them each time that it starts.
+harmless_warnings:
+  - CgroupV1
+  - CheckLimitsForResolvConf
+  - DNSConfigForming
+  - InvalidDiskCapacity
+  - MissingClusterDNS
+  - PossibleMemoryBackedVolumesOnDisk
+  - ProbeWarning
+  - Rebooted
+
+# The reasons with which the Job controller says that it has given up, in an event as in the Job's condition.
+job_failures: [BackoffLimitExceeded, DeadlineExceeded, PodFailurePolicy, FailedIndexes, MaxFailedIndexesExceeded]
+
+# The taint that Kubernetes sets for each condition of a node. Before 1.12 it set none, and the scheduler read the
+# condition.
+taints_of_conditions:
+  NetworkUnavailable: node.kubernetes.io/network-unavailable
+  OutOfDisk: node.kubernetes.io/out-of-disk
+  DiskPressure: node.kubernetes.io/disk-pressure
+  MemoryPressure: node.kubernetes.io/memory-pressure
+  PIDPressure: node.kubernetes.io/pid-pressure
+
+# The other taints which say that a node is not fit for pods, as opposed to being reserved for some of them.
+unfit_taints:
+  - node.kubernetes.io/unreachable
+  - node.kubernetes.io/unschedulable
+  - node.kubernetes.io/out-of-service
+  - node.alpha.kubernetes.io/unreachable
+  - node.cloudprovider.kubernetes.io/shutdown
+  - ToBeDeletedByClusterAutoscaler
+
+# Labels of nodes that Kubernetes has renamed, so that a cluster may have either.
+renamed_labels:
+  - [node-role.kubernetes.io/master, node-role.kubernetes.io/control-plane]
+  - [beta.kubernetes.io/os, kubernetes.io/os]
+  - [beta.kubernetes.io/arch, kubernetes.io/arch]
+  - [failure-domain.beta.kubernetes.io/zone, topology.kubernetes.io/zone]
+  - [failure-domain.beta.kubernetes.io/region, topology.kubernetes.io/region]
+
+# The API groups under k8s.io that kube-apiserver itself serves. CRDs such as the Gateway API's use that domain too.
+built_in_groups:
+  - admissionregistration.k8s.io
+  - apiextensions.k8s.io
+  - apiregistration.k8s.io
+  - authentication.k8s.io
+  - authorization.k8s.io
+  - certificates.k8s.io
+  - coordination.k8s.io
+  - discovery.k8s.io
+  - events.k8s.io
+  - flowcontrol.apiserver.k8s.io
+  - internal.apiserver.k8s.io
+  - networking.k8s.io
+  - node.k8s.io
+  - rbac.authorization.k8s.io
+  - resource.k8s.io
+  - scheduling.k8s.io
+  - settings.k8s.io
+  - storage.k8s.io
+  - storagemigration.k8s.io
+
+# OpenShift's cluster operators that a broken worker can affect. The others run on the control plane only.
+operators_on_workers:
+  - authentication
+  - console
+  - dns
+  - image-registry
+  - ingress
+  - machine-config
+  - monitoring
+  - network
+  - node-tuning
+  - storage
