@@ -40,8 +40,9 @@ export async function openWaits(cluster, untild, nodes, round) {
     cluster.api('PATCH', `/api/v1/nodes/${name}`, { metadata: { annotations: { [key]: String(value) } } }, BRIEFLY);
   const verdicts = () => untild.logs.filter(({ msg }) => msg === 'verdict changed').length;
 
+  // It asks for one node too many, so that it stays open however many pass.
   untild
-    .wait('node-annotations', { min_count: nodes, annotation: `${KEYS[0]}-${round}`, timeout: '1h' })
+    .wait('node-annotations', { min_count: nodes + 1, annotation: `${KEYS[0]}-${round}`, timeout: '1h' })
     .catch(() => {});
   // In batches, as the listen queue of a machine with default limits requires.
   await inParallel(
@@ -75,7 +76,7 @@ export async function openWaits(cluster, untild, nodes, round) {
     /** Opens again the waits that have ended. */
     refill: () => atRate(RATE, ended.length, () => open(ended.pop())),
     /** How many nodes the wait on all of them counts as passing. */
-    passedOfAll: async () => (await untild.get('/v1/waits')).body.open.find(({ total }) => total === nodes)?.passed,
+    passedOfAll: async () => (await untild.get('/v1/waits')).body.open.find(({ total }) => total > nodes)?.passed,
     async close() {
       closing = true;
       await untild.stop();

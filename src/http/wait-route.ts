@@ -50,5 +50,7 @@ export function waitRoute(
     onClose(response, () => wait.abandon(HUNG_UP));
     keepAnsibleWaiting(request, response);
     Object.assign(request, NO_LONGER_NEEDED);
+    // express makes `locals` a dictionary, which takes five times the memory of a plain object.
+    response.locals = { trusted: caller.trusted, asText };
   };
 }

@@ -26,9 +26,9 @@ export const apiVersionOf = ({ group, version }: Resource): string => (group ? `
 
 export const apiRoot = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
 
-
 /** Whether kube-apiserver itself serves this group. No CRD can have a group without a dot. */
-export const isBuiltInGroup = (group: string): boolean => !group.includes('.') || kubernetes.built_in_groups.includes(group);
+export const isBuiltInGroup = (group: string): boolean =>
+  !group.includes('.') || kubernetes.built_in_groups.includes(group);
 
 function known(group: string, kind: string, namespaced: boolean, ...aliases: string[]): Resource {
   return { group, version: 'v1', plural: `${kind.toLowerCase()}s`, kind, namespaced, watchable: true, aliases };

@@ -1,6 +1,7 @@
 import type { CheckResult } from '../checks/result.js';
 import type { Selection } from '../kube/selection/selection.js';
-import { CheckPart, type CheckPlan, type Owner, type Part, type Report, type Status } from './part.js';
+import { CheckPart, type CheckPlan } from './check-part.js';
+import type { Owner, Part, Report, Status } from './part.js';
 
 interface GroupPlan {
   check: 'all' | 'any';

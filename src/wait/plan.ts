@@ -13,13 +13,12 @@ import { loadCel } from '../query/cel.js';
 import { forbidden, RequestError } from '../util/errors.js';
 import { giveWay } from '../util/slices.js';
 import { oneLine, quote } from '../util/text.js';
-import type { Create } from './evaluation.js';
 import type { Plan } from './group.js';
 import { labelOf, type Label } from './label.js';
 import { ownControlPlane } from './node-cause.js';
 import { checkTrust, mapParts, parseRequest, usesCel, WHOLE_WAIT, type Parsed } from './parse.js';
-import { creatorOf, SharedCheck, type CheckOptions } from './shared.js';
-import { sourcesFor, type Host } from './sources.js';
+import { creatorOf, SharedCheck } from './shared.js';
+import type { Host } from './sources.js';
 
 /** What a caller asked for, validated and ready to run. */
 export interface Request {
@@ -96,7 +95,7 @@ export class Planner {
     const check = registry[name]!(params as never, host ?? '', rules);
     // Under `min_passing` no single object can fail the wait, so there is no need to look for a stuck one.
     const findsStuck = whole.stuckMs > 0 && params.min_passing === undefined;
-    const create = this.creatorOf(check, { cluster, logs: whole.logs, findsStuck });
+    const create = creatorOf(check, { cluster, logs: whole.logs, findsStuck }, this.host);
     const readsCluster = !('observe' in check) || name === 'api-ready';
     const onlyName = onlyNameOf(check, params);
     const question = Object.entries(onlyName ? { ...params, name: true } : params).filter(
@@ -120,14 +119,10 @@ export class Planner {
   private nodeOf(cluster: Cluster, logs: LogAccess): SharedCheck {
     const key = `node ${cluster.id} ${logs}`;
     if (!this.nodes.has(key)) {
-      const create = this.creatorOf(ownControlPlane(cluster), { cluster, logs, findsStuck: false });
+      const create = creatorOf(ownControlPlane(cluster), { cluster, logs, findsStuck: false }, this.host);
       this.nodes.set(key, new SharedCheck(this.inUse, key, create));
     }
     return this.nodes.get(key)!;
-  }
-
-  private creatorOf(check: Check, options: CheckOptions): Create {
-    return creatorOf(check, options, () => sourcesFor(options.cluster, this.host, options.logs));
   }
 
   private namedCluster(context: string): Cluster {

@@ -1,4 +1,4 @@
-import type { Check, Sources } from '../checks/check.js';
+import type { Check } from '../checks/check.js';
 import { readChoice, withName } from '../checks/set/choice.js';
 import { ObjectEvaluator } from '../evaluate/object-evaluator.js';
 import { PollEvaluator } from '../evaluate/poll-evaluator.js';
@@ -7,6 +7,7 @@ import type { LogAccess } from '../explain/lookup/logs.js';
 import type { Cluster } from '../kube/cluster.js';
 import { StuckClock } from '../stuck/clock.js';
 import { Evaluation, type Create, type Follower } from './evaluation.js';
+import { sourcesFor, type Host } from './sources.js';
 
 export interface CheckOptions {
   cluster: Cluster;
@@ -16,8 +17,11 @@ export interface CheckOptions {
 }
 
 /** Parses the check's selectors and counts at once, so that a bad one is refused before the wait begins. */
-export function creatorOf(check: Check, options: CheckOptions, sources: () => Sources): Create {
-  if ('observe' in check) return (listener) => ({ evaluator: new PollEvaluator(check, sources(), listener) });
+export function creatorOf(check: Check, options: CheckOptions, host: Host): Create {
+  if ('observe' in check) {
+    const sources = sourcesFor(options.cluster, host, options.logs);
+    return (listener) => ({ evaluator: new PollEvaluator(check, sources, listener) });
+  }
   const choices = ('sets' in check ? check.sets : [check]).map(readChoice);
   return (listener, name) => ({
     evaluator: new ObjectEvaluator(check, name ? [withName(choices[0]!, name)] : choices, options.cluster, listener),

@@ -8,7 +8,6 @@ import { conditionOf, typeOf } from './status.js';
 /** These warnings no longer apply once the kubelet has gone on to the pod's images. */
 const SETUP_WARNINGS = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox', 'NetworkNotReady'];
 
-
 export function timeOf({ series, lastTimestamp, eventTime, metadata }: Event): number {
   return Date.parse(series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? metadata.creationTimestamp ?? '') || 0;
 }
@@ -40,7 +39,8 @@ export function eventsOf(object: KubeObject, reader: Reader): Event[] {
     .sort(newestFirst);
 }
 
-export const isWarning = ({ type, reason = '' }: Event): boolean => type === 'Warning' && !kubernetes.harmless_warnings.includes(reason);
+export const isWarning = ({ type, reason = '' }: Event): boolean =>
+  type === 'Warning' && !kubernetes.harmless_warnings.includes(reason);
 
 /** After the warning that says what is wrong with a volume, older kubelets send one that only reports a timeout. */
 const isMountTimeout = ({ message = '' }: Event): boolean => /^Unable to (attach or )?mount volumes/.test(message);

@@ -13,7 +13,6 @@ const OLD_CRASH_MS = 60_000;
 /** A container that waits for one of these is merely slow. */
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 
-
 /** Why a pull failed. The kubelet and the runtime each wrap the registry's answer, and each repeats the image. */
 export function pullError(message: string): string {
   return message

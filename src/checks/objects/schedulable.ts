@@ -4,7 +4,6 @@ import { join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { conditionOf } from './status.js';
 
-
 const UNFIT_TAINTS = [...Object.values(kubernetes.taints_of_conditions), ...kubernetes.unfit_taints];
 
 /** How cloud providers, autoscalers and node agents name the taint that they lift once they have set a node up. */

@@ -7,7 +7,6 @@ import { eventsOf } from '../objects/events.js';
 import { unlessForbidden, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 
-
 /** The events of a Job that is still running. If one follows an end, it is from a later Job of the same name. */
 const AT_WORK = ['SuccessfulCreate', 'FailedCreate', 'Suspended', 'Resumed'];
 

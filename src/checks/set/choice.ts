@@ -110,5 +110,7 @@ export function readChoice(check: ObjectCheck): Choice {
 }
 
 /** The same choice for the one object of this name. */
-export const withName = (choice: Choice, name: string): Choice =>
-  extend(choice, { query: extend(choice.query, { names: [name] }) });
+export const withName = (choice: Choice, name: string): Choice => ({
+  ...choice,
+  query: { ...choice.query, names: [name] },
+});

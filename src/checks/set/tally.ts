@@ -110,7 +110,6 @@ export class Tally {
       total,
       blockers,
       blocked,
-      details: undefined,
     };
   }
 
@@ -139,7 +138,7 @@ export class Tally {
     }
     if (member) {
       const since = old?.member.result.state === member.result.state ? old.since : now();
-      const row = { member, since, sortKey: sortKeyOf(key, member), blocker: undefined };
+      const row = { member, since, sortKey: sortKeyOf(key, member) };
       this.rows.set(key, row);
       this.tree?.set(row.sortKey, row);
       this.countOf(member).add(member, 1);

@@ -89,7 +89,6 @@ export function behindNode(node: Node, { reason }: ObjectResult, lookup: Lookup)
   return causes.length > 0 || reason === 'NotReported' ? [...causes, ...nodeEvent(node, lookup)] : [];
 }
 
-
 /** How many nodes there are, and which of their labels is nearest to one that the selector wants and none has. */
 export const nearestLabel = ifSeen((selector: Selector, lookup: Lookup) => {
   const labels = lookup.objects({ kind: KINDS.node, metadataOnly: true }).map(({ metadata }) => metadata.labels ?? {});

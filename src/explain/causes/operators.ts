@@ -53,7 +53,10 @@ const isControlPlane = ({ metadata: { labels = {} } }: Node): boolean =>
 function brokenNodesUnder(operator: string, lookup: Lookup): Blocker[] {
   const nodes = ifSeen(() => lookup.objects<Node>({ kind: KINDS.node }))();
   return nodes
-    .filter((node) => (isControlPlane(node) || kubernetes.operators_on_workers.includes(operator)) && machineState(node)?.isRoot)
+    .filter(
+      (node) =>
+        (isControlPlane(node) || kubernetes.operators_on_workers.includes(operator)) && machineState(node)?.isRoot,
+    )
     .sort(
       (a, b) => Number(isControlPlane(b)) - Number(isControlPlane(a)) || a.metadata.name.localeCompare(b.metadata.name),
     )

@@ -200,8 +200,11 @@ export class Selection implements Subscriber {
 
   /** Starts over if the kubeconfig, the kind or the informers change meanwhile. */
   private async readUntilSettled(): Promise<Read> {
-    // Selections that share an informer must ask in one instant to share its read. Any others can take turns.
-    const isShared = this.query.isOneOfMany || this.informers.some(({ cache }) => cache.subscribers.size > 1);
+    // Selections that share an informer, or poll discovery, must ask in one instant to share a read. Others take turns.
+    const isShared =
+      this.query.isOneOfMany ||
+      this.kind?.isServed === false ||
+      this.informers.some(({ cache }) => cache.subscribers.size > 1);
     if (!isShared) await turnInCrowd();
     let wasNotFound = false;
     for (;;) {
