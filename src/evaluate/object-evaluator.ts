@@ -55,6 +55,8 @@ export class ObjectEvaluator implements Evaluator {
   async refresh(only?: Set<Selection>): Promise<void> {
     // Hundreds of reads take turns. A timeout needs only those of the sets that are in the way, so they go first.
     await Promise.all([...new Set([...this.pendingSets(), ...this.sets])].map((set) => set.refresh(only)));
+    // `ready` reports what it has ignored, and such an object changes no row.
+    if ('sets' in this.check) this.isOutdated = true;
   }
 
   watch(): void {

@@ -136,10 +136,14 @@ export class LiveCauses {
   private update(): void {
     const plain = this.plain!;
     const blockers = toExplain(plain);
-    const earlier = this.followed;
-    const hadExplained = earlier.flatMap(({ explained }) => explained);
-    this.followed = blockers.slice(0, FOLLOWED).map((blocker) => this.follow(blocker));
-    for (const followed of earlier) if (!this.followed.includes(followed)) followed.lookup.close();
+    const hadExplained = this.followed.flatMap(({ explained }) => explained);
+    const left = this.followed;
+    this.followed = blockers.slice(0, FOLLOWED).map((blocker) => {
+      // Two API groups may each have an object of this kind and name, so each match is used once.
+      const index = left.findIndex((each) => isSameObject(each.blocker, blocker));
+      return this.follow(blocker, index === -1 ? undefined : left.splice(index, 1)[0]);
+    });
+    for (const { lookup } of left) lookup.close();
 
     const explained = this.followed.flatMap((followed) => followed.explained);
     const isAsBefore = this.explained !== plain && haveSameItems(explained, hadExplained);
@@ -149,8 +153,8 @@ export class LiveCauses {
   }
 
   /** Explains a blocker again only if it, its object or something that was looked up for it has changed. */
-  private follow(blocker: Blocker): Followed {
-    const followed = this.find(blocker) ?? {
+  private follow(blocker: Blocker, earlier?: Followed): Followed {
+    const followed = earlier ?? {
       blocker,
       object: undefined,
       lookup: new LiveLookup(this.options.cluster, this),

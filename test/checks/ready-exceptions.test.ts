@@ -58,6 +58,16 @@ describe('ready', () => {
     expect(allowed).toEqual(expect.arrayContaining([...blockers, ...listed.blockers].flatMap(Object.keys)));
   });
 
+  it('says in the reply what it has ignored since the wait began', async () => {
+    await createAll([deployment(namespace, 'web', { ready: 0 })]);
+    const params = { kind: 'deploy', namespace, ignore: 'deploy/late', timeout: 3 };
+    const { reply } = await lab.open('ready', params, /nothing matches deploy\/late in ignore/);
+    await createAll([deployment(namespace, 'late')]);
+    const { body } = await reply;
+    expect(body).toMatchObject({ outcome: 'timeout', ignored: [{ name: 'late' }] });
+    expect(body.msg).not.toContain('nothing matches');
+  });
+
   it('leaves out what ignore names, and says so', async () => {
     const made = await createAll([deployment(namespace, 'web'), service('metrics'), gadget('g')]);
     const objects = [...made, gadget('absent'), object('other.example.com/v1', 'Policy', 'p')];

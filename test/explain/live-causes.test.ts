@@ -61,3 +61,17 @@ it('tells the waits once of a new cause', () => {
   expect(onChange).toHaveBeenCalledOnce();
   expect(first().message).toBe('it has no such annotation; it has DiskPressure');
 });
+
+it('keeps apart two objects of one kind and name, as a Service of Knative and its own', () => {
+  const tally = new Tally();
+  const causes = new LiveCauses({ cluster: {}, logs: 'off' }, { onChange() {} });
+  function shown(...messages) {
+    const ref = { kind: 'Service', name: 'web' };
+    messages.forEach((message, set) => tally.set(`${set}`, { ref, set, result: pending('NotFound', message) }));
+    return causes.addTo(tally.result('objects ready')).blockers.map(({ message }) => message);
+  }
+  shown('a', 'b');
+  causes.start();
+  vi.runAllTimers();
+  expect(shown('a', 'c')).toEqual(['a', 'c']);
+});

@@ -71,8 +71,8 @@ export function evaluateReadiness(pod: Pod, related: Related): ObjectResult {
 
 /** Few pods have restarted, so a wait that reads only those holds little, and few changes wake it. */
 const RESTARTED = {
-  field: (pod: object) => (restartsOf(pod as Pod) > 0 ? 'restarted' : undefined),
-  values: ['restarted'],
+  field: (pod: object) => (restartsOf(pod as Pod) > 0 ? 'has restarted' : undefined),
+  values: ['has restarted'],
 };
 
 function firstCrashLoop(workload: Workload, related: Related): ObjectResult {
