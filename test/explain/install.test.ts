@@ -1,4 +1,4 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { ApiError } from '../../src/kube/api/errors.js';
 import { readLog } from '../../src/explain/lookup/lookup.js';
 import { logOf } from '../../src/explain/causes/crash-log.js';
@@ -41,7 +41,7 @@ describe('what a cluster that is being installed shows', () => {
     [30, /held for 30s of 60s$/],
     [72, /the read that must confirm 60s of that has had no answer$/],
   ])('tells of a check that has seemed to hold for %i s of 60', (seconds, line) => {
-    const progress = new Progress('node-ready', { arrivedAt: 0, stableMs: 60_000 }, { onPublicLine: vi.fn() });
+    const progress = new Progress('node-ready', { arrivedAt: 0, stableMs: 60_000 }, {});
     progress.update(evaluate('node-ready', { name: 'a' }, [node('a')]), performance.now() - seconds * 1000 - 1);
     expect(progress.line(true)).toMatch(line);
   });

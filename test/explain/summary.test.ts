@@ -136,12 +136,11 @@ describe("the last lines of a container's log", () => {
 
   it('are kept from an untrusted viewer, while the wait is open and after', () => {
     const made = result(blocker('a', { log: ['password'] }));
-    const progress = new Progress('pods', { arrivedAt: 0, stableMs: 0 }, { onPublicLine() {} });
+    const progress = new Progress('pods', { arrivedAt: 0, stableMs: 0 }, {});
     progress.update(made);
     const open = {
       id: 1,
-      label: { check: 'pods', title: 'pods', subject: '', params: {} },
-      limitMs: 0,
+      request: { label: { check: 'pods', title: 'pods', subject: '' }, clock: { limitMs: 0 } },
       startedAt: 0,
       progress,
     };

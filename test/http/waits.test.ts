@@ -80,16 +80,17 @@ needs('kubernetes-1.34')('/v1/waits', () => {
 
   it('shows an untrusted viewer nothing of a confidential wait, not even through the filter', async () => {
     await cluster.create(node('secretive', { annotations: { note: 'private-value' } }));
-    const { waits, prepare } = createService({ kubeconfig: cluster.kubeconfig }, 10, pino({ level: 'silent' }));
+    const { waits, list, prepare } = createService({ kubeconfig: cluster.kubeconfig }, 10, pino({ level: 'silent' }));
     const checks = [
       { check: 'resource', kind: 'Node', name: 'secretive', for: 'jsonpath={.metadata.annotations.note}=private-wish' },
     ];
-    await waits.start(await prepare('all', { checks, timeout: 0 }, { isSingleRead: false, trusted: true })).reply;
+    const request = await prepare('all', { checks, timeout: 0 }, { isSingleRead: false, trusted: true });
+    await new Promise((onReply, onError) => waits.start(request, { onReply, onError }));
     const shown = (trusted) =>
-      JSON.stringify([waits.list.latest(trusted), waits.list.find(1, trusted), waits.list.overview('', trusted)]);
+      JSON.stringify([list.latest(trusted), list.find(1, trusted), list.overview('', trusted)]);
     expect(shown(true)).toContain('private-value');
     expect(shown(false)).not.toContain('private-');
-    expect([true, false].map((trusted) => waits.list.overview('private-v', trusted).failed.matching)).toEqual([1, 0]);
+    expect([true, false].map((trusted) => list.overview('private-v', trusted).failed.matching)).toEqual([1, 0]);
   });
 
   it('stays bounded, and drops the waits whose callers hang up', async () => {
