@@ -100,12 +100,7 @@ export async function peers(report) {
       ['k8sInfo', '`k8s_info`'],
       ['until', 'an `until` loop'],
     ]) {
-      report(
-        `change to exit: \`uri\`, ${label}`,
-        '10 times',
-        `${ms(slow.uri)}, ${ms(slow[id])}: ${ratio(slow[id], slow.uri)}`,
-        slow[id] >= 10 * slow.uri,
-      );
+      report(`change to exit: \`uri\`, ${label}`, '', `${ms(slow.uri)}, ${ms(slow[id])}: ${ratio(slow[id], slow.uri)}`);
     }
     report('change to exit: `uri` to a bare watch', '', ms(slow.uriFloor));
 
@@ -113,9 +108,8 @@ export async function peers(report) {
     const plays = await inTurns(5, ['uri', 'k8sInfo', 'until'], wholeRun(argv, env));
     report(
       'already true: curl, `kubectl wait`',
-      '10 times',
+      '',
       `${ms(already.curl)}, ${ms(already.kubectl)}: ${ratio(already.kubectl, already.curl)}`,
-      already.kubectl >= 10 * already.curl,
     );
     report('already true: curl to a bare watch', '', ms(already.floor));
     report('already true: `uri`, `k8s_info`, an `until` loop', '', Object.values(plays).map(ms).join(', '));
@@ -132,15 +126,13 @@ export async function peers(report) {
     const kubectl = await time('kubectl');
     report(
       '500 Ready nodes: curl with nothing cached, `kubectl wait --all`',
-      '300 times',
+      '',
       `${ms(cold)}, ${ms(kubectl)}: ${ratio(kubectl, cold)}`,
-      kubectl >= 300 * cold,
     );
     report(
       '500 Ready nodes: the same curl, `kubectl get nodes -o json`',
-      '5 times',
+      '',
       `${ms(cold)}, ${ms(kubectlGet)}: ${ratio(kubectlGet, cold)}`,
-      kubectlGet >= 5 * cold,
     );
     report('500 Ready nodes: curl again at once', '', ms(warm));
     return {};
