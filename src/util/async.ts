@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
 
 /** Milliseconds on the monotonic clock. Every duration in the service is measured with it. */
@@ -5,15 +6,7 @@ export const now = (): number => performance.now();
 
 /** Resolves after `ms`, or as soon as `signal` aborts. Unlike that of `timers/promises`, it obeys a test's fake timers. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
-    signal?.addEventListener('abort', wake);
-  });
+  return setTimeout(ms, undefined, { signal }).catch(() => {});
 }
 
 /** Between half of `ms` and all of it, so that retries don't march in step. */

@@ -8,6 +8,17 @@ import { play } from './play.js';
 const SEED = Number(process.env.HISTORY_SEED ?? 20_260_105);
 const RUNS = Number(process.env.HISTORY_RUNS ?? 500);
 
+// Fake timers don't reach this module.
+vi.mock('node:timers/promises', () => ({
+  setTimeout: (ms, _value, { signal }) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abort = () => (clearTimeout(timer), reject(signal.reason));
+      const timer = setTimeout(() => (signal?.removeEventListener('abort', abort), resolve()), ms);
+      signal?.addEventListener('abort', abort);
+    }),
+}));
+
 // No time passes during work on fake timers, so the event loop is made to seem busy at random.
 vi.mock('../../src/util/slices.js', () => {
   const hasTime = () => Math.random() > 0.3;

@@ -19,7 +19,7 @@ const EARLY_END_MS = 1000;
  * - `refused`: the cache is checked once the watch is open. The server is turning watches away, and a list before
  *   each try would only add to its load.
  */
-type State = 'inSync' | 'needsResync' | 'refused';
+type SyncState = 'inSync' | 'needsResync' | 'refused';
 
 /** What a reflector needs of its informer. */
 export interface ReflectorTarget {
@@ -61,7 +61,7 @@ export class Reflector {
 
   async run(): Promise<void> {
     const { signal } = this.target;
-    let state: State = 'inSync';
+    let state: SyncState = 'inSync';
     while (!signal.aborted) {
       const watch = new AbortController();
       state = await this.watchOnce(state, watch);
@@ -72,7 +72,7 @@ export class Reflector {
     }
   }
 
-  private async watchOnce(state: State, watch: AbortController): Promise<State> {
+  private async watchOnce(state: SyncState, watch: AbortController): Promise<SyncState> {
     const { target } = this;
     const durationMs = this.watchDurationMs();
     let readEvents: ReadEvents;
@@ -96,7 +96,7 @@ export class Reflector {
   }
 
   /** Passes on the events of an open watch. A hang is an error at once, but a break only if the next list fails too. */
-  private async follow(readEvents: ReadEvents, durationMs: number, signal: AbortSignal): Promise<State> {
+  private async follow(readEvents: ReadEvents, durationMs: number, signal: AbortSignal): Promise<SyncState> {
     const openedAt = now();
     try {
       await readEvents((event) => {
@@ -115,7 +115,7 @@ export class Reflector {
     }
   }
 
-  private stateAfter(error: unknown): State {
+  private stateAfter(error: unknown): SyncState {
     if (isHttpStatus(error, 401, 403, 429)) return 'refused';
     if (isHttpStatus(error, 410) && this.resumeFrom !== undefined) {
       const isCacheNewer = this.resumeFrom < this.target.version!;
@@ -128,7 +128,7 @@ export class Reflector {
   }
 
   /** The kind can't be watched, or its versions can't be ordered. */
-  private async pollLater(): Promise<State> {
+  private async pollLater(): Promise<SyncState> {
     this.failures = 0;
     this.target.setError(undefined);
     await sleep(jitter(POLL_MS), this.target.signal);
