@@ -86,8 +86,11 @@ export class Holdups {
 
   private follow(blockers: Blocker[]): void {
     const time = now();
-    const left = this.ongoing;
-    this.ongoing = blockers.map((blocker) => {
+    const before = this.ongoing;
+    // Every wait on the set does this at every change, and most blockers are the same ones in the same places.
+    const left = before.filter(({ latest }, place) => latest !== blockers[place]);
+    this.ongoing = blockers.map((blocker, place) => {
+      if (before[place]?.latest === blocker) return before[place];
       const index = left.findIndex(({ latest }) => isSameObject(latest, blocker) && hasSameCause(latest, blocker));
       if (index === -1) return { latest: blocker, shown: blocker, since: time };
       const [ongoing] = left.splice(index, 1) as [Ongoing];
