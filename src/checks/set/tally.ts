@@ -5,6 +5,7 @@ import { oneLine } from '../../util/text.js';
 import { toBlocker } from '../blocker.js';
 import type { Blocker, CheckResult, Finding, State } from '../result.js';
 import { applyCount, AT_LEAST_ONE, Count, PRECEDENCE, type Need } from './count.js';
+import type { MarkEntry } from './marks.js';
 
 /** How many blockers, and how many matches, a reply lists. */
 export const LISTED = 100;
@@ -19,7 +20,7 @@ export interface Member extends Finding {
   /** It stands for an object that should be there and is not. */
   isAbsent?: boolean;
   /** What a mark records of it. */
-  markEntry?: string[];
+  markEntry?: MarkEntry;
 }
 
 export interface Row {
