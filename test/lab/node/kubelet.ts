@@ -19,10 +19,10 @@ const pretend = ([name, value], index) =>
   `echo ${value} >/run/setting-${index} && mount --bind /run/setting-${index} /proc/sys/${name}`;
 
 /** Shell commands that make a sandbox fit for a kubelet. */
-export const KUBELET_SETUP = `
+export const kubeletSetup = (address = NODE_IP) => `
 ${Object.entries(SETTINGS).map(pretend).join('\n')}
 ip link add node type bridge
-ip address add ${NODE_IP}/24 dev node
+ip address add ${address}/24 dev node
 ip link set node up
 mkdir -p /var/lib/kubelet
 mount -t tmpfs tmpfs /var/lib/kubelet`;

@@ -3,7 +3,7 @@ import { startCluster } from '../cluster.js';
 import { SERVICE_IP } from '../control-plane.js';
 import { CONTAINERD_SOCKET, startContainerd } from './containerd.js';
 import { PODMAN_SOCKET, startImageTools } from './images.js';
-import { KUBELET_SETUP, prepareKubelet } from './kubelet.js';
+import { kubeletSetup, prepareKubelet } from './kubelet.js';
 import { imageName, REGISTRY, startRegistry } from './registry.js';
 import { startSandbox } from './sandbox.js';
 
@@ -13,7 +13,7 @@ import { startSandbox } from './sandbox.js';
  */
 export function startNode({ name = 'node-1', kubeletSettings } = {}) {
   return stoppable(async (defer) => {
-    const setup = `${KUBELET_SETUP}\nip address add ${SERVICE_IP}/32 dev lo`;
+    const setup = `${kubeletSetup()}\nip address add ${SERVICE_IP}/32 dev lo`;
     const sandbox = await startSandbox({ hostname: name, setup });
     defer(sandbox.stop);
     const registry = await startRegistry(sandbox);

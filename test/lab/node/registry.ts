@@ -46,6 +46,8 @@ export async function startRegistry(sandbox) {
   await sandbox.admit(listening.port, PORT);
 
   return {
+    /** Lets another sandbox pull from it, under the same name. */
+    shareWith: (other) => other.admit(listening.port, PORT),
     /** containerd's pulls from the image's repository hang until `release`. Podman's and pushes go through. */
     stall(image) {
       if (!stalled.has(repositoryOf(image))) stalled.set(repositoryOf(image), []);
