@@ -16,6 +16,10 @@ error_states:
   container creation: [CreateContainerError, PreCreateHookError]
   crash loop: [CrashLoopBackOff, RunContainerError, PreStartHookError, PostStartHookError]
 
+# The events that the kubelet repeats while a pod's sandbox can't be made. If the runtime can't remove the failed sandbox
+# either, as when the CNI program is missing, the first comes once and only the second is repeated.
+sandbox_failures: [FailedCreatePodSandBox, SandboxChanged]
+
 # Warning events that hold nothing up. A healthy kubelet gives several of them each time that it starts.
 harmless_warnings:
   - CgroupV1

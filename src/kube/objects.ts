@@ -157,6 +157,7 @@ export interface Event extends KubeObject {
   type?: string;
   reason?: string;
   message?: string;
+  count?: number;
   lastTimestamp?: string | null;
   eventTime?: string | null;
   series?: { lastObservedTime?: string };

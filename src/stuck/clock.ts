@@ -4,10 +4,12 @@ import { isSameObject, type CheckResult, type Finding } from '../checks/result.j
 import { now } from '../util/async.js';
 import { NOT_READ_YET } from '../util/errors.js';
 import { span } from '../util/text.js';
-import { podErrors } from './errors.js';
+import { podErrors, type PodError } from './errors.js';
 
 /** If the same error returns within this time, its clock keeps running. A crash loop has such pauses. */
 const BRIEF_MS = 60_000;
+/** The kubelet pauses this long after a failed attempt. Any later, a new one may be under way, which no event tells. */
+const RETRY_MS = 10_000;
 
 /** An error that shows now, and the member of the set that it holds up. */
 export interface Stuck {
@@ -16,9 +18,10 @@ export interface Stuck {
   member: Finding;
 }
 
-interface Timed {
+interface Timed extends PodError {
   since: number;
-  words: string;
+  /** When `failures` was last seen to rise. */
+  failedAt?: number;
   /** When it stopped showing, if it has. */
   pausedAt?: number;
   /** The earlier times in which it did not show. */
@@ -48,14 +51,18 @@ export class StuckClock {
     const found = podErrors(member.object, member.result, optional(related), (error) => {
       if (error !== NOT_READ_YET) this.unseen.set(key, error.message);
     });
-    const showing = new Map(found.map(({ id, words }) => [id, words]));
+    const showing = new Set(found.map(({ id }) => id));
     for (const [id, error] of errors) {
       const isOutOfSight = !showing.has(id) && this.unseen.has(key);
       if (isOutOfSight || now() - (error.pausedAt ?? Infinity) > BRIEF_MS) errors.delete(id);
       if (showing.has(id) && error.pausedAt !== undefined) error.pauses.push({ from: error.pausedAt, to: now() });
       error.pausedAt = showing.has(id) ? undefined : (error.pausedAt ?? now());
     }
-    for (const [id, words] of showing) if (!errors.has(id)) errors.set(id, { since: now(), words, pauses: [] });
+    for (const error of found) {
+      const timed: Timed = errors.get(error.id) ?? { ...error, since: now(), pauses: [] };
+      if ((error.failures ?? 0) > (timed.failures ?? 0)) timed.failedAt = now();
+      errors.set(error.id, { ...timed, ...error });
+    }
     if (errors.size > 0) this.members.set(key, { member, errors });
     return didMatter || errors.size > 0 || this.unseen.has(key);
   }
@@ -64,7 +71,9 @@ export class StuckClock {
   oldest(lookingFrom: number): Stuck | undefined {
     let oldest: (Stuck & { id: string }) | undefined;
     for (const { member, errors } of this.members.values()) {
-      for (const [id, { words, pausedAt, pauses, ...error }] of errors) {
+      for (const [id, { words, pausedAt, pauses, failures, failedAt = -Infinity, ...error }] of errors) {
+        const mayBeRetrying = failures !== undefined && now() - failedAt > RETRY_MS;
+        if (mayBeRetrying) continue;
         const pause = pauses.find(({ from, to }) => from <= lookingFrom && lookingFrom < to);
         const since = pause?.to ?? Math.max(error.since, lookingFrom);
         if (pausedAt === undefined && since < (oldest?.since ?? Infinity)) oldest = { id, since, words, member };

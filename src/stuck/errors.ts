@@ -19,6 +19,7 @@ import { attempt, type Reader } from '../checks/reader.js';
 import type { ObjectResult } from '../checks/result.js';
 import type { Service, Pod, ContainerStatus, Workload, KubeObject } from '../kube/objects.js';
 import { KINDS } from '../query/kinds.js';
+import { kubernetes } from '../util/data.js';
 import { UnavailableError } from '../util/errors.js';
 
 export interface PodError {
@@ -26,6 +27,8 @@ export interface PodError {
   id: string;
   /** Which state it is, as in "crash loop". */
   words: string;
+  /** How often it has happened, for an error that shows only as one failed attempt after another. */
+  failures?: number;
 }
 
 /** With these reasons the wait is for a pod to go or be replaced, or for something other than the pods it has. */
@@ -56,6 +59,18 @@ function lacksVolume(pod: Pod, reader: Reader): boolean {
   if (!mountsConfig || !notSetUp || !pod.spec?.nodeName || pod.status?.phase !== 'Pending') return false;
   const event = currentPodEvent(pod, eventsOf(pod, reader));
   return event?.reason === 'FailedMount' && MISSING_CONFIG.test(event.message ?? '');
+}
+
+/** How often the pod's sandbox has failed, unless the kubelet has since gone on to the pod's images. */
+function sandboxFailures(pod: Pod, reader: Reader): number {
+  if (!pod.spec?.nodeName || containersOf(pod).some(({ state }) => state?.running)) return 0;
+  const counts = new Map<string, number>();
+  for (const { reason = '', count = 1 } of eventsOf(pod, reader)) {
+    if (reason === 'Pulling' || reason === 'Pulled') break;
+    if (kubernetes.sandbox_failures.includes(reason)) counts.set(reason, (counts.get(reason) ?? 0) + count);
+  }
+  // One failure may leave an event of each reason.
+  return Math.max(0, ...counts.values());
 }
 
 function isNodeComing(pod: Pod, reader: Reader): boolean {
@@ -90,7 +105,10 @@ function errorsOfPod(pod: Pod, reader: Reader): PodError[] {
     const isMending = state === 'image pull' && isBeingPulled(pod, container, reader);
     return state && !isMending ? [toError(state, container.name)] : [];
   });
-  return errors.length === 0 && lacksVolume(pod, reader) ? [toError('missing ConfigMap or Secret')] : errors;
+  if (errors.length > 0) return errors;
+  if (lacksVolume(pod, reader)) return [toError('missing ConfigMap or Secret')];
+  const failures = sandboxFailures(pod, reader);
+  return failures > 0 ? [{ ...toError('sandbox creation'), failures }] : [];
 }
 
 /** Whether a workload has fewer pods than it wants. A Job lacks none while any of its pods is active. */

@@ -28,6 +28,7 @@ export const distributions = read('distributions.yaml') as {
 
 export const kubernetes = read('kubernetes.yaml') as {
   error_states: Record<string, string[]>;
+  sandbox_failures: string[];
   harmless_warnings: string[];
   job_failures: string[];
   taints_of_conditions: Record<string, string>;

@@ -60,7 +60,8 @@ export function currentPodEvent(pod: Pod, events: Event[]): Event | undefined {
   // The loop goes from new to old. These record what the newer events have shown.
   let pulledSince = false;
   let backedOffSince = false;
-  let setUpSince = containersOf(pod).some(({ containerID }) => containerID);
+  const lacksSandbox = conditionOf(pod, 'PodReadyToStartContainers')?.status === 'False';
+  let setUpSince = !lacksSandbox && containersOf(pod).some(({ containerID }) => containerID);
   // The PodScheduled condition has the scheduler's latest verdict, and its events may be older.
   const schedulerHasSpoken = Boolean(pod.spec?.nodeName) || conditionOf(pod, 'PodScheduled') !== undefined;
   const namesVolume = events.some((event) => SETUP_WARNINGS.includes(event.reason ?? '') && !isMountTimeout(event));
