@@ -31,6 +31,12 @@ harmless_warnings:
   - ProbeWarning
   - Rebooted
 
+# A pattern for the message of a node's Ready condition, when the kubelet's first complaint is the network plugin.
+network_not_ready: '^\[?(container )?runtime network not ready'
+
+# A network plugin's pod mounts /etc/cni/net.d and /opt/cni/bin, or a distribution's own folders for them.
+cni_paths_contain: cni
+
 # The reasons with which the Job controller says that it has given up, in an event as in the Job's condition.
 job_failures: [BackoffLimitExceeded, DeadlineExceeded, PodFailurePolicy, FailedIndexes, MaxFailedIndexesExceeded]
 

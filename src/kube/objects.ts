@@ -100,6 +100,7 @@ export type Pod = KubeObject<
     volumes?: {
       name: string;
       persistentVolumeClaim?: { claimName: string };
+      hostPath?: { path: string };
       ephemeral?: unknown;
       configMap?: unknown;
       secret?: unknown;

@@ -30,6 +30,8 @@ export const kubernetes = read('kubernetes.yaml') as {
   error_states: Record<string, string[]>;
   sandbox_failures: string[];
   harmless_warnings: string[];
+  network_not_ready: string;
+  cni_paths_contain: string;
   job_failures: string[];
   taints_of_conditions: Record<string, string>;
   unfit_taints: string[];

@@ -11,7 +11,7 @@ import { readerOf } from '../checks/reader.js';
 describe('what a cluster that is being installed shows', () => {
   it.each([
     [true, []],
-    [false, ['KubeletNotReady']],
+    [false, ['KubeletNotReady', 'NoPodOnNode']],
   ])('with hostNetwork=%s, a missing network plugin adds %j', (hostNetwork, reasons) => {
     const message = 'container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady';
     const crashing = pod('kube-system', 'proxy', { node: 'a', waiting: 'CrashLoopBackOff' });

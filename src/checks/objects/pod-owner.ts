@@ -10,7 +10,7 @@ import { hasEnded } from './pod.js';
 import { countsOf, onDelete, partitionOf } from './workload.js';
 
 const DEPLOYMENT_REVISION = 'deployment.kubernetes.io/revision';
-const REVISION_HASH = 'controller-revision-hash';
+export const REVISION_HASH = 'controller-revision-hash';
 
 export const hasPods = (object: KubeObject): boolean => workloadKindOf(object) !== undefined;
 

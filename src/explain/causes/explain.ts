@@ -94,7 +94,8 @@ function withCauses(blocker: Blocker, lookup: Lookup, access: LogAccess): Blocke
   const causes = causesOf(blocker, lookup);
   if (causes.length === 0) return [blocker];
   const found = newMessages(blocker, causes);
-  const crash = causes.find((cause) => cause.crash)?.crash;
+  // A short message names only the root cause, so any log must be that one's.
+  const crash = (causes.find(({ isRoot }) => isRoot) ?? causes.find((cause) => cause.crash))?.crash;
   const log = crash && logOf(crash, lookup, access);
   const hasOwnHint = result.hint !== undefined || result.suggestion !== undefined;
   const hint = join(' ', hasOwnHint ? blocker.hint : hintFor([blocker, ...causes]), log?.hint);

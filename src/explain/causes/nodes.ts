@@ -1,7 +1,8 @@
 import { closest } from 'fastest-levenshtein';
-import { conditionsOf, needCondition } from '../../checks/objects/status.js';
+import { isReady } from '../../checks/objects/pod.js';
+import { conditionOf, conditionsOf, needCondition } from '../../checks/objects/status.js';
 import { PASS, type ObjectResult } from '../../checks/result.js';
-import type { CertificateRequest, KubeObject, Node } from '../../kube/objects.js';
+import type { CertificateRequest, KubeObject, Node, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { selects, type Selector } from '../../query/selector.js';
 import { kubernetes } from '../../util/data.js';
@@ -10,6 +11,7 @@ import type { Lookup } from '../lookup/lookup.js';
 import { atServedVersion } from '../lookup/versions.js';
 import { ifSeen, type Cause } from './cause.js';
 import { nodeEvent } from './events.js';
+import { behindNetwork, lacksNetwork } from './network.js';
 
 const NODE_USER = 'system:node:';
 const KUBELET_CLIENT_SIGNER = 'kubernetes.io/kube-apiserver-client-kubelet';
@@ -70,13 +72,16 @@ function notReady(node: Node, subject: string): Cause[] {
 }
 
 /** What is wrong with the node that a pod is on, or should be on. */
-export const behindNodeNamed = ifSeen((name: string, lookup: Lookup) => {
-  const nodes = lookup.objects<Node>({ kind: KINDS.node, names: [name] });
-  if (nodes[0]) return notReady(nodes[0], `node ${name}`);
-  return [
-    { kind: 'Node', reason: 'NotFound', message: `node ${name} has not registered` },
-    ...behindMissingNode(name, lookup),
-  ];
+export const behindNodeNamed = ifSeen((name: string, lookup: Lookup, pod?: Pod) => {
+  const [node] = lookup.objects<Node>({ kind: KINDS.node, names: [name] });
+  if (!node) {
+    const missing = { kind: 'Node', reason: 'NotFound', message: `node ${name} has not registered` };
+    return [missing, ...behindMissingNode(name, lookup)];
+  }
+  // A pod on the host's network needs no network plugin.
+  if (pod?.spec?.hostNetwork && lacksNetwork(node)) return [];
+  const isPastStarting = pod && (isReady(pod) || pod.metadata.deletionTimestamp);
+  return [...notReady(node, `node ${name}`), ...(isPastStarting ? [] : behindNetwork(node, lookup))];
 });
 
 /** The causes for a node that is itself the blocker. */
@@ -84,7 +89,9 @@ export function behindNode(node: Node, { reason }: ObjectResult, lookup: Lookup)
   const pressures = conditionsOf(node)
     .filter(({ type, status }) => type.endsWith('Pressure') && status === 'True')
     .map(({ type }) => ({ kind: 'Node', reason: type, message: `it has ${type}` }));
-  const causes = [...notReady(node, 'it'), ...pressures];
+  // A wait for an annotation or a drain has causes of its own, which the network must not displace.
+  const network = reason === conditionOf(node, 'Ready')?.reason ? behindNetwork(node, lookup) : [];
+  const causes = [...notReady(node, 'it'), ...network, ...pressures];
   // The old warnings of a healthy node would only mislead.
   return causes.length > 0 || reason === 'NotReported' ? [...causes, ...nodeEvent(node, lookup)] : [];
 }

@@ -58,9 +58,7 @@ export function behindPod(pod: Pod, lookup: Lookup): Cause[] {
   if (hasEnded(pod) && !pod.metadata.deletionTimestamp) return [];
   // A ready pod has got past whatever it was warned of.
   const events = isReady(pod) && !pod.metadata.deletionTimestamp ? [] : podEvent(pod, lookup);
-  // A pod on the host's network needs no network plugin.
-  const matters = ({ quoted }: Cause): boolean => !(pod.spec?.hostNetwork && quoted?.includes('NetworkReady=false'));
-  return [...behindNodeNamed(nodeName, lookup).filter(matters), ...events];
+  return [...behindNodeNamed(nodeName, lookup, pod), ...events];
 }
 
 /** The crash of a pod that is itself the blocker. If the pod is ready again, it matters only if it failed the wait. */

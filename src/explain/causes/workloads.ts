@@ -1,5 +1,5 @@
 import { isOwnedBy, revisionOf, selectedBy, podsOfService, isCurrent } from '../../checks/objects/pod-owner.js';
-import { isInError } from '../../checks/objects/pod-status.js';
+import { isInError, runToShow } from '../../checks/objects/pod-status.js';
 import { hasEnded, isReady } from '../../checks/objects/pod.js';
 import { replicaFailureOf } from '../../checks/objects/workload.js';
 import type { KubeObject, Pod, Service, Workload } from '../../kube/objects.js';
@@ -68,7 +68,8 @@ function survey(workload: Workload, selected: Pod[], lookup: Lookup): Survey {
 function abandoned(pod: Pod, workload: Workload, lookup: Lookup): Cause[] {
   if (workload.kind !== 'StatefulSet' || pod.metadata.deletionTimestamp || isCurrent(pod, workload, lookup)) return [];
   const message = `pod ${pod.metadata.name} is of the abandoned revision ${revisionOf(pod)}`;
-  return revisionOf(pod) ? [{ kind: 'Pod', reason: 'AbandonedRevision', message, isRoot: true }] : [];
+  const crash = runToShow(pod);
+  return revisionOf(pod) ? [{ kind: 'Pod', reason: 'AbandonedRevision', message, isRoot: true, crash }] : [];
 }
 
 const podsBehind = ifSeen((workload: Workload, lookup: Lookup, node?: string) => {

@@ -5,6 +5,7 @@ import type { Scope } from '../../kube/api/collection.js';
 import { isHttpStatus } from '../../kube/api/errors.js';
 import type { Query } from '../../kube/query.js';
 import type { Resource } from '../../query/kinds.js';
+import { formatSelector } from '../../query/selector.js';
 import { messageOf } from '../../util/errors.js';
 import { lastLines, LOG_LINES_READ, type LogAnswer } from './logs.js';
 
@@ -25,8 +26,11 @@ export interface Lookup extends Reader {
 export const keyOfQuery = (query: Query<Resource>): string =>
   JSON.stringify({ ...query, kind: `${query.kind.kind} ${query.kind.version}` });
 
-export function scopeOf({ kind, namespace, fieldSelector, metadataOnly }: Query<Resource>): Scope {
-  return { resource: kind, namespace: namespace === '*' ? undefined : namespace, fieldSelector, metadataOnly };
+export function scopeOf({ kind, namespace, fieldSelector, metadataOnly, selector }: Query<Resource>): Scope {
+  const scope = { resource: kind, fieldSelector, metadataOnly };
+  // Across all namespaces, a label selector always goes to the server.
+  if (namespace === '*') return { ...scope, labelSelector: selector && formatSelector(selector) };
+  return { ...scope, namespace };
 }
 
 /** The last lines of the run that crashed. It never rejects. */
