@@ -58,6 +58,14 @@ unfit_taints:
   - node.cloudprovider.kubernetes.io/shutdown
   - ToBeDeletedByClusterAutoscaler
 
+# The words in the scheduler's message that are worth a look at the nodes' taints. The first three name no taint. Other
+# versions name one, as in "{key: value}", and only a node that is not Ready then has more to tell.
+taints_to_look_up:
+  - untolerated taint(s)
+  - had taints that
+  - PodToleratesNodeTaints
+  - node.kubernetes.io/not-ready
+
 # Labels of nodes that Kubernetes has renamed, so that a cluster may have either.
 renamed_labels:
   - [node-role.kubernetes.io/master, node-role.kubernetes.io/control-plane]

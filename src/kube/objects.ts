@@ -43,8 +43,16 @@ export interface KubeObject<Spec = unknown, Status = unknown> {
   status?: Status & { observedGeneration?: number | string; conditions?: Condition[] };
 }
 
+export interface Taint {
+  key: string;
+  value?: string;
+  effect: string;
+}
+
+export type Toleration = Partial<Taint> & { operator?: string };
+
 export type Node = KubeObject<
-  { unschedulable?: boolean; taints?: { key: string; effect: string }[] },
+  { unschedulable?: boolean; taints?: Taint[] },
   {
     images?: { names?: string[] | null; sizeBytes?: number }[];
     nodeInfo?: { bootID?: string; kubeletVersion?: string; containerRuntimeVersion?: string };
@@ -94,6 +102,7 @@ export type Pod = KubeObject<
     nodeName?: string;
     hostNetwork?: boolean;
     nodeSelector?: Record<string, string>;
+    tolerations?: Toleration[];
     restartPolicy?: string;
     initContainers?: Container[];
     containers?: Container[];

@@ -35,6 +35,7 @@ export const kubernetes = read('kubernetes.yaml') as {
   job_failures: string[];
   taints_of_conditions: Record<string, string>;
   unfit_taints: string[];
+  taints_to_look_up: string[];
   renamed_labels: string[][];
   built_in_groups: string[];
   operators_on_workers: string[];

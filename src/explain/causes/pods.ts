@@ -10,6 +10,7 @@ import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen, type Cause } from './cause.js';
 import { claimEvent, podEvent } from './events.js';
 import { behindNodeNamed } from './nodes.js';
+import { behindTaints } from './taints.js';
 
 /** The first of the pod's claims that is not bound, and why. The scheduler does not say which one it is. */
 const unboundClaim = ifSeen((pod: Pod, lookup: Lookup) => {
@@ -53,7 +54,8 @@ export function behindPod(pod: Pod, lookup: Lookup): Cause[] {
   const nodeName = pod.spec?.nodeName;
   if (!nodeName) {
     const schedulerSays = conditionOf(pod, 'PodScheduled')?.message ?? '';
-    return [...unmetDemands(pod, schedulerSays), ...unboundClaim(pod, lookup), ...podEvent(pod, lookup)];
+    const obstacles = [...unmetDemands(pod, schedulerSays), ...behindTaints(pod, schedulerSays, lookup)];
+    return [...obstacles, ...unboundClaim(pod, lookup), ...podEvent(pod, lookup)];
   }
   if (hasEnded(pod) && !pod.metadata.deletionTimestamp) return [];
   // A ready pod has got past whatever it was warned of.
