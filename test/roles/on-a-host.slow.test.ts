@@ -148,7 +148,11 @@ needs(
           [{ ...health, run_on: 'controller' }, there, /^ok: .*\(looked on the controller\)$/],
           // The collection's own file needs no Node.
           [health, { environment: { PATH: '/nowhere' } }, /^ok: /],
-          [{ ...ADMIN, timeout: 0 }, there, /admin.conf does not exist \(looked on the controller\)$/],
+          [
+            { ...ADMIN, run_on: 'controller', timeout: 0 },
+            there,
+            /admin.conf does not exist \(looked on the controller\)$/,
+          ],
           [{ ...ADMIN, run_on: 'host' }, there, /^ok: /],
           [
             { check: 'api-ready', run_on: 'host' },

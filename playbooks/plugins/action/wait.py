@@ -15,10 +15,11 @@ from ..module_utils.k8s_auth import CLUSTER_VARIABLES
 from ..module_utils.progress import ProgressLines
 from ..module_utils.protocol import Json, WaitError
 from ..plugin_utils.host import Host, ModuleFailed
+from ..plugin_utils.machine import Machine
 from ..plugin_utils.report import MAX_LINE, end_of_log, failure_message, one_line
 from ..plugin_utils.service import Service
 from ..plugin_utils.single_file import default_executable, default_single_file, platform_of
-from ..plugin_utils.subject import asks_about_this_host, host_of, is_loopback, reads_cluster
+from ..plugin_utils.subject import about_this_host, named_file, reads_cluster
 
 # All other options are the check's parameters.
 OWN_OPTIONS = (
@@ -68,8 +69,8 @@ class ActionModule(ActionBase):
         if run_on not in (None, "controller", "host"):
             raise WaitError("run_on: must be controller or host")
         server = self._server(run_on)
-        if run_on is None and asks_about_this_host(check, params):
-            self._refuse_if_delegated(server)
+        if run_on is None:
+            self._refuse_if_ambiguous(server, check, params)
         if server:
             return self._through_service(server, check, params)
         request = {
@@ -94,16 +95,23 @@ class ActionModule(ActionBase):
             return None
         return self._option("server", "untild_url")
 
-    def _refuse_if_delegated(self, server: str | None) -> None:
-        delegate = self._task.delegate_to
-        if not delegate or self._connection.transport == "local" or is_loopback(str(delegate)):
+    def _refuse_if_ambiguous(self, server: str | None, check: str, params: Json) -> None:
+        """Any other task would act on its host or delegate, so the default could answer about the wrong machine."""
+        machine = Machine(self, self._host)
+        if machine.is_controller() or (server and machine.runs(server)):
             return
-        # The delegate's own service does answer about the delegate.
-        if server and host_of(server) == str(delegate).lower():
+        subject = about_this_host(check, params, through_service=bool(server))
+        if not subject and machine.is_delegate:
+            options = {**self._task.args, "credentials": self._credentials()}
+            subject = named_file(check, params, options, self._task_environment())
+        if not subject:
             return
+        relation = "is delegated to" if machine.is_delegate else "is for"
+        other = "the service's machine" if server else "the controller"
+        without = " with no server" if "server" in self._task.args else ""
         raise WaitError(
-            f"run_on: the task is delegated to {delegate} and asks about this host, which could be either machine. "
-            f"Set run_on: host for {delegate}, or run_on: controller"
+            f"run_on: the task {relation} {machine.name}, so {subject} could mean that host or {other}. "
+            f"Set run_on: host{without} for {machine.name}, or run_on: controller for {other}"
         )
 
     def _through_service(self, server: str, check: str, params: Json) -> Json:
@@ -174,11 +182,14 @@ class ActionModule(ActionBase):
             )
         return entries
 
-    def _environment(self) -> dict[str, str]:
-        """The controller's environment and the task's."""
+    def _task_environment(self) -> dict[str, str]:
         of_task: Json = {}
         self._compute_environment_string(of_task)
-        return {**os.environ, **{name: str(value) for name, value in of_task.items()}}
+        return {name: str(value) for name, value in of_task.items()}
+
+    def _environment(self) -> dict[str, str]:
+        """The controller's environment and the task's."""
+        return {**os.environ, **self._task_environment()}
 
     def _show(self, line: Json, place: str = "") -> None:
         if not self._task.no_log:

@@ -32,7 +32,11 @@ options:
       - Where the wait runs. The default is the variable C(untild_run_on), or else C(controller).
       - With C(host) it runs on the task's host or its C(delegate_to), with C(become), C(environment) and that host's
         paths. It then calls no service. A host with no untild of this version gets a copy of the single file.
-      - A task that is delegated to another machine and asks about this host, or about loopback, must say which.
+      - It is required if the task's host or delegate is not the controller, and the wait has one of the host's checks
+        or a loopback URL or port. So it is if the task is delegated to such a host and names a kubeconfig or a file of
+        I(credentials), also in its C(environment).
+      - A I(server) at that host's inventory name or C(ansible_host) needs none. Nor does a host's check that goes to a
+        service with C(expect_hostname).
     type: str
     choices: [controller, host]
   server:

@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 
 from ..module_utils.protocol import Json
 
-HOST_CHECKS = ("cgroups-writable", "host-image", "host-static-pods", "systemd-unit")
+HOST_CHECKS = ("cgroups-writable", "host-image", "host-node", "host-runtime", "host-static-pods", "systemd-unit")
 NETWORK_CHECKS = ("http", "tcp")
+KUBECONFIG_VARIABLES = ("UNTILD_KUBECONFIG", "K8S_AUTH_KUBECONFIG", "KUBECONFIG")
 LOOPBACK_NAMES = ("localhost", "localhost4", "localhost6", "ip6-localhost")
 
 
@@ -59,10 +60,28 @@ def _targets(check: str, params: Mapping[str, Any]) -> list[str]:
     return [host for hosts in _as_list(params.get("host")) for host in str(hosts).split(",")] if check == "tcp" else []
 
 
-def asks_about_this_host(check: str, params: Json) -> bool:
-    return any(
-        name in HOST_CHECKS or any(map(is_loopback, _targets(name, part))) for name, part in _parts(check, params)
-    )
+def about_this_host(check: str, params: Json, through_service: bool) -> str | None:
+    """In words, the first thing in the wait that means whichever machine answers."""
+    for name, part in _parts(check, params):
+        # The service itself refuses if it is on another machine than the one expected.
+        if name in HOST_CHECKS and not (through_service and part.get("expect_hostname")):
+            return f"the check {name}"
+        if any(map(is_loopback, _targets(name, part))):
+            return f"{name} on loopback"
+    return None
+
+
+def named_file(check: str, params: Json, options: Json, environment: Json) -> str | None:
+    """The first option, or variable of the task's environment, that names a kubeconfig or a credential's file."""
+    if "kubeconfig" in options:
+        return "kubeconfig"
+    if any(str(key).endswith("_file") for entry in options["credentials"].values() for key in entry):
+        return "a file of credentials"
+    # A whole play may share an environment, so only what this wait would read counts.
+    variables = list(KUBECONFIG_VARIABLES) if any(reads_cluster(check, params)) else []
+    if any("credential" in part for _, part in _parts(check, params)) and not options["credentials"]:
+        variables.append("UNTILD_CREDENTIALS")
+    return next((name for name in variables if environment.get(name)), None)
 
 
 def reads_cluster(check: str, params: Json) -> list[bool]:
