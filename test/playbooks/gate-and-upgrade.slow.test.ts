@@ -1,12 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { useLab } from '../checks/support.js';
 import { INFRA, MD5SUM, SLICE_EXISTS } from '../incidents/reports.js';
-import { runPlaybook } from '../lab/ansible.js';
+import { linkCollection, runPlaybook } from '../lab/ansible.js';
+import { tempDir } from '../lab/cleanup.js';
 import { needs } from '../lab/needs.js';
 import { deployment, node, pod } from '../lab/objects.js';
+import { startSshHost } from '../lab/sshd.js';
+import { installUntild } from '../lab/untild.js';
 import { failure, playbook, taskFile, unchanged, waiting } from './plays.js';
 
 const IMAGE = 'registry.example.com/openshift/node:v3.11';
@@ -16,11 +19,16 @@ const VERSIONS = ['2.14', '2.20'];
 
 const lab = useLab();
 const installed = { annotations: MD5SUM, labels: INFRA, images: [IMAGE], runtime: 'cri-o://1.11.16' };
+const { dir } = tempDir('upgrade');
+linkCollection(dir);
+installUntild(join(dir, 'untild'));
+const env = { ANSIBLE_COLLECTIONS_PATH: dir, PYTHONDONTWRITEBYTECODE: '1', PATH: `${dir}:${process.env.PATH}` };
 const play = (file, nodes, vars, options) =>
   runPlaybook(file, {
     inventory: { nodes },
-    vars: { untild_url: lab.untild.url, node_image: IMAGE, ...vars },
+    vars: { untild_url: lab.untild.url, node_image: IMAGE, check_host: false, ...vars },
     ...options,
+    env: { ...env, ...options?.env },
   });
 
 /** Creates nodes that post their status as a kubelet does, until the test ends. Their options can be changed. */
@@ -37,7 +45,7 @@ async function kubelets(options) {
 }
 
 describe('the gate and the rolling upgrade', () => {
-  it.each([GATE, UPGRADE])('leave all waiting to the service (%#)', (file) => {
+  it.each([GATE, UPGRADE])('leave all waiting to untild (%#)', (file) => {
     expect(readFileSync(file, 'utf8')).not.toMatch(/^\s*(until|retries|delay):/m);
   });
 });
@@ -128,6 +136,84 @@ needs('ansible')('the rolling upgrade', () => {
   it('does not take an old Ready=True for a node that is back', async () => {
     await lab.cluster.create(node('silent'));
     expect(failure(await play(UPGRADE, ['silent'], { wait_timeout: 1 }))).toContain('silent: NotReported');
+  });
+
+  needs('root')('with a stand-in for untild on the node', () => {
+    it('asks the node before the uncordon and last of all, and then leaves the next one alone', async () => {
+      const nodes = await kubelets({ 'asked-1': {}, 'asked-2': {} });
+      const [log, standIn] = [join(dir, 'steps'), join(dir, 'stand-in')];
+      const script = `echo "$4" >>${log}
+        grep -q uncordon ${log} && echo '{"ok": false, "msg": "no sandbox"}' || echo '{"ok": true, "msg": "sound"}'`;
+      writeFileSync(standIn, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+      const step = (word) => taskFile(dir, { shell: `echo ${word} >>${log}` });
+      const tasks = { upgrade_tasks: step('upgrade'), uncordon_tasks: step('uncordon') };
+      const run = await play(UPGRADE, Object.keys(nodes), {
+        ...tasks,
+        check_host: undefined,
+        untild_executable: standIn,
+      });
+      expect(failure(run)).toBe('no sandbox');
+      expect(readFileSync(log, 'utf8')).toBe('upgrade\nhost-node\nuncordon\nhost-node\n');
+    });
+  });
+
+  it('waits for no change in check mode', async () => {
+    await lab.cluster.create(node('rehearsed'));
+    const vars = { check_host: true, wait_timeout: 1, drain_tasks: taskFile(dir, { command: 'false' }) };
+    unchanged(await play(UPGRADE, ['rehearsed'], vars, { args: ['--check'] }));
+  });
+
+  describe.each(VERSIONS)('on ansible-core %s', (version) => {
+    const noService = { untild_url: undefined, wait_timeout: 5 };
+
+    it('needs no service, finds files from the working directory, and fails in a few lines', async () => {
+      const name = `alone-${version}`;
+      await kubelets({ [name]: {} });
+      await (await webOn(name)).setReady(0);
+      const cwd = tempDir('cwd').dir;
+      lab.cluster.writeKubeconfig({ path: join(cwd, 'admin.conf') });
+      writeFileSync(join(cwd, 'upgrade.yml'), '- debug: { msg: upgrading }');
+      const vars = { ...noService, wait_timeout: 2, kubeconfig: 'admin.conf', upgrade_tasks: 'upgrade.yml' };
+      const run = await play(UPGRADE, [name], { ...vars, untild_run_on: 'host' }, { version, cwd });
+      expect(failure(run)).toMatch(/Deployment \S+web: PodsUnavailable/);
+      expect(run.output).toContain('"msg": "upgrading"');
+      expect(/^fatal: .*/m.exec(run.output)[0].length).toBeLessThan(600);
+    });
+
+    it("drains no node whose workloads it can't see", async () => {
+      const name = `unseen-${version}`;
+      await lab.cluster.create(node(name));
+      const token = await lab.cluster.userWith([
+        { apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch'] },
+      ]);
+      const kubeconfig = lab.cluster.writeKubeconfig({ token });
+      const vars = { ...noService, drain_tasks: taskFile(dir, { debug: { msg: 'draining' } }) };
+      const run = await play(UPGRADE, [name], vars, { version, env: { KUBECONFIG: kubeconfig } });
+      expect(failure(run)).toMatch(/^cannot tell which workloads run on the node: .*forbidden/i);
+      expect(run.output).not.toContain('draining');
+    });
+
+    needs(
+      'namespaces',
+      'sshd',
+      'ssh',
+      'sudo',
+      'busybox',
+    )('with kubeconfig_host', () => {
+      it("asks the cluster there, with root's admin.conf", async () => {
+        const name = `far-${version}`;
+        await kubelets({ [name]: {} });
+        const host = await startSshHost();
+        onTestFinished(() => host.stop());
+        await host.admit(lab.cluster.port);
+        lab.cluster.writeKubeconfig({ path: host.outsidePath('/etc/kubernetes/admin.conf') });
+        await host.run(['chmod', '600', '/etc/kubernetes/admin.conf']);
+        installUntild(host.outsidePath('/run/untild'));
+        const inventory = { nodes: [name], masters: { hosts: { 'cp-1': host.variables } } };
+        const vars = { ...noService, kubeconfig_host: 'cp-1', untild_executable: '/run/untild' };
+        unchanged(await play(UPGRADE, [], vars, { version, inventory, remote: true }));
+      });
+    });
   });
 });
 
