@@ -1,7 +1,7 @@
 # Holds an OpenShift 3 install until the cluster can take its first workloads. It changes nothing.
 # It waits for the annotation of OpenShift 3's sync pods, which no other cluster has. For kubeadm, see kubeadm.yml.
 #
-#   ansible-playbook -i inventory.example.ini install-gate.yml
+#   ansible-playbook -i inventory.example.ini untild.untild.install_gate
 #
 # node_image      required: the image that every node must have
 # node_runtime    the runtime that the nodes must run; default: any

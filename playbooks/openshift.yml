@@ -1,7 +1,7 @@
 # Waits for an install or an upgrade of OpenShift 4 to end, as the installer would, and for the workers too.
 # It changes nothing, and needs the collection untild.untild.
 #
-#   ansible-playbook openshift.yml -e release=4.16.8
+#   ansible-playbook untild.untild.openshift -e release=4.16.8
 #
 # release       required: the version being installed
 # settle_for    how long the operators must stay settled; default: 30s

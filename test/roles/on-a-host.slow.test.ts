@@ -10,6 +10,7 @@ import { startCluster } from '../lab/cluster.js';
 import { cleanEnvironment } from '../lab/environment.js';
 import { eventually } from '../lab/eventually.js';
 import { needs } from '../lab/needs.js';
+import { node } from '../lab/objects.js';
 import { listen } from '../lab/ports.js';
 import { mustRun } from '../lab/processes.js';
 import { ansiblePlaybook, oldPython } from '../lab/programs.js';
@@ -117,6 +118,16 @@ needs(
         { include_role: role, vars: { untild_service_listen: '127.0.0.1:0', untild_service_lifetime: 120 } },
         { include_role: role, vars: { untild_service_state: 'stopped' } },
       ]);
+      expect(code, output).toBe(0);
+    });
+
+    it('runs a playbook by name, with the same file', async () => {
+      await cluster.create(node(`up-${version}`));
+      const { code, output } = await runPlaybook('untild.untild.with_roles', {
+        version,
+        vars: { untild_service_listen: '127.0.0.1:0', untild_service_lifetime: 120, wait_seconds: 20 },
+        env: { ANSIBLE_COLLECTIONS_PATH: collections, KUBECONFIG: cluster.kubeconfig },
+      });
       expect(code, output).toBe(0);
     });
 

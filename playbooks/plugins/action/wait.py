@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 
 from ansible import constants
 from ansible.plugins.action import ActionBase
@@ -35,6 +36,7 @@ OWN_OPTIONS = (
 )
 # untild gives these reasons when it can't use a kubeconfig, a file that the kubeconfig names, or its server.
 FILE_OR_PORT = ("NoKubeconfig", "Unreachable")
+COLLECTION = Path(__file__).parents[2].resolve()
 
 
 class ActionModule(ActionBase):
@@ -135,8 +137,7 @@ class ActionModule(ActionBase):
             self._show(line, place(line))
 
         request = {**request, "machine": "the controller", "executable": request["executable"] or default_executable()}
-        directory = self._loader.get_basedir()
-        reply = run_command(request, self._environment(), directory, constants.DEFAULT_LOCAL_TMP, show)
+        reply = run_command(request, self._environment(), self._directory(), constants.DEFAULT_LOCAL_TMP, show)
         result = self._result(reply)
         return {**result, "msg": result["msg"] + place(reply)}
 
@@ -171,8 +172,13 @@ class ActionModule(ActionBase):
             token = self._templar.template(self._variables.get("untild_token"))
         return str(token).strip() if token else None
 
+    def _directory(self) -> str:
+        """Where relative paths start. Nobody keeps files beside the collection's own playbooks."""
+        of_playbook: str = self._loader.get_basedir()
+        return os.getcwd() if Path(of_playbook).resolve() == COLLECTION else of_playbook
+
     def _path(self, path: str) -> str:
-        return os.path.join(self._loader.get_basedir(), os.path.expanduser(path))
+        return os.path.join(self._directory(), os.path.expanduser(path))
 
     def _credentials(self) -> Json:
         entries: Json = self._task.args.get("credentials", {})

@@ -73,7 +73,8 @@ options:
       - Their files are read where the wait runs. It can't be combined with a service.
     type: dict
 notes:
-  - On the controller, a relative path starts at the playbook's directory.
+  - On the controller, a relative path starts at the playbook's directory. In the collection's own playbooks it starts
+    at the working directory.
   - The task's C(environment) reaches C(untild wait), so any flag can be given as its variable, such as
     C(UNTILD_ALLOW_TARGET).
 """

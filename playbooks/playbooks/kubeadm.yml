@@ -1,0 +1,3 @@
+---
+- name: Run kubeadm.yml as untild.untild.kubeadm
+  ansible.builtin.import_playbook: ../kubeadm.yml

@@ -1,0 +1,3 @@
+---
+- name: Run openshift.yml as untild.untild.openshift
+  ansible.builtin.import_playbook: ../openshift.yml
