@@ -67,6 +67,9 @@ export function suggest(word: string, known: string[]): string {
 /** A time as replies give it. */
 export const seconds = (ms: number): number => Math.round(ms) / 1000;
 
+/** A date and time as Kubernetes writes them, in whole seconds. */
+export const timestamp = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+/, '');
+
 /** `0.3s`, `120s`, `29m`, `7h5m`. */
 export function span(ms: number): string {
   const total = Math.max(0, ms) / 1000;

@@ -116,7 +116,8 @@ export class Wait implements Owner {
       this.observer.onResult(status.result, status.heldSince);
 
       const answer = this.decide(status);
-      if (answer) return this.end(answer, this.report(), answer === 'unknown' ? REFUSAL_HINT : undefined);
+      const lacksRights = answer === 'unknown' && status.result.reason === 'Forbidden';
+      if (answer) return this.end(answer, this.report(), lacksRights ? REFUSAL_HINT : undefined);
       const { isReading, heldSince } = this.part.status();
       if (this.phase === 'overdue' || (this.phase === 'last read' && !isReading)) return this.expire(status);
       // A pass that is only being confirmed needs no watch.

@@ -1,5 +1,5 @@
 // Just enough X.509 (RFC 5280) to issue test certificates, so that the lab runs where openssl is not installed.
-import { generateKeyPairSync, randomBytes, sign } from 'node:crypto';
+import { generateKeyPairSync, randomBytes, sign, X509Certificate } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { isIPv4 } from 'node:net';
 import { join } from 'node:path';
@@ -31,6 +31,25 @@ const subjectOf = ({ cn, organization }) => sequence(attribute(ORGANIZATION, org
 const extension = (type, value) => sequence(type, der(0x04, value));
 const altName = (host) => (isIPv4(host) ? der(0x87, host.split('.').map(Number)) : der(0x82, host));
 
+function signedPem(content, privateKey) {
+  const signed = sequence(content, ECDSA_SHA256, der(0x03, [0], sign('sha256', content, privateKey)));
+  const lines = signed.toString('base64').match(/.{1,64}/g);
+  return ['-----BEGIN CERTIFICATE-----', ...lines, '-----END CERTIFICATE-----', ''].join('\n');
+}
+
+/** When the certificates of `expired` ended. */
+export const EXPIRED_ON = '2020-02-03T04:05:06Z';
+
+/** The same certificate with an end in the past, signed again with its authority's ECDSA key. */
+export function expired(pem, authorityKey) {
+  const { raw, validTo } = new X509Certificate(pem);
+  // The certificate begins with a tag and a length of three bytes. Its content's length has two or three.
+  const lengthBytes = raw[5] - 0x80;
+  const content = Buffer.from(raw.subarray(4, 6 + lengthBytes + raw.readUIntBE(6, lengthBytes)));
+  utcTime(Date.parse(EXPIRED_ON)).copy(content, content.indexOf(utcTime(Date.parse(validTo))));
+  return signedPem(content, authorityKey);
+}
+
 function certify(path, subject, extensions, issuer) {
   const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const signer = issuer ?? { subject, privateKey };
@@ -44,9 +63,7 @@ function certify(path, subject, extensions, issuer) {
     publicKey.export({ type: 'spki', format: 'der' }),
     der(0xa3, sequence(...extensions)),
   );
-  const signed = sequence(content, ECDSA_SHA256, der(0x03, [0], sign('sha256', content, signer.privateKey)));
-  const lines = signed.toString('base64').match(/.{1,64}/g);
-  const cert = ['-----BEGIN CERTIFICATE-----', ...lines, '-----END CERTIFICATE-----', ''].join('\n');
+  const cert = signedPem(content, signer.privateKey);
   const key = privateKey.export({ type: 'pkcs8', format: 'pem' });
   const files = { certFile: `${path}.crt`, keyFile: `${path}.key` };
   writeFileSync(files.certFile, cert);

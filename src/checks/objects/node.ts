@@ -2,7 +2,7 @@
 import type { Lease, Node } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import { KINDS, NODE_LEASES, type Resource } from '../../query/kinds.js';
-import { span } from '../../util/text.js';
+import { span, timestamp } from '../../util/text.js';
 import { ifPermitted, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { conditionOf, needCondition } from './status.js';
@@ -33,7 +33,7 @@ function evaluateLease(node: Node, lease: Lease | undefined, related: Related): 
   if (!lease?.specWrittenAt || !halfMs) return PASS;
   if (!related.isServerPast(lease.specWrittenAt + aliveAfterRenewalMs(node, lease, related) + halfMs)) return PASS;
   const message = `it says Ready, but its kubelet has not renewed its Lease for ${span(halfMs)} or more`;
-  return pending('LeaseNotRenewed', message, new Date(lease.specWrittenAt).toISOString().replace('.000', ''));
+  return pending('LeaseNotRenewed', message, timestamp(lease.specWrittenAt));
 }
 
 /** Whether a node is Ready, and its kubelet still renews its Lease. The check must have `readsLeases`. */

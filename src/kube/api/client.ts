@@ -5,7 +5,8 @@ import pLimit from 'p-limit';
 import { now } from '../../util/async.js';
 import { messageOf, UnavailableError } from '../../util/errors.js';
 import { readUpTo } from '../../util/streams.js';
-import { isRecord, oneLine } from '../../util/text.js';
+import { isRecord, join, oneLine } from '../../util/text.js';
+import { certificateProblem, type KubeContext } from '../config/context.js';
 import type { ApiResponse } from '../connection/exchange.js';
 import type { Transport } from '../connection/transport.js';
 import { Backoff } from './backoff.js';
@@ -75,7 +76,7 @@ function unpacked(response: ApiResponse): ApiResponse {
   return { ...response, body: pipeline(response.body, createGunzip({ chunkSize: GUNZIP_BYTES }), () => {}) };
 }
 
-async function toApiError(response: ApiResponse, call: Call): Promise<ApiError> {
+async function toApiError(response: ApiResponse, call: Call, context: KubeContext): Promise<ApiError> {
   const { status, body } = response;
   const { bytes } = await readUpTo(body, MAX_ERROR_BYTES);
   let message = STATUS_CODES[status];
@@ -84,7 +85,9 @@ async function toApiError(response: ApiResponse, call: Call): Promise<ApiError> 
   } catch {
     // A proxy's error page says no more than its status.
   }
-  return new ApiError(`${cannot(call)}: ${status} ${oneLine(String(message), 400)}`, status, retryAfterMs(response));
+  // The server does not say why it turns a certificate down.
+  const why = join(': ', oneLine(String(message), 400), status === 401 && certificateProblem(context));
+  return new ApiError(`${cannot(call)}: ${status} ${why}`, status, retryAfterMs(response));
 }
 
 /**
@@ -201,6 +204,6 @@ export class Client {
     const response = unpacked(await this.transport.get(path, { accept, gzip: verb !== 'watch', idleMs, signal }));
     this.serverTime = Date.parse(response.headers.date ?? '') || Date.now();
     if (response.status === 200 || call.tolerate?.includes(response.status)) return response;
-    throw await toApiError(response, call);
+    throw await toApiError(response, call, this.transport.context);
   }
 }

@@ -45,7 +45,7 @@ class FileCache<T> {
       const same = JSON.stringify(value) === JSON.stringify(this.result);
       return same ? this.result! : value;
     } catch (error) {
-      return new UnavailableError(messageOf(error), 'NoKubeconfig');
+      return Object.assign(new UnavailableError(messageOf(error), 'NoKubeconfig'), { code: codeOf(error) });
     }
   }
 }

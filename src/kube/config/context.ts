@@ -2,6 +2,7 @@
 // places where it differs from kubectl.
 import { dirname, resolve } from 'node:path';
 import { KubeConfig, type Cluster, type User } from '@kubernetes/client-node';
+import { whyNotValid } from '../../util/certificate.js';
 import { parseFile } from '../../util/files.js';
 import { isRecord, quote } from '../../util/text.js';
 import { readFirstMap } from '../../util/yaml.js';
@@ -21,6 +22,8 @@ export interface KubeContext {
   ca?: string;
   cluster: Cluster;
   user: User;
+  /** The file that holds the user's client certificate, if it has one. That may be the kubeconfig. */
+  certFile?: string;
   /** untild reads this file itself, since the library would read it only once. */
   tokenFile?: string;
   /** The `Impersonate-*` headers. The library knows only the user's name. */
@@ -134,7 +137,7 @@ function impersonationHeaders(user: Stanza): Record<string, string[]> {
   return Object.fromEntries(given.map(([name, values]) => [name, values.map(String)]));
 }
 
-type ResolvedUser = Pick<KubeContext, 'user' | 'tokenFile' | 'impersonation'>;
+type ResolvedUser = Pick<KubeContext, 'user' | 'certFile' | 'tokenFile' | 'impersonation'>;
 const ANONYMOUS: ResolvedUser = { user: { name: 'anonymous' }, impersonation: {} };
 
 function resolveUser(files: ConfigFile[], name: string, read: ReadFile): ResolvedUser {
@@ -155,7 +158,14 @@ function resolveUser(files: ConfigFile[], name: string, read: ReadFile): Resolve
   }
   const tokenFile =
     typeof written.tokenFile === 'string' && written.tokenFile ? fromFile(written.tokenFile) : undefined;
-  return { user, tokenFile, impersonation: impersonationHeaders(written) };
+  const holder = listed.certData ? file.path : certFile;
+  return { user, certFile: holder, tokenFile, impersonation: impersonationHeaders(written) };
+}
+
+/** Says so if the context's client certificate has expired, or is not valid yet. */
+export function certificateProblem({ user, certFile }: KubeContext): string | undefined {
+  const why = user.certData && whyNotValid(Buffer.from(user.certData, 'base64'));
+  return why && `the client certificate in ${certFile} ${why}`;
 }
 
 /** The context of that name in the merged files. No error quotes a credential. */

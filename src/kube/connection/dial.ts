@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net, { isIP, type Socket } from 'node:net';
 import tls, { type SecureContext, type TLSSocket } from 'node:tls';
+import { whyNotValid } from '../../util/certificate.js';
 import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
 import { basicAuth, hostOf, portOf } from '../../util/network.js';
 import type { ApiRequest } from './exchange.js';
@@ -121,7 +122,13 @@ export class Dialer {
       rejectUnauthorized: this.settings.rejectUnauthorized ?? true,
     });
     secure.on('error', () => {});
-    await once(secure, 'secureConnect', { signal });
+    // Node's error for an expired certificate has no date, and the socket forgets the certificate when it is refused.
+    let shown: Buffer | undefined;
+    secure.prependOnceListener('secure', () => (shown = secure.getPeerCertificate().raw));
+    await once(secure, 'secureConnect', { signal }).catch((error: unknown) => {
+      const why = shown && whyNotValid(shown);
+      throw why ? new Error(`the certificate of ${name} ${why}`) : error;
+    });
     return secure;
   }
 }

@@ -19,7 +19,7 @@ export class Transport {
   private readonly pathPrefix: string;
   private connections?: { pool: Pool; cert?: string };
 
-  constructor(private readonly context: KubeContext) {
+  constructor(readonly context: KubeContext) {
     setMaxListeners(0, this.lifetime.signal);
     this.credentials = new Credentials(context, this.lifetime.signal);
     this.pathPrefix = new URL(context.server).pathname.replace(/\/$/, '');
