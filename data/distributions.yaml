@@ -13,14 +13,67 @@ runtime_sockets:
   cri-dockerd: [/var/run/cri-dockerd.sock, /run/k3s/cri-dockerd/cri-dockerd.sock]
   podman: [/run/podman/podman.sock]
 
+# The units that run each runtime. Of several that are installed, untild takes the first that is in use.
+runtime_units:
+  containerd:
+    - containerd.service
+    - k3s.service
+    - k3s-agent.service
+    - rke2-server.service
+    - rke2-agent.service
+    - k0sworker.service
+    - k0scontroller.service
+    - snap.microk8s.daemon-containerd.service
+  cri-o: [crio.service]
+  docker: [docker.service]
+  cri-dockerd: [cri-docker.service]
+  podman: [podman.socket]
+
+# A CNI configuration may name these under `ipam`, and they are no programs.
+built_in_ipam: [azure-cns]
+
 # untild reads the first that has files, or else the first that exists. --static-pod-dir names another.
 static_pod_folders:
   - /etc/kubernetes/manifests # kubeadm and OpenShift 4
   - /etc/origin/node/pods # OpenShift 3
   - /var/lib/rancher/rke2/agent/pod-manifests
 
-# untild asks about the first that systemd knows. --kubelet-unit names another.
-kubelet_units: [kubelet.service, atomic-openshift-node.service, origin-node.service]
+# The units that run a kubelet, chosen as those of a runtime are. --kubelet-unit names another.
+kubelet_units:
+  - kubelet.service
+  - atomic-openshift-node.service # OpenShift 3
+  - origin-node.service
+  - k3s.service
+  - k3s-agent.service
+  - rke2-server.service
+  - rke2-agent.service
+  - k0sworker.service
+  - k0scontroller.service
+  - snap.microk8s.daemon-kubelite.service
+
+# Where a kubelet has its credentials, if neither its process nor its unit shows that. The first that exists counts.
+kubelet_kubeconfigs:
+  - /var/lib/rancher/k3s/agent/kubelet.kubeconfig
+  - /var/lib/rancher/rke2/agent/kubelet.kubeconfig
+  - /var/snap/microk8s/current/credentials/kubelet.config
+  - /etc/origin/node/node.kubeconfig # OpenShift 3
+
+# Where installers write the kubelet's flags. A --hostname-override in one of them is the node's name.
+kubelet_flag_files:
+  - /etc/default/kubelet
+  - /etc/sysconfig/kubelet
+  - /etc/kubernetes/kubelet.env # Kubespray
+  - /var/lib/kubelet/kubeadm-flags.env
+
+# The flags with which a control plane's static pods name their own certificates.
+certificate_flags:
+  - cluster-signing-cert-file # The cluster's CA
+  - cert-file # etcd
+  - peer-cert-file
+  - tls-cert-file # kube-apiserver
+  - etcd-certfile
+  - kubelet-client-certificate
+  - proxy-client-cert-file
 
 # kubeadm and OpenShift keep these beside the static pod folder. They tell which cluster the host is a node of.
 node_kubeconfigs: [admin.conf, kubelet.conf, kubeconfig]

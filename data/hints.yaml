@@ -29,6 +29,22 @@ specific:
     reasons: [Restarted]
     hint: 'Read why it exited: journalctl -u UNIT, just before the new start time.'
 
+  - kinds: [Runtime]
+    reasons: [CriNotServed]
+    hint: Take "cri" out of disabled_plugins in /etc/containerd/config.toml, or mend that file, and restart containerd.
+  - reasons: [NotJoined]
+    hint: If kubeadm has run, see its error, and check its endpoint, token and CA hash.
+  - reasons: [CgroupDriverMismatch]
+    hint: Make cgroupDriver there agree with containerd's SystemdCgroup or CRI-O's cgroup_manager, and restart both.
+  - reasons: [CniProgramMissing]
+    hint: &install-cni Install the CNI plugins, or restart the network plugin's pod if it brings them.
+  - says: 'failed to find plugin "'
+    hint: *install-cni
+  - reasons: [CertificateNotValid]
+    hint: Check the clock. Renew a control plane's with kubeadm certs renew, and a kubelet's by joining again.
+  - says: 'failed to get sandbox image'
+    hint: Correct the sandbox image in the runtime's configuration, or make it available.
+
   # Nodes
   - says: 'cni (plugin not initialized|config uninitialized)|NetworkPluginNotReady|No CNI configuration'
     ignore_case: true

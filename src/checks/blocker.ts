@@ -12,18 +12,20 @@ const MAX_REASON_LENGTH = 200;
  */
 export const isVariable = (word: string): boolean => /\d|-[bcdfghjklmnpqrstvwxz]{5}\b/.test(word);
 
+export const steadyWords = (text: string): string => join(' ', ...text.split(' ').filter((word) => !isVariable(word)));
+
 function causeKeyOf(reason: string, text: string, loop?: Loop): string {
-  return loop?.causeKey ?? [reason, ...text.split(' ').filter((word) => !isVariable(word))].join(' ');
+  return loop?.causeKey ?? join(' ', reason, steadyWords(text));
 }
 
 export function toBlocker(finding: Finding): Blocker {
   const { kind, name, namespace } = finding.ref;
-  const { since, workloads, log, loop } = finding.result;
+  const { since, workloads, log, firstError, loop } = finding.result;
   const reason = oneLine(finding.result.reason, MAX_REASON_LENGTH);
   const message = oneLine(finding.result.message);
   const hint = finding.result.hint ?? hintFor([{ kind, name, reason, message }]);
   const causeKey = causeKeyOf(reason, message, loop);
-  return { kind, name, namespace, reason, message, since, hint, workloads, log, finding, causeKey, loop };
+  return { kind, name, namespace, reason, message, since, hint, workloads, log, firstError, finding, causeKey, loop };
 }
 
 /** Kubernetes ends some of its messages with a full stop, which has no place before a semicolon. */

@@ -1,11 +1,9 @@
-import type { readContainerLog } from '../host/container-log.js';
-import type { readJournal, readLastRunMs, readRunBefore } from '../host/journal.js';
 import type { Kubelet } from '../host/kubelet.js';
 import type { Network } from '../host/net.js';
-import type { readMounts } from '../host/proc.js';
+import type * as reads from '../host/reads.js';
 import type { Runtimes } from '../host/runtime.js';
-import type { readUnits } from '../host/systemd.js';
 import type { Health } from '../kube/api/health.js';
+import type { Login } from '../kube/api/login.js';
 import type { KubeObject } from '../kube/objects.js';
 import type { Query } from '../kube/query.js';
 import type { ObjectParams, Matched } from '../params/types.js';
@@ -67,20 +65,18 @@ export interface CombinedCheck {
   finish(this: void, result: CheckResult): CheckResult;
 }
 
+export type Excerpt = Pick<ObjectResult, 'log' | 'firstError' | 'hint'>;
+
+type HostReads = typeof reads;
+
 /** Everything that a polled check can observe. */
-export interface Sources {
+export interface Sources extends HostReads {
   network: Network;
   runtimes: Runtimes;
   kubelet: Kubelet;
-  readUnits: typeof readUnits;
-  readLastRunMs: typeof readLastRunMs;
-  /** Only for `excerpt` to call. */
-  readJournal: typeof readJournal;
-  readRunBefore: typeof readRunBefore;
-  readContainerLog: typeof readContainerLog;
-  /** The end of a log or a journal, if this wait may show one. It never rejects. */
-  excerpt(read: () => Promise<string>): Promise<Pick<ObjectResult, 'log' | 'hint'>>;
-  readMounts: typeof readMounts;
+  /** The end of a log or a journal, if this wait may show one, and a unit's first error. It never rejects. */
+  excerpt(read: () => Promise<string>, readFirstRun?: () => Promise<string>): Promise<Excerpt>;
+  loginIn(kubeconfig: string): Login;
   readHealth(signal: AbortSignal): Promise<Health>;
   readGroup(apiVersion: string, signal: AbortSignal): Promise<string | undefined>;
 }

@@ -17,7 +17,9 @@ interface Observed {
 
 async function observeImage(image: ImageRef, wanted: string, { runtimes }: Sources): Promise<Observed> {
   const namesIn = async (runtime: string, timeoutMs?: number): Promise<string[]> =>
-    (await runtimes.imageNames(runtime, image, timeoutMs)).filter((name) => answersFor(image, name, runtime));
+    (await runtimes.imageNames(runtimes.named(runtime), image, timeoutMs)).filter((name) =>
+      answersFor(image, name, runtime),
+    );
   const names = await namesIn(wanted);
   if (names.length > 0) return { names, elsewhere: [] };
   // The others are asked only to explain, so their silence changes nothing.

@@ -4,6 +4,8 @@ import type { Check } from './check.js';
 import { clusterOperators } from './cluster-operators.js';
 import { clusterVersion } from './cluster-version.js';
 import { hostImage } from './host-image.js';
+import { hostNode } from './host-node.js';
+import { hostRuntime } from './host-runtime.js';
 import { hostStaticPods } from './host-static-pods.js';
 import { http } from './http.js';
 import { imagePulled } from './image-pulled.js';
@@ -29,6 +31,8 @@ export const registry: Record<string, (params: never, hostname: string, rules: W
   'cluster-operators': clusterOperators,
   'cluster-version': clusterVersion,
   'host-image': hostImage,
+  'host-node': hostNode,
+  'host-runtime': hostRuntime,
   'host-static-pods': hostStaticPods,
   http,
   'image-pulled': imagePulled,

@@ -42,6 +42,8 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   /** It blocks even under `min_passing`. */
   required?: boolean;
   loop?: Loop;
+  /** The error that a unit's restart loop began with, if its last run has another. `log` begins with it too. */
+  firstError?: string;
   /** An entry of `rules` with which the object might pass. */
   suggestion?: Record<string, string>;
 
@@ -87,6 +89,7 @@ export interface Blocker extends ShownBlocker {
   /** Stays the same for as long as the cause does, although the message changes with each count and retry. */
   causeKey: string;
   loop?: Loop;
+  firstError?: string;
   /** The parts of `message`, once causes have been added to it. */
   clauses?: string[];
 }

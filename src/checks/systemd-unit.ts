@@ -3,7 +3,7 @@ import type { Unit, Units } from '../host/systemd.js';
 import { ACTIVE_STATES } from '../query/unit-states.js';
 import { RequestError } from '../util/errors.js';
 import { join, oneLine, quote } from '../util/text.js';
-import type { PollCheck, Sources } from './check.js';
+import type { Excerpt, PollCheck, Sources } from './check.js';
 import { describeRestarts, provingMs } from './objects/crash-loop.js';
 import { PASS, pending, type Finding, type ObjectResult } from './result.js';
 import { GONE_SINCE_MARK, Marks, restartParams, type Instance } from './set/marks.js';
@@ -24,7 +24,7 @@ const JOURNAL_LINES = 200;
 interface KnownUnit extends Unit {
   lastRunMs?: number;
   /** The last lines of the run that ended. */
-  excerpt?: Pick<ObjectResult, 'log' | 'hint'>;
+  excerpt?: Excerpt;
 }
 
 /** NRestarts would not do: it counts only automatic restarts, and `systemctl restart` resets it. */
@@ -76,7 +76,11 @@ export async function withHistory(unit: Unit, sources: Sources, signal: AbortSig
   const crashed = crashedRun(known);
   if (!crashed) return known;
   const read = crashed === 'newest' ? sources.readJournal : sources.readRunBefore;
-  return { ...known, excerpt: await sources.excerpt(() => read(unit, JOURNAL_LINES, signal)) };
+  const excerpt = await sources.excerpt(
+    () => read(unit, JOURNAL_LINES, signal),
+    () => sources.readFirstRun(unit, JOURNAL_LINES, signal),
+  );
+  return { ...known, excerpt };
 }
 
 export function evaluateActive(unit: KnownUnit): ObjectResult {

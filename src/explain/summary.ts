@@ -8,6 +8,9 @@ const MAX_LENGTH = 400;
 const LOG_LINE_LENGTH = 150;
 /** The part of the room that a log line may take from the cause. */
 const LOG_SHARE = 0.45;
+/** The same for two errors together, and the part of that which the first may take. */
+const TWO_ERRORS_SHARE = 0.75;
+const FIRST_ERROR_SHARE = 0.6;
 const OTHER_CHECKS_LENGTH = 100;
 const OTHER_BLOCKERS_NAMED = 3;
 /** The cause and the log line each keep this much, even if the end of the line is then cut. */
@@ -90,12 +93,22 @@ function describe(blocker: Blocker, { mixedKinds }: CheckResult, detail: number)
   return join(': ', join(' ', mixedKinds && blocker.kind, nameOf(blocker)), blocker.reason, message);
 }
 
-/** Quotes the error in the container's log, in at most `room` characters. */
-function lastWords({ log = [], log_run: run }: Blocker, room: number): string {
-  const error = errorLine(log);
-  const label = `; ${error === log.at(-1) ? 'last log line' : 'log line'}${run === 'previous' ? ' of its previous run' : ''}: `;
-  const length = Math.min(LOG_LINE_LENGTH, Math.max(room - label.length - '""'.length, MIN_LENGTH));
-  return error ? `${label}"${oneLine(error, length)}"` : '';
+/** A labelled line of a log, in at most `room` characters. */
+function quoteLine(label: string, text: string, room: number): string {
+  const length = Math.min(LOG_LINE_LENGTH, Math.max(room - `; ${label}: ""`.length, MIN_LENGTH));
+  return `; ${label}: "${oneLine(text, length)}"`;
+}
+
+/** Quotes the error in the container's log, in at most `room` characters. A unit's first error gets most of them. */
+function lastWords({ log = [], log_run: run, firstError }: Blocker, room: number): string {
+  const error = errorLine(firstError ? log.slice(1) : log);
+  if (!error) return '';
+  if (!firstError) {
+    const label = error === log.at(-1) ? 'last log line' : 'log line';
+    return quoteLine(run === 'previous' ? `${label} of its previous run` : label, error, room);
+  }
+  const first = quoteLine('its first error', firstError, Math.floor(room * FIRST_ERROR_SHARE));
+  return first + quoteLine('its last', error, room - first.length);
 }
 
 function line(result: CheckResult, { after = '', withLog, hint: general }: SummaryOptions, detail: number): string {
@@ -111,7 +124,8 @@ function line(result: CheckResult, { after = '', withLog, hint: general }: Summa
 
   // At the last step, the cause and the log line share what room the rest leaves.
   const room = detail < NAMES_ONLY ? Infinity : MAX_LENGTH - `${count}: ${also}.${hint}`.length;
-  const log = withLog && first ? lastWords(first, Math.floor(Math.max(room - cause.length, room * LOG_SHARE))) : '';
+  const share = first?.firstError ? TWO_ERRORS_SHARE : LOG_SHARE;
+  const log = withLog && first ? lastWords(first, Math.floor(Math.max(room - cause.length, room * share))) : '';
   const sentence = join(': ', count, shorten(cause, Math.max(room - log.length, MIN_LENGTH))) + log + also;
   return hint && !sentence.endsWith('.') ? `${sentence}.${hint}` : sentence + hint;
 }

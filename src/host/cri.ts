@@ -8,6 +8,7 @@ const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
 /** cri-dockerd writes this before an image's digest or ID. */
 const DOCKER_SCHEME = /^docker(-pullable)?:\/\//;
 const CONTAINER_STATES = ['created', 'running', 'exited', 'unknown'] as const;
+const CGROUP_DRIVERS = ['systemd', 'cgroupfs'];
 
 /** One run of a container. Times are milliseconds on this host's clock. */
 export interface Run {
@@ -22,13 +23,15 @@ export interface Run {
   reason: string;
   message: string;
   logFile: string;
+  /** The paths of the host that it mounts. */
+  mounts: string[];
   /** How long the kubelet lets it take to stop. */
   graceMs: number;
 }
 
-/** The sandbox of a static pod. One `uid` may have had several. */
+/** The sandbox of a pod. One `uid` may have had several. */
 export interface Sandbox {
-  /** It ends with the node's name. */
+  /** That of a static pod ends with the node's name. */
   name: string;
   namespace: string;
   uid: string;
@@ -139,14 +142,18 @@ async function readRun(ask: Ask, id: string): Promise<Run[]> {
       reason: run.text(10),
       message: run.text(11),
       logFile: run.text(15),
+      mounts: run.messages(14).map((mount) => mount.text(2)),
       graceMs: Number(run.entry(13, 'io.kubernetes.pod.terminationGracePeriod') ?? 30) * 1000,
     },
   ];
 }
 
-async function readSandbox(ask: Ask, sandbox: Message): Promise<Sandbox> {
+async function readRuns(ask: Ask, sandbox: Message): Promise<Run[]> {
   const containers = await ask('RuntimeService/ListContainers', encode(1, encode(3, sandbox.text(1))));
-  const runs = await Promise.all(containers.messages(1).map((container) => readRun(ask, container.text(1))));
+  return (await Promise.all(containers.messages(1).map((container) => readRun(ask, container.text(1))))).flat();
+}
+
+async function readSandbox(ask: Ask, sandbox: Message, withRuns = true): Promise<Sandbox> {
   const metadata = sandbox.message(2);
   return {
     name: metadata.text(1),
@@ -155,7 +162,7 @@ async function readSandbox(ask: Ask, sandbox: Message): Promise<Sandbox> {
     isUp: sandbox.number(3) === 0,
     createdAt: sandbox.time(4),
     seenAt: Date.parse(sandbox.entry(6, 'kubernetes.io/config.seen') ?? '') || 0,
-    runs: runs.flat(),
+    runs: withRuns ? await readRuns(ask, sandbox) : [],
   };
 }
 
@@ -183,5 +190,42 @@ export function criStaticPods(socket: string, images: string[], timeoutMs: numbe
     const sandboxes = await Promise.all(fromFiles.map((sandbox) => readSandbox(ask, sandbox)));
     const found = await Promise.all(images.map((image) => idAndNamesOf(ask, image)));
     return { sandboxes, images: new Map(images.map((image, index) => [image, found[index]!])) };
+  });
+}
+
+/** The sandboxes of all pods. */
+export function criSandboxes(socket: string, withRuns: boolean, timeoutMs: number): Promise<Sandbox[]> {
+  return withCri(socket, timeoutMs, async (ask) => {
+    const all = (await ask('RuntimeService/ListPodSandbox')).messages(1);
+    return Promise.all(all.map((sandbox) => readSandbox(ask, sandbox, withRuns)));
+  });
+}
+
+/** What a runtime says of itself. */
+export interface CriStatus {
+  conditions: { type: string; isTrue: boolean; message: string }[];
+  /** The cgroup driver that it offers the kubelet. containerd 1 and CRI-O before 1.28 offer none. */
+  offeredDriver?: string;
+  /** An entry of its verbose status, which is JSON of the runtime's own making. */
+  info(this: void, key: string): string | undefined;
+}
+
+export function criStatus(socket: string, timeoutMs: number): Promise<CriStatus> {
+  return withCri(socket, timeoutMs, async (ask) => {
+    const verbose = Buffer.from(new BinaryWriter().tag(1, WireType.Varint).bool(true).finish());
+    const reply = await ask('RuntimeService/Status', verbose);
+    const config = await ask('RuntimeService/RuntimeConfig').catch((error: unknown) => {
+      if (!hasCode(error, status.UNIMPLEMENTED)) throw error;
+    });
+    const conditions = reply.message(1).messages(1);
+    return {
+      conditions: conditions.map((each) => ({
+        type: each.text(1),
+        isTrue: each.number(2) === 1,
+        message: each.text(4),
+      })),
+      offeredDriver: config?.messages(1).map((linux) => CGROUP_DRIVERS[linux.number(1)])[0],
+      info: (key) => reply.entry(2, key),
+    };
   });
 }

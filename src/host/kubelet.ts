@@ -1,20 +1,27 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { now } from '../util/async.js';
 import { distributions } from '../util/data.js';
 import { codeOf, messageOf, UnavailableError } from '../util/errors.js';
 import { parseFile, readText } from '../util/files.js';
 import { isRecord } from '../util/text.js';
 import { readFirstMap } from '../util/yaml.js';
-import { readUnits, type Unit } from './systemd.js';
+import { flagsIn } from './kubelet-settings.js';
+import { findUnit, type Unit } from './systemd.js';
 
 const LOCAL_API_SERVER = /^https:\/\/(localhost|127\.0\.0\.1|\[::1\]):6443\/?$/;
 const MAX_FILE_BYTES = 1024 * 1024;
+/** Each change of each wait on nodes asks for the node's name, so it is kept for this long. */
+const NAME_KEPT_MS = 1000;
 
 export interface StaticPodContainer {
   name: string;
   image: string;
   restartPolicy?: string;
+  command?: string[];
+  args?: string[];
 }
 
 /** A file in the kubelet's folder that defines a static pod. */
@@ -89,8 +96,21 @@ function mayHaveStaticPods(folder: string): boolean {
   }
 }
 
+function readNodeName(): string {
+  const overrideIn = (file: string): string | undefined => {
+    try {
+      return flagsIn(readText(file, 'EnvironmentFile'))['hostname-override'];
+    } catch {
+      return undefined;
+    }
+  };
+  return (distributions.kubelet_flag_files.map(overrideIn).find(Boolean) ?? hostname()).toLowerCase();
+}
+
 /** This host's kubelet, as far as its files and its unit show it. */
 export class Kubelet {
+  private name = { value: '', readAt: -Infinity };
+
   constructor(private readonly given: { staticPodDir?: string; kubeletUnit?: string }) {}
 
   /** The static pod folder. It is looked for at each use, since an install may create it at any time. */
@@ -108,24 +128,31 @@ export class Kubelet {
     return found.filter((each) => each !== undefined);
   }
 
-  /** Undefined if there is no such unit, or no systemd to ask. */
-  async unit(signal: AbortSignal): Promise<Unit | undefined> {
-    const names = this.given.kubeletUnit ? [this.given.kubeletUnit] : distributions.kubelet_units;
-    for (const name of names) {
-      const shown = await readUnits([name], false, signal).catch(() => undefined);
-      const unit = shown?.matches[0]?.units[0];
-      if (unit?.properties.LoadState !== 'not-found') return unit;
-    }
-    return undefined;
+  /** Undefined if there is no such unit, or no systemd. */
+  unit(signal: AbortSignal): Promise<Unit | undefined> {
+    return findUnit(this.given.kubeletUnit ? [this.given.kubeletUnit] : distributions.kubelet_units, signal);
   }
 
-  /** Whether this host runs kube-apiserver as a static pod, in the cluster with this address and CA. */
-  async isControlPlaneOf({ server, ca }: { server: string; ca?: string }): Promise<boolean> {
-    if (!(await this.fileNames()).some((name) => name.startsWith('kube-apiserver'))) return false;
+  /** Whether it has this node's name, with a domain or without. */
+  isNamed(node: string): boolean {
+    if (now() - this.name.readAt > NAME_KEPT_MS) this.name = { value: readNodeName(), readAt: now() };
+    const { value } = this.name;
+    return node === value || node.startsWith(`${value}.`) || value.startsWith(`${node}.`);
+  }
+
+  /** Whether this host runs kube-apiserver as a static pod. */
+  async isControlPlane(): Promise<boolean> {
+    return (await this.fileNames()).some((name) => name.startsWith('kube-apiserver'));
+  }
+
+  /** Whether this host belongs to that cluster. Undefined if it has no kubeconfig to tell by, as before a join. */
+  belongsTo({ server, ca }: { server: string; ca?: string }): boolean | undefined {
     if (LOCAL_API_SERVER.test(server)) return true;
     const own = distributions.node_kubeconfigs.flatMap((name) => clustersIn(join(dirname(this.folder), name)));
     const caOf = (cluster: NodeCluster): string => atob(cluster['certificate-authority-data'] ?? '');
-    return own.some((cluster) => cluster.server === server || (ca && caOf(cluster) === ca));
+    return own.length > 0
+      ? own.some((cluster) => cluster.server === server || (ca && caOf(cluster) === ca))
+      : undefined;
   }
 
   private async fileNames(): Promise<string[]> {

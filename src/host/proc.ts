@@ -68,3 +68,16 @@ export async function countProcesses(cgroup: string, root: string): Promise<numb
     throw new UnavailableError("systemd's cgroups are not under /sys/fs/cgroup; in a container, mount the host's");
   return processesUnder(join(hierarchy, cgroup));
 }
+
+/** The process of root that has this name, outside any container. Another user could give a process any name. */
+export async function findProcess(name: string): Promise<{ pid: string; argv: string[] } | undefined> {
+  const read = (pid: string, file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
+  for (const pid of ((await unlessGone(readdir('/proc'))) ?? []).filter(Number)) {
+    const status = await read(pid, 'status');
+    if (!status.startsWith(`Name:\t${name}\n`) || !/^Uid:\t0\t/m.test(status)) continue;
+    // A process in a container has a second ID there, and one that has ended has no arguments.
+    const command = /^NSpid:\t\d+\t/m.test(status) ? '' : await read(pid, 'cmdline');
+    if (command) return { pid, argv: command.split('\0') };
+  }
+  return undefined;
+}

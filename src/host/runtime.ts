@@ -1,20 +1,29 @@
-import { statSync } from 'node:fs';
-import { get, type IncomingMessage } from 'node:http';
-import { resolve as absolute } from 'node:path';
+import { accessSync, constants, statSync } from 'node:fs';
+import { basename, resolve as absolute } from 'node:path';
 import { lookupName, runtimeName, type ImageRef } from '../query/image.js';
 import { distributions } from '../util/data.js';
 import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
 import { turnInCrowd } from '../util/slices.js';
-import { readUpTo } from '../util/streams.js';
-import { oneLine, quote, span } from '../util/text.js';
-import type { RuntimeContents } from './cri.js';
+import { oneLine, own, quote } from '../util/text.js';
+import type { RuntimeContents, Sandbox } from './cri.js';
+import { getLocal } from './local-http.js';
+import { toStatus, type RuntimeStatus } from './runtime-status.js';
+import { findUnit, isInUse, type Unit } from './systemd.js';
 
 const TIMEOUT_MS = 5000;
-const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 const USUAL_SOCKETS = distributions.runtime_sockets;
 
 /** The likeliest first. Only a kubelet uses CRI-O, a containerd may be Docker's, and cri-dockerd may be left over. */
 const KUBELET_RUNTIMES = ['cri-o', 'containerd', 'cri-dockerd'];
+
+/** These serve Docker's Engine API, and no CRI. */
+const ENGINES = ['docker', 'podman'];
+
+export interface Runtime {
+  name: string;
+  /** The first that exists is asked. */
+  sockets: string[];
+}
 
 /** gRPC is slow to load, and most hosts never need it. */
 const loadCri = (): Promise<typeof import('./cri.js')> => import('./cri.js');
@@ -30,13 +39,32 @@ function mayExist(path: string): boolean {
 
 async function engineImageNames(socketPath: string, image: string, timeoutMs: number): Promise<string[]> {
   // A parsed reference has only characters that are safe in a path.
-  const options = { socketPath, path: `/images/${image}/json`, agent: false, signal: AbortSignal.timeout(timeoutMs) };
-  const response = await new Promise<IncomingMessage>((resolve, reject) => get(options, resolve).on('error', reject));
-  const text = (await readUpTo(response, MAX_REPLY_BYTES)).bytes.toString();
-  if (response.statusCode === 404) return [];
-  if (response.statusCode !== 200) throw new Error(`${response.statusCode} ${text}`);
+  const { status, text } = await getLocal({ socketPath, path: `/images/${image}/json` }, timeoutMs);
+  if (status === 404) return [];
+  if (status !== 200) throw new Error(`${status} ${text}`);
   const { RepoTags, RepoDigests } = JSON.parse(text) as Record<string, string[] | null | undefined>;
   return [...(RepoTags ?? []), ...(RepoDigests ?? [])];
+}
+
+async function engineStatus(socketPath: string): Promise<RuntimeStatus> {
+  const { status, text } = await getLocal({ socketPath, path: '/_ping' }, TIMEOUT_MS);
+  return { conditions: [{ type: 'RuntimeReady', isTrue: status === 200, message: `${status} ${text}` }] };
+}
+
+/** The `code` of its error is NO_SOCKET, NO_CRI, EACCES, or whatever else the call has failed with. */
+async function ask<T>({ name, sockets }: Runtime, timeoutMs: number, call: (socket: string) => Promise<T>): Promise<T> {
+  await turnInCrowd();
+  const fail = (message: string, code?: string): Error => Object.assign(new UnavailableError(message), { code });
+  const socket = sockets.find(mayExist);
+  if (!socket)
+    throw fail(`${name} has no socket at ${sockets.join(' or ')}; name another with --runtime-socket`, 'NO_SOCKET');
+  try {
+    // gRPC gives the same code for a lack of rights as for a runtime that is down.
+    accessSync(socket, constants.W_OK);
+    return await call(socket);
+  } catch (error) {
+    throw fail(`cannot ask ${name} at ${socket}: ${oneLine(messageOf(error), 300)}`, codeOf(error));
+  }
 }
 
 /** The container runtimes of this host, each asked on its own socket. */
@@ -56,43 +84,66 @@ export class Runtimes {
     }
   }
 
+  named(name: string): Runtime {
+    return { name, sockets: this.sockets[name]! };
+  }
+
+  /** The kubelet's runtime. Unless a flag names one, that is the one at the kubelet's `endpoint`, if it has one. */
+  async find(endpoint: string | undefined, signal: AbortSignal): Promise<Runtime> {
+    const given = KUBELET_RUNTIMES.filter((name) => this.sockets[name] !== USUAL_SOCKETS[name]);
+    if (given.length === 0 && endpoint) {
+      const file = basename(endpoint);
+      const name = KUBELET_RUNTIMES.find((each) => basename(USUAL_SOCKETS[each]![0]!) === file);
+      return { name: name ?? file, sockets: [endpoint] };
+    }
+    const candidates = (given.length > 0 ? given : KUBELET_RUNTIMES).map((name) => this.named(name));
+    let installed: Runtime | undefined;
+    for (const runtime of candidates) {
+      if (runtime.sockets.some(mayExist))
+        return (await this.isDockersOwn(runtime)) ? this.named('cri-dockerd') : runtime;
+      // A runtime that has been stopped has removed its socket.
+      const unit = await this.unitOf(runtime, signal);
+      if (unit && isInUse(unit.properties)) return runtime;
+      if (unit) installed ??= runtime;
+    }
+    return installed ?? this.named(given.at(-1) ?? 'containerd');
+  }
+
+  /** The unit that runs a runtime. It only explains, so an error gives none. */
+  unitOf({ name }: Runtime, signal: AbortSignal): Promise<Unit | undefined> {
+    return findUnit(own(distributions.runtime_units, name) ?? [], signal).catch(() => undefined);
+  }
+
+  status(runtime: Runtime): Promise<RuntimeStatus> {
+    return ask(runtime, TIMEOUT_MS, async (socket) => {
+      if (ENGINES.includes(runtime.name)) return engineStatus(socket);
+      return toStatus(await (await loadCri()).criStatus(socket, TIMEOUT_MS));
+    });
+  }
+
   /** The names under which a runtime has an image: none if it lacks it. */
-  imageNames(runtime: string, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
-    return this.ask(runtime, timeoutMs, async (socket) => {
-      if (runtime === 'docker' || runtime === 'podman') return engineImageNames(socket, lookupName(image), timeoutMs);
+  imageNames(runtime: Runtime, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
+    return ask(runtime, timeoutMs, async (socket) => {
+      if (ENGINES.includes(runtime.name)) return engineImageNames(socket, lookupName(image), timeoutMs);
       return (await loadCri()).criImageNames(socket, lookupName(image), timeoutMs);
     });
   }
 
-  /** The static pods in the kubelet's runtime, and what it has of these images. */
-  async staticPods(images: string[]): Promise<RuntimeContents> {
-    const named = KUBELET_RUNTIMES.filter((name) => this.sockets[name] !== USUAL_SOCKETS[name]);
-    const present = (named.length > 0 ? named : KUBELET_RUNTIMES).filter((name) => this.sockets[name]!.some(mayExist));
-    const read = (runtime: string): Promise<RuntimeContents> =>
-      this.ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
-    const [runtime = named.at(-1) ?? 'containerd'] = present;
-    if (runtime !== 'containerd' || !present.includes('cri-dockerd')) return read(runtime);
-
-    // If this containerd serves no CRI or has no pods, it is Docker's own, and the kubelet uses cri-dockerd.
-    const found = await read(runtime).catch((error: Error) => {
-      if (codeOf(error.cause) !== 'NO_CRI') throw error;
-    });
-    return found?.sandboxes.length ? found : read('cri-dockerd');
+  /** The static pods in a runtime, and what it has of these images. */
+  staticPods(runtime: Runtime, images: string[]): Promise<RuntimeContents> {
+    return ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
   }
 
-  private async ask<T>(runtime: string, timeoutMs: number, call: (socket: string) => Promise<T>): Promise<T> {
-    await turnInCrowd();
-    const paths = this.sockets[runtime]!;
-    const socket = paths.find(mayExist);
-    if (!socket)
-      throw new UnavailableError(
-        `${runtime} has no socket at ${paths.join(' or ')}; name another with --runtime-socket`,
-      );
-    try {
-      return await call(socket);
-    } catch (error) {
-      const why = codeOf(error) === 'ABORT_ERR' ? `no answer in ${span(timeoutMs)}` : oneLine(messageOf(error), 300);
-      throw Object.assign(new UnavailableError(`cannot ask ${runtime} at ${socket}: ${why}`), { cause: error });
-    }
+  sandboxes(runtime: Runtime, { withRuns = false } = {}): Promise<Sandbox[]> {
+    return ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criSandboxes(socket, withRuns, TIMEOUT_MS));
+  }
+
+  /** Beside cri-dockerd, a containerd that serves no CRI or has no pods is not the kubelet's. */
+  private async isDockersOwn(runtime: Runtime): Promise<boolean> {
+    if (runtime.name !== 'containerd' || !this.sockets['cri-dockerd']!.some(mayExist)) return false;
+    return this.sandboxes(runtime).then(
+      (sandboxes) => sandboxes.length === 0,
+      (error) => codeOf(error) === 'NO_CRI',
+    );
   }
 }

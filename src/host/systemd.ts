@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { ACTIVE_STATES } from '../query/unit-states.js';
 import { UnavailableError, codeOf } from '../util/errors.js';
-import { oneLine } from '../util/text.js';
+import { join, oneLine } from '../util/text.js';
 import { countProcesses, readBootId } from './proc.js';
 
 const TIMEOUT_MS = 8000;
@@ -12,6 +13,8 @@ const PROPERTIES = [
   'ExecMainStartTimestamp,ExecMainStartTimestampMonotonic,ActiveEnterTimestamp,ActiveEnterTimestampMonotonic',
   'NRestarts,ActiveExitTimestampMonotonic,ExecMainExitTimestampMonotonic',
 ];
+/** These are read only for the units of the kubelet and of its runtime. */
+const SETUP = ['Id,LoadState,ActiveState,UnitFileState,MainPID,ExecStart,Environment,EnvironmentFiles'];
 
 export interface Unit {
   /** As `systemctl show` prints them. An older systemd lacks some. */
@@ -62,9 +65,13 @@ function cgroupOf(properties: Unit['properties'], root: string): string | undefi
 
 function parseShow(output: string): Unit['properties'][] {
   const blocks = output.split(/\n{2,}/).filter((block) => block.trim());
-  return blocks.map((block) =>
-    Object.fromEntries([...block.matchAll(/^(\w+)=(.*)$/gm)].map(([, key, value]) => [key!, value])),
-  );
+  return blocks.map((block) => {
+    const properties: Unit['properties'] = {};
+    // A list, such as EnvironmentFiles, has a line for each entry.
+    for (const [, key = '', value] of block.matchAll(/^(\w+)=(.*)$/gm))
+      properties[key] = join('\n', properties[key], value);
+    return properties;
+  });
 }
 
 async function list(what: 'units' | 'unit-files', patterns: string[], signal: AbortSignal): Promise<string[]> {
@@ -87,10 +94,10 @@ async function listJobs(signal: AbortSignal): Promise<Map<string, string>> {
   return new Map([...listed.matchAll(/^ *(\d+) +\S+ +(\S+)/gm)].map(([, id, type]) => [id!, type!]));
 }
 
-async function show(names: string[], signal: AbortSignal): Promise<Unit['properties'][]> {
+async function show(names: string[], signal: AbortSignal, properties = PROPERTIES): Promise<Unit['properties'][]> {
   // With no name, systemctl would show the manager itself.
   if (names.length === 0) return [];
-  return parseShow(await systemctl(signal, 'show', `--property=${PROPERTIES.join()}`, '--', ...names));
+  return parseShow(await systemctl(signal, 'show', `--property=${properties.join()}`, '--', ...names));
 }
 
 /** systemd's monotonic clock is Node's too. */
@@ -133,4 +140,17 @@ export async function readUnits(patterns: string[], countLeftovers: boolean, sig
     matches.push({ pattern, glob, units: await Promise.all(units) });
   }
   return { bootId: await readBootId(), matches };
+}
+
+/** Whether a unit runs, has failed, or is meant to start with the machine. */
+export const isInUse = ({ ActiveState, UnitFileState }: Unit['properties']): boolean =>
+  ActiveState !== 'inactive' || UnitFileState === 'enabled';
+
+/** The first of these units that is in use, or else the first that is installed. A host without systemd has none. */
+export async function findUnit(names: string[], signal: AbortSignal): Promise<Unit | undefined> {
+  if (!existsSync('/run/systemd/system')) return undefined;
+  const installed = (await show(names, signal, SETUP)).filter(({ LoadState }) => LoadState !== 'not-found');
+  const setup = installed.find(isInUse) ?? installed[0];
+  const unit = setup && (await readUnits([setup.Id!], false, signal)).matches[0]!.units[0]!;
+  return unit && { ...unit, properties: { ...setup, ...unit.properties } };
 }

@@ -155,6 +155,12 @@ export interface HostImageParams extends WaitParams, HostParams {
   runtime: 'containerd' | 'cri-o' | 'crio' | 'docker' | 'podman';
 }
 
+export type HostNodeParams = WaitParams & HostParams;
+
+export interface HostRuntimeParams extends WaitParams, HostParams {
+  runtime?: 'containerd' | 'cri-o' | 'crio' | 'cri-dockerd' | 'docker' | 'podman';
+}
+
 export interface HostStaticPodsParams extends WaitParams, HostParams {
   name?: string[];
 }

@@ -20,8 +20,13 @@ export const { synonyms } = read('synonyms.yaml') as { synonyms: { words: string
 
 export const distributions = read('distributions.yaml') as {
   runtime_sockets: Record<string, string[]>;
+  runtime_units: Record<string, string[]>;
+  built_in_ipam: string[];
   static_pod_folders: string[];
   kubelet_units: string[];
+  kubelet_kubeconfigs: string[];
+  kubelet_flag_files: string[];
+  certificate_flags: string[];
   node_kubeconfigs: string[];
   openshift_3_kinds: Record<string, string[]>;
 };

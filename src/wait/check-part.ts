@@ -6,7 +6,7 @@ import { stuckResult } from '../stuck/clock.js';
 import { backoffMs, now } from '../util/async.js';
 import { asError, NOT_READ_YET, UnavailableError } from '../util/errors.js';
 import type { Evaluation, Follower } from './evaluation.js';
-import { isAboutServer, NodeCause } from './node-cause.js';
+import { checkThatExplains, NodeCause, type OwnHost } from './node-cause.js';
 import { unknownResult, type Owner, type Part, type Report, type Status } from './part.js';
 import type { SharedCheck } from './shared.js';
 
@@ -20,8 +20,9 @@ export interface CheckPlan {
   shared: SharedCheck;
   /** The name of its one object, if waits for other names share the check. */
   onlyName?: string;
-  /** The check of this host's static pods, for when the API server is down. */
-  ownNode?: SharedCheck;
+  ownHost?: OwnHost;
+  /** The nodes that it names. */
+  nodes?: string[];
   hostname?: string;
   /** The cluster that it reads, if any. */
   cluster?: { name?: string };
@@ -97,8 +98,11 @@ export class CheckPart implements Part, Follower {
     if (this.evaluation.hasUntoldChange && this.current.result.state === 'pending') this.update(false);
     const { check, hostname, cluster } = this.plan;
     const { result } = this.current;
-    const isExplained = result.state !== 'satisfied' && (result.blockers.length > 0 || result.noneMatch);
-    const explain = this.node?.forReply ?? (isExplained ? this.evaluation.causes?.forReply(this.plain!) : undefined);
+    const { node } = this;
+    const { state, blockers, noneMatch } = node?.plain ?? result;
+    const isExplained = state !== 'satisfied' && (blockers.length > 0 || noneMatch);
+    const inCluster = isExplained ? this.evaluation.causes?.forReply(this.plain!) : undefined;
+    const explain = node ? () => node.forReply(inCluster) : inCluster;
     const details = result.details?.();
     for (const value of (details?.matched ?? []).flatMap(({ ref }) => Object.values(ref.fields ?? {}))) {
       charge(JSON.stringify(value).length * MS_PER_CHARACTER);
@@ -198,18 +202,20 @@ export class CheckPart implements Part, Follower {
     return withRemark(result, warning);
   }
 
-  /** Adds what this host's static pods show, and polls them only while the API server is in the way. */
+  /** Adds what this host shows. It is polled only while the API server, or this host's own Node, is in the way. */
   private withNode(result: CheckResult): CheckResult {
-    if (!this.plan.ownNode || !isAboutServer(result)) {
+    const { ownHost, nodes } = this.plan;
+    const check = ownHost && checkThatExplains(result, ownHost, nodes);
+    if (check !== this.node?.check) {
       this.node?.close();
-      this.node = undefined;
-      return result;
+      this.node =
+        check &&
+        new NodeCause(check, ownHost, () => {
+          this.update(false);
+          this.owner.onChange();
+        });
     }
-    this.node ??= new NodeCause(this.plan.ownNode, () => {
-      this.update(false);
-      this.owner.onChange();
-    });
-    return this.node.addTo(result);
+    return this.node?.addTo(result) ?? result;
   }
 
   private update(missed: boolean): void {

@@ -10,12 +10,14 @@ import { readClock, type Clock } from '../params/clock.js';
 import type { HostParams } from '../params/types.js';
 import { schemaOf } from '../params/validate.js';
 import { loadCel } from '../query/cel.js';
+import { KINDS } from '../query/kinds.js';
 import { forbidden, RequestError } from '../util/errors.js';
 import { giveWay } from '../util/slices.js';
 import { oneLine, quote } from '../util/text.js';
 import type { Plan } from './group.js';
 import { labelOf, type Label } from './label.js';
-import { ownControlPlane } from './node-cause.js';
+import type { OwnHost } from './node-cause.js';
+import { ownControlPlane, ownNode, toCheck } from './own-host.js';
 import { checkTrust, mapParts, parseRequest, usesCel, WHOLE_WAIT, type Parsed } from './parse.js';
 import { creatorOf, SharedCheck } from './shared.js';
 import type { Host } from './sources.js';
@@ -49,7 +51,7 @@ function onlyNameOf(check: Check, { name }: Parsed['params']): string | undefine
 /** Turns what a caller sent into a request that a Wait can run, or refuses it. */
 export class Planner {
   private readonly inUse = new Map<string, SharedCheck>();
-  private readonly nodes = new Map<string, SharedCheck>();
+  private readonly ownHosts = new Map<string, OwnHost>();
 
   constructor(
     private readonly clusters: Clusters,
@@ -110,19 +112,26 @@ export class Planner {
       check: name,
       shared: (onlyName && this.inUse.get(key)) || new SharedCheck(this.inUse, key, create),
       onlyName,
-      ownNode: readsCluster ? this.nodeOf(cluster, whole.logs) : undefined,
+      ownHost: readsCluster ? this.ownHostFor(cluster, whole.logs) : undefined,
+      nodes: 'choose' in check && check.kind === KINDS.node ? namesOf(check) : undefined,
       hostname: host,
       cluster: readsCluster ? cluster : undefined,
     };
   }
 
-  private nodeOf(cluster: Cluster, logs: LogAccess): SharedCheck {
-    const key = `node ${cluster.id} ${logs}`;
-    if (!this.nodes.has(key)) {
-      const create = creatorOf(ownControlPlane(cluster), { cluster, logs, findsStuck: false }, this.host);
-      this.nodes.set(key, new SharedCheck(this.inUse, key, create));
-    }
-    return this.nodes.get(key)!;
+  private ownHostFor(cluster: Cluster, logs: LogAccess): OwnHost {
+    const key = `${cluster.id} ${logs}`;
+    const share = (name: string, look: typeof ownNode): SharedCheck => {
+      const create = creatorOf(toCheck(look, cluster), { cluster, logs, findsStuck: false }, this.host);
+      return new SharedCheck(this.inUse, `${name} ${key}`, create);
+    };
+    const ownHost = this.ownHosts.get(key) ?? {
+      controlPlane: share('control plane', ownControlPlane),
+      node: share('node', ownNode),
+      isNamed: (node) => this.host.kubelet.isNamed(node),
+    };
+    this.ownHosts.set(key, ownHost);
+    return ownHost;
   }
 
   private namedCluster(context: string): Cluster {

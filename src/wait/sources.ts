@@ -1,10 +1,8 @@
 import type { Sources } from '../checks/check.js';
-import { lastLines, UNTRUSTED_HINT, type LogAccess } from '../explain/lookup/logs.js';
-import { readContainerLog } from '../host/container-log.js';
-import { readJournal, readLastRunMs, readRunBefore } from '../host/journal.js';
-import { readMounts } from '../host/proc.js';
-import { readUnits } from '../host/systemd.js';
+import { UNTRUSTED_HINT, withFirstError, type LogAccess } from '../explain/lookup/logs.js';
+import * as reads from '../host/reads.js';
 import { readGroup, readHealth } from '../kube/api/health.js';
+import { loginIn } from '../kube/api/login.js';
 import type { Cluster } from '../kube/cluster.js';
 
 /** The sources that the flags set up. */
@@ -12,18 +10,13 @@ export type Host = Pick<Sources, 'network' | 'runtimes' | 'kubelet'>;
 
 export function sourcesFor(cluster: Cluster, host: Host, logs: LogAccess): Sources {
   return {
+    ...reads,
     ...host,
-    readJournal,
-    readRunBefore,
-    readLastRunMs,
-    readContainerLog,
-    async excerpt(read) {
+    async excerpt(read, readFirstRun) {
       if (logs !== 'read') return logs === 'off' ? {} : { hint: UNTRUSTED_HINT };
-      const log = lastLines(await read().catch(() => ''));
-      return log.length > 0 ? { log } : {};
+      return withFirstError(await read().catch(() => ''), (await readFirstRun?.().catch(() => '')) ?? '');
     },
-    readUnits,
-    readMounts,
+    loginIn,
     readHealth: async (signal) => readHealth(cluster.connect().client, signal),
     readGroup: async (apiVersion, signal) => readGroup(cluster.connect().client, apiVersion, signal),
   };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { hostStaticPods } from '../../src/checks/host-static-pods.js';
-import { evaluateStaticPod } from '../../src/checks/objects/static-pod-file.js';
+import { evaluateStaticPod } from '../../src/checks/probes/static-pod-file.js';
 import { summarize } from '../../src/explain/summary.js';
 import { readContainerLog } from '../../src/host/container-log.js';
 import { Kubelet } from '../../src/host/kubelet.js';
@@ -155,8 +155,16 @@ describe('host-static-pods', () => {
 
   async function look(files, { name, logs = 'read', unit = ACTIVE, journal = '', runtime, ...state } = {}) {
     const kubelet = Object.assign(kubeletWith(files), { unit: async () => unit });
-    const runtimes = { staticPods: runtime ?? (async () => ({ sandboxes: [], images: new Map(), ...state })) };
-    const reads = { readJournal: async () => journal, readContainerLog: async () => 'bad flag\n' };
+    const runtimes = {
+      find: async () => ({ name: 'containerd' }),
+      status: async () => ({ conditions: [{ type: 'RuntimeReady', isTrue: true }] }),
+      staticPods: runtime ?? (async () => ({ sandboxes: [], images: new Map(), ...state })),
+    };
+    const reads = {
+      readKubeletSettings: async () => ({}),
+      readJournal: async () => journal,
+      readContainerLog: async () => 'bad flag\n',
+    };
     const check = hostStaticPods({ name });
     const result = check.evaluate(await check.observe({ ...sourcesFor({}, { kubelet, runtimes }, logs), ...reads }));
     return { ...result, line: summarize(result, { withLog: true }) };
@@ -221,7 +229,8 @@ describe("this host's kubelet", () => {
     ['a worker', { 'proxy.yaml': '' }, { server: own.server }, false],
     ['no node at all', undefined, { server: 'https://localhost:6443' }, false],
   ])('knows its cluster: %s', async (_title, files, context, expected) => {
-    expect(await kubeletWith(files, own).isControlPlaneOf(context)).toBe(expected);
+    const kubelet = kubeletWith(files, own);
+    expect((await kubelet.isControlPlane()) && kubelet.belongsTo(context)).toBe(expected);
   });
 
   describe('takes a manifest for changed', () => {

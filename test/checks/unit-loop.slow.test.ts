@@ -33,6 +33,7 @@ needs('systemd')('systemd-unit with a journal', () => {
       'brief.service': `[Service]\nExecStart=/bin/sh -c 'sleep 2; exit 1'\nRestart=always\nRestartSec=4\n`,
       'leaks.service': `[Service]\nExecStart=/bin/sh -c 'echo cannot log in with password=hunter2; exit 1'\n`,
       'starts.service': SLOW_STARTER,
+      'changes.service': `[Unit]\nStartLimitIntervalSec=0\n[Service]\nExecStart=/bin/sh -c 'echo $$$$: $$(cat /run/error); sleep 0.2; exit 1'\nRestart=always\nRestartSec=1\n`,
       'broken.service': `[Service]\nExecStart=/bin/sh -c 'printf "\\\\033[31mbad key\\\\n"; exit 3'\n`,
     };
     host = await startSystemd(units, { journal: true });
@@ -87,5 +88,26 @@ needs('systemd')('systemd-unit with a journal', () => {
     expect(await look(untild, { logs: false })).not.toContain('bad key');
     expect(await look(untrusting)).toContain('To see its log here');
     expect(await look(untrusting)).not.toContain('bad key');
+  });
+
+  it('shows the first error of a loop beside another last one, until the unit is stopped', async () => {
+    const fail = (error) => writeFileSync(host.outsidePath('/run/error'), error);
+    const look = async (service = untild) => (await service.check('systemd-unit', { unit: 'changes' })).body;
+    const says = (pattern) => expect.poll(async () => (await look()).msg, { timeout: 30_000 }).toMatch(pattern);
+    const restarts = async () => Number((await host.systemctl(['show', '-P', 'NRestarts', 'changes'])).stdout);
+    fail('no config');
+    await host.systemctl(['start', 'changes']);
+    // Each run prints another process ID, which makes it no other error.
+    await eventually(async () => (await restarts()) >= 2);
+    await says(/last log line: "\d+: no config"$/);
+
+    await host.systemctl(['stop', 'changes']);
+    fail('swap is on, password=hunter2');
+    await host.systemctl(['start', 'changes']);
+    await says(/swap is on/);
+    fail('no bootstrap file');
+    await says(/its first error: "\d+: swap is on, password=\*\*\*"; its last: "\d+: no bootstrap file"$/);
+    expect(JSON.stringify(await look(untrusting))).not.toContain('swap');
+    await host.systemctl(['stop', 'changes']);
   });
 });

@@ -22,7 +22,8 @@ function sockets(...others) {
   return {
     path,
     runtimes,
-    ask: (runtime, image = IMAGE, ms = 30_000) => runtimes.imageNames(runtime, parseImage(image), ms),
+    staticPods: async (images) => runtimes.staticPods(await runtimes.find(), images),
+    ask: (runtime, image = IMAGE, ms = 30_000) => runtimes.imageNames(runtimes.named(runtime), parseImage(image), ms),
     async startUntild() {
       const untild = await startUntild({ args: overrides.flatMap((each) => ['--runtime-socket', each]) });
       onTestFinished(() => untild.stop());
@@ -53,8 +54,8 @@ const staticPod = (name, padding = '') =>
     field(6, field(1, 'padding'), field(2, padding)),
   );
 
-/** Serves ImageStatus in each of `{ version: handler }`, and sandboxes that have no containers. */
-async function serveCri(path, versions, sandboxes = Buffer.alloc(0)) {
+/** Serves ImageStatus in each of `{ version: handler }`, sandboxes that have no containers, and `others`. */
+async function serveCri(path, versions, sandboxes = Buffer.alloc(0), others = {}) {
   const server = new Server();
   const raw = (bytes) => bytes;
   const giving = (bytes) => (_, reply) => reply(null, bytes);
@@ -62,6 +63,9 @@ async function serveCri(path, versions, sandboxes = Buffer.alloc(0)) {
     server.register(`/runtime.${version}.ImageService/ImageStatus`, handler, raw, raw, 'unary');
     server.register(`/runtime.${version}.RuntimeService/ListPodSandbox`, giving(sandboxes), raw, raw, 'unary');
     server.register(`/runtime.${version}.RuntimeService/ListContainers`, giving(Buffer.alloc(0)), raw, raw, 'unary');
+    for (const [method, bytes] of Object.entries(others)) {
+      server.register(`/runtime.${version}.RuntimeService/${method}`, giving(bytes), raw, raw, 'unary');
+    }
   }
   await new Promise((resolve, reject) =>
     server.bindAsync(`unix:${path}`, ServerCredentials.createInsecure(), (error) =>
@@ -103,18 +107,18 @@ describe('a CRI runtime', () => {
   });
 
   it("lacks a static pod's image whose name it refuses, but not one that it could not look for", async () => {
-    const { path, runtimes } = sockets();
+    const { path, staticPods } = sockets();
     let code = status.UNKNOWN;
     await serveCri(path('containerd'), { v1: (_, reply) => reply({ code, details: 'no' }) });
-    expect(await runtimes.staticPods([IMAGE])).toMatchObject({ images: new Map([[IMAGE, []]]) });
+    expect(await staticPods([IMAGE])).toMatchObject({ images: new Map([[IMAGE, []]]) });
     for (code of [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.INTERNAL])
-      await expect(runtimes.staticPods([IMAGE])).rejects.toMatchObject({ reason: 'Unreachable' });
+      await expect(staticPods([IMAGE])).rejects.toMatchObject({ reason: 'Unreachable' });
   });
 
   it('may list 15 MiB of sandboxes, as it may for the kubelet', async () => {
-    const { path, runtimes } = sockets();
+    const { path, staticPods } = sockets();
     await serveCri(path('containerd'), { v1: has }, staticPod('etcd', 'x'.repeat(15 * 2 ** 20)));
-    expect((await runtimes.staticPods([])).sandboxes).toMatchObject([{ name: 'etcd' }]);
+    expect((await staticPods([])).sandboxes).toMatchObject([{ name: 'etcd' }]);
   });
 
   it.each([
@@ -123,10 +127,10 @@ describe('a CRI runtime', () => {
     ["containerd is Docker's, with its CRI on", [{ v1: has }], 'in-docker'],
     ['it is left over from a move to containerd', [{ v1: has }, staticPod('in-containerd')], 'in-containerd'],
   ])('is found beside cri-dockerd where %s', async (_, containerd, name) => {
-    const { path, runtimes } = sockets('cri-dockerd');
+    const { path, staticPods } = sockets('cri-dockerd');
     await serveCri(path('cri-dockerd'), { v1: has }, staticPod('in-docker'));
     if (containerd) await serveCri(path('containerd'), ...containerd);
-    expect((await runtimes.staticPods([])).sandboxes).toMatchObject([{ name }]);
+    expect((await staticPods([])).sandboxes).toMatchObject([{ name }]);
   });
 
   it('has an image that it resolves a short name to by an alias', async () => {
@@ -153,6 +157,58 @@ it('names the image that a short name matched', async () => {
   await serveEngine(path('podman'), answer(200, { RepoTags: [IMAGE] }));
   const { body } = await (await startUntild()).check('host-image', { runtime: 'podman', image: 'app:1' });
   expect(body).toMatchObject({ ok: true, msg: expect.stringContaining(`app:1 matched ${IMAGE}`) });
+});
+
+describe("a runtime's status", () => {
+  const condition = (type, isTrue, message = '') => field(1, field(1, type), isTrue ? [16, 1] : [], field(4, message));
+  const info = (key, value) => field(2, field(1, key), field(2, JSON.stringify(value)));
+  const READY = field(1, condition('RuntimeReady', true), condition('NetworkReady', false, 'no CNI'));
+
+  /** `config` is the answer to RuntimeConfig, which an old runtime lacks. */
+  async function statusOf(entries, config) {
+    const { path, runtimes } = sockets();
+    const calls = { Status: Buffer.concat([READY, ...entries]), ...(config && { RuntimeConfig: config }) };
+    await serveCri(path('crio'), { v1: has }, undefined, calls);
+    return runtimes.status(runtimes.named('cri-o'));
+  }
+
+  it.each([
+    // Protobuf leaves out a zero, which stands for systemd.
+    ['offers systemd', [], field(1), ['systemd', 'systemd']],
+    ['offers cgroupfs', [], field(1, [8, 1]), ['cgroupfs', 'cgroupfs']],
+    ['offers nothing for Linux', [], Buffer.alloc(0), [undefined, undefined]],
+    ['is an old CRI-O', [info('config', { sandboxImage: 'pause' })], undefined, [undefined, undefined]],
+    ['is containerd 1', [info('config', { containerd: {}, systemdCgroup: true })], undefined, ['systemd', undefined]],
+  ])('has its conditions and its cgroup driver if it %s', async (_, entries, config, drivers) => {
+    const { conditions, cgroupDriver, offeredDriver } = await statusOf(entries, config);
+    expect(conditions).toMatchObject([
+      { type: 'RuntimeReady', isTrue: true },
+      { isTrue: false, message: 'no CNI' },
+    ]);
+    expect([cgroupDriver, offeredDriver]).toEqual(drivers);
+  });
+
+  it('has the CNI programs that are in none of its folders', async () => {
+    const Plugins = [
+      { type: 'sh', ipam: { type: 'azure-cns' } },
+      { type: 'absent', ipam: { type: 'absent-ipam' } },
+    ];
+    const Networks = [{ Config: { Plugins: Plugins.map((Network) => ({ Network })) } }];
+    const { cni } = await statusOf([info('cniconfig', { PluginDirs: ['/nowhere', '/bin'], Networks })]);
+    expect(cni.missing).toEqual(['absent', 'absent-ipam']);
+  });
+
+  it.each([
+    [200, 200, 'Satisfied'],
+    [500, 412, 'RuntimeNotReady'],
+  ])('is a ping of the Engine API for Docker: %i', async (code, ...expected) => {
+    const { path, startUntild } = sockets();
+    await serveEngine(path('docker'), (request, response) =>
+      answer(request.url === '/_ping' ? code : 404, 'OK')(request, response),
+    );
+    const { status, body } = await (await startUntild()).check('host-runtime', { runtime: 'docker' });
+    expect([status, body.reason]).toEqual(expected);
+  });
 });
 
 describe('an Engine API', () => {

@@ -45,8 +45,13 @@ it('distributions.yaml has only known keys, and absolute paths', () => {
   const paths = listOf({ type: 'string', pattern: '^/' });
   const schema = only({
     runtime_sockets: mapOf(paths),
+    runtime_units: mapOf(listOf(text)),
+    built_in_ipam: listOf(text),
     static_pod_folders: paths,
     kubelet_units: listOf(text),
+    kubelet_kubeconfigs: paths,
+    kubelet_flag_files: paths,
+    certificate_flags: listOf(text),
     node_kubeconfigs: listOf(text),
     openshift_3_kinds: mapOf(listOf(text)),
   });
@@ -57,10 +62,14 @@ it('kubernetes.yaml has only known keys, and the error states that the code name
   const words = listOf(text);
   const schema = only({
     error_states: { ...mapOf(words), required: ['image pull', 'crash loop'] },
+    sandbox_failures: words,
     harmless_warnings: words,
+    network_not_ready: regex,
+    cni_paths_contain: text,
     job_failures: words,
     taints_of_conditions: mapOf(text),
     unfit_taints: words,
+    taints_to_look_up: words,
     renamed_labels: listOf(words),
     built_in_groups: words,
     operators_on_workers: words,

@@ -1,4 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
+import { steadyWords } from '../../checks/blocker.js';
+import type { ObjectResult } from '../../checks/result.js';
 import { maskLog } from '../../util/mask.js';
 import { oneLine } from '../../util/text.js';
 
@@ -8,6 +10,8 @@ export const LOG_LINES_READ = 200;
 const LINE_CHARACTERS = 300;
 const MASKED_CHARACTERS = 4096;
 const LOG_BYTES = 4096;
+/** Stands for the lines that are left out. */
+const GAP = '...';
 
 /** Logs may hold secrets: a wait reads them only if its caller may read contents, and has not turned them off. */
 export type LogAccess = 'read' | 'off' | 'untrusted';
@@ -45,15 +49,18 @@ export function errorLine(lines: string[]): string | undefined {
   return thrown ?? complaint ?? lines.at(-1);
 }
 
-/** As many lines from the end as may be kept. */
-function fitting(lines: string[], reservedBytes = 0): string[] {
-  const kept = lines.slice(-LOG_LINES);
-  while (Buffer.byteLength(kept.join('\n')) > LOG_BYTES - reservedBytes) kept.shift();
-  return kept;
+/** `start`, and after it as many of the last `lines` as may be kept. */
+function fitting(start: string[], lines: string[]): string[] {
+  const kept = lines.slice(start.length - LOG_LINES);
+  while (Buffer.byteLength([...start, ...kept].join('\n')) > LOG_BYTES) kept.shift();
+  return [...start, ...kept];
 }
 
-/** The end of a container's output, masked and cut to size. The line with the error is kept wherever it stands. */
-export function lastLines(text: string): string[] {
+/**
+ * The end of a container's output, masked and cut to size, after the lines of `start`. The line with the error is kept
+ * wherever it stands.
+ */
+export function lastLines(text: string, start: string[] = []): string[] {
   // Masking all of a line that is megabytes long would hold up other waits, and only its start is shown.
   const starts = text.split('\n').map((line) => stripVTControlCharacters(line.slice(0, MASKED_CHARACTERS)));
   const all = maskLog(starts.join('\n'))
@@ -61,8 +68,16 @@ export function lastLines(text: string): string[] {
     .map((line) => oneLine(line, LINE_CHARACTERS))
     .filter(Boolean);
   const error = errorLine(all);
-  const end = fitting(all);
+  const end = fitting(start, all);
   if (error === undefined || end.includes(error)) return end;
-  const start = [error, all.find((line) => USAGE.test(line)) ?? '...'];
-  return [...start, ...fitting(all.slice(start.length - LOG_LINES), Buffer.byteLength(`${start.join('\n')}\n`))];
+  return fitting([...start, error, all.find((line) => USAGE.test(line)) ?? GAP], all);
+}
+
+/** The end of a unit's last run. If its first run ended with another error, that error comes first. */
+export function withFirstError(lastRun: string, firstRun: string): Pick<ObjectResult, 'log' | 'firstError'> {
+  const log = lastLines(lastRun);
+  const firstError = errorLine(lastLines(firstRun));
+  if (log.length === 0) return {};
+  if (!firstError || steadyWords(firstError) === steadyWords(errorLine(log)!)) return { log };
+  return { log: lastLines(lastRun, [firstError, GAP]), firstError };
 }

@@ -1,16 +1,16 @@
 // Whether a static pod's manifest runs, as the container runtime tells it.
 import type { Run, RuntimeContents, Sandbox } from '../../host/cri.js';
-import type { StaticPodFile, StaticPodContainer } from '../../host/kubelet.js';
+import type { InvalidStaticPodFile, StaticPodFile, StaticPodContainer } from '../../host/kubelet.js';
 import { isAmongNames } from '../../query/image.js';
 import { maskLog } from '../../util/mask.js';
-import { join, span } from '../../util/text.js';
+import { join, span, timestamp } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import { containerProvingMs, describeRestarts, LOST } from './crash-loop.js';
-import { crashLoop } from './pod-status.js';
-import { restartsAlways } from './pod.js';
+import { containerProvingMs, describeRestarts, LOST } from '../objects/crash-loop.js';
+import { crashLoop } from '../objects/pod-status.js';
+import { restartsAlways } from '../objects/pod.js';
 
 /** A run must last this long to count. Probes can't be seen here, and even a program with bad flags runs briefly. */
-const MIN_RUN_MS = 3000;
+export const MIN_RUN_MS = 3000;
 /** The kubelet reads the folder at least every 20 s, and may be some seconds late. */
 const NOTICE_MS = 30_000;
 /** A name with a tag, as opposed to a digest or an ID. */
@@ -27,6 +27,13 @@ export interface NodeView extends RuntimeContents {
 export interface StaticPodResult extends ObjectResult {
   /** The log of the run that crashed. */
   logFile?: string;
+}
+
+/** The values that the static pods' containers have for a flag, which kubeadm writes as `--flag=value`. */
+export function staticPodFlags(files: (StaticPodFile | InvalidStaticPodFile)[], flag: string): string[] {
+  const containers = files.flatMap((file) => ('spec' in file ? file.spec.containers : []));
+  const words = containers.flatMap(({ command, args }) => [command, args].flat()).map(String);
+  return words.filter((word) => word.startsWith(`--${flag}=`)).map((word) => word.slice(`--${flag}=`.length));
 }
 
 /** The pod's sandboxes, the newest first. The node's name is not known, so `etcd` must not take `etcd-events-NODE`. */
@@ -53,7 +60,7 @@ function evaluateChange({ changedAt }: StaticPodFile, sandbox: Sandbox, node: No
   const until = node.kubeletSince
     ? `they count if the kubelet leaves them for ${span(neededMs)}`
     : "no kubelet's unit is seen to run";
-  return pending('ManifestChanged', `its containers are older than its manifest, and ${until}`, timeOf(changedAt));
+  return pending('ManifestChanged', `its containers are older than its manifest, and ${until}`, timestamp(changedAt));
 }
 
 /** Blocks on an old image. A kubelet that has not reached an API server since its start never stops the old pod. */
@@ -67,9 +74,7 @@ function evaluateImage({ name, image }: StaticPodContainer, [run]: Run[], node: 
   return { ...result, hint: 'If that lasts, restart the kubelet.' };
 }
 
-const timeOf = (ms: number): string => new Date(ms).toISOString().replace(/\.\d+/, '');
-
-const describeExit = ({ exitCode, reason, message }: Run): string =>
+export const describeExit = ({ exitCode, reason, message }: Run): string =>
   join(' ', `last exit ${exitCode}`, reason && `(${reason})`, maskLog(message));
 
 /** `runs` are the container's own, the newest first. */
@@ -84,7 +89,7 @@ function evaluateRuns(name: string, [run, earlier]: Run[], at: number): StaticPo
   if (!crash || LOST.includes(crash.reason)) return pending('Starting', `container ${name} is starting`);
   const loop = run.restarts >= 2 ? crashLoop(name, crash.exitCode) : undefined;
   const message = `container ${name} ${loop ? 'keeps crashing' : 'has crashed'}; ${describeExit(crash)}`;
-  return { ...pending('CrashLooping', message, timeOf(crash.finishedAt)), loop, logFile: crash.logFile };
+  return { ...pending('CrashLooping', message, timestamp(crash.finishedAt)), loop, logFile: crash.logFile };
 }
 
 export function evaluateStaticPod(manifest: StaticPodFile, node: NodeView): StaticPodResult {

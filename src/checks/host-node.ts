@@ -1,0 +1,33 @@
+import type { PollCheck } from './check.js';
+import { certificatesValid } from './probes/certificates.js';
+import { etcdHealthy } from './probes/etcd.js';
+import { credentialsAccepted, kubeletConfigured, kubeletHealthy, kubeletUp } from './probes/kubelet.js';
+import { inOrder, readMachine, runProbes, SKIPPED, type Probe } from './probes/probe.js';
+import { cgroupDriversAgree, networkReady, runtimeReady } from './probes/runtime.js';
+import { sandboxesStart } from './probes/sandboxes.js';
+import { staticPodsRun } from './probes/static-pods.js';
+import type { Finding } from './result.js';
+
+/** The deepest cause comes first. Sandboxes and the network are last, since a network plugin needs all the rest. */
+export const NODE_PROBES: Record<string, Probe> = {
+  runtime: runtimeReady,
+  'kubelet-config': kubeletConfigured,
+  certificates: certificatesValid,
+  kubelet: kubeletUp,
+  'cgroup-driver': cgroupDriversAgree,
+  'kubelet-health': kubeletHealthy,
+  etcd: etcdHealthy,
+  'control-plane': async (machine) =>
+    (await machine.sources.kubelet.isControlPlane()) ? staticPodsRun(machine) : SKIPPED,
+  credentials: credentialsAccepted,
+  sandboxes: sandboxesStart,
+  network: networkReady,
+};
+
+export function hostNode(): PollCheck<Finding[]> {
+  return {
+    everyMs: 500,
+    observe: async (sources, signal) => runProbes(NODE_PROBES, await readMachine(sources, signal)),
+    evaluate: (findings) => inOrder('node checks pass', findings),
+  };
+}
