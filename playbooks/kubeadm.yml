@@ -1,7 +1,7 @@
 # Makes a cluster's first control-plane node with kubeadm, and waits until it can run workloads.
 # The host needs kubeadm, kubectl, the kubelet and a container runtime. The controller needs the collection.
 #
-#   ansible-playbook -i cp-1, kubeadm.yml -e kubeadm_config=/root/kubeadm.yaml -e network_manifest=/root/cni.yaml
+#   ansible-playbook -i cp-1, untild.untild.kubeadm -e kubeadm_config=/root/kubeadm.yaml -e network_manifest=/root/cni.yaml
 #
 # kubeadm_config    required: kubeadm's configuration, on the host
 # network_manifest  required: the network plugin's manifest, on the host or at a URL

@@ -100,6 +100,10 @@
         untild_tasks_name: '{{ upgrade_tasks }}'
       when: upgrade_tasks is defined
 
+    - name: Note the time
+      ansible.builtin.set_fact:
+        untild_upgraded_at: '{{ now().timestamp() }}'
+
     # The node can say why its kubelet is down, where the cluster would only see it go silent.
     - name: Wait until the node itself is sound
       untild.untild.wait:
@@ -116,7 +120,7 @@
         check: node-ready
         name: '{{ inventory_hostname }}'
         kubelet_version: '{{ kubelet_version | default(omit) }}'
-        reported_after: '{{ now().timestamp() }}'
+        reported_after: '{{ untild_upgraded_at }}'
         timeout: '{{ patience }}'
       when: not ansible_check_mode
       delegate_to: '{{ untild_asker }}'

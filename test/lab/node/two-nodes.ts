@@ -20,8 +20,8 @@ async function connect(first, second) {
 }
 
 /**
- * Starts two machines for kubeadm on one network, `first` (cp-1) and `second` (node-2), each with sshd and untild.
- * `play(playbook, { groups, vars })` runs Ansible outside them, and reaches them over SSH.
+ * Starts two machines on one network, each with sshd and untild. `first` (cp-1) is a control plane that kubeadm.yml has
+ * made, and `second` (node-2) has not joined. `play(playbook, { groups, vars })` runs Ansible outside them, over SSH.
  */
 export function startTwoNodes() {
   return stoppable(async (defer) => {
@@ -39,6 +39,13 @@ export function startTwoNodes() {
       const env = { ANSIBLE_COLLECTIONS_PATH: first.dir, PYTHONDONTWRITEBYTECODE: '1' };
       return runPlaybook(playbook, { inventory, remote: true, env, ...options });
     }
-    return { first, second, play };
+
+    const config = first.configure({ cluster: { controlPlaneEndpoint: 'cp-1:6443' } });
+    const made = await play('untild.untild.kubeadm', {
+      vars: { kubeadm_config: config, network_manifest: first.networkManifest },
+    });
+    if (made.code !== 0) throw new Error(made.output);
+    const kubectl = (words) => first.sh(`kubectl --kubeconfig=/etc/kubernetes/super-admin.conf ${words}`);
+    return { first, second, play, kubectl };
   });
 }
