@@ -7,6 +7,7 @@ import { causes } from './causes.js';
 import { chart } from './chart.js';
 import { commands } from './commands.js';
 import { crowds } from './crowds.js';
+import { hostNode } from './host-node.js';
 import { hosts } from './hosts.js';
 import { crowdedNodes, rollouts, secrets } from './neighbours.js';
 import { peers } from './peers.js';
@@ -20,6 +21,7 @@ const PARTS = {
   commands,
   tasks,
   hosts,
+  'host-node': hostNode,
   rollouts,
   secrets,
   'crowded-nodes': crowdedNodes,
