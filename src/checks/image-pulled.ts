@@ -1,4 +1,4 @@
-import type { Node, Pod } from '../kube/objects.js';
+import type { Node, NodeImage, Pod } from '../kube/objects.js';
 import type { ImagePulledParams } from '../params/types.js';
 import { describeMatch, hasSameLastName, isImage, parseImage, runtimeName, type ImageRef } from '../query/image.js';
 import { KINDS } from '../query/kinds.js';
@@ -16,8 +16,6 @@ import { NO_STATUS } from './stale/basis.js';
 const MAX_LISTED_IMAGES = 50;
 const MAX_LISTED_NAMES = 5;
 
-type ListedImages = NonNullable<NonNullable<Node['status']>['images']>;
-
 /** The images of the containers that run on a node. They only add to its own list, so RBAC may hide them. */
 function runningImages(node: string, related: Related): { names: string[]; refusal?: string } {
   const pods = attempt(() => optional(related).objects<Pod>(livePodsOn(node)));
@@ -27,7 +25,7 @@ function runningImages(node: string, related: Related): { names: string[]; refus
 }
 
 /** Why the node may have this image although its status does not list it. */
-function whyUnlisted(image: ImageRef, listed: ListedImages): string | undefined {
+function whyUnlisted(image: ImageRef, listed: NodeImage[]): string | undefined {
   if (listed.length >= MAX_LISTED_IMAGES) return `its status lists only its ${listed.length} largest images`;
   // The wanted name could be the sixth of any image, but that is likely only if the image has a similar name.
   const full = listed.map(({ names }) => names ?? []).filter((names) => names.length >= MAX_LISTED_NAMES);

@@ -1,40 +1,21 @@
-/** The fields of Kubernetes and OpenShift objects that untild reads. Zero counters are absent from a status. */
-
+// Kubernetes' objects, from the library's generated types, and the fields of OpenShift's that untild reads.
+import type * as k8s from '@kubernetes/client-node';
 import type { LabelSelector } from '../query/selector.js';
 
-export interface Condition {
-  type: string;
-  status: string;
-  reason?: string;
-  message?: string;
-  observedGeneration?: number;
-  lastTransitionTime?: string;
-  lastHeartbeatTime?: string;
-}
+/** A type of the library as it is in JSON, where a time is text. */
+type Json<T> = T extends Date ? string : T extends object ? { [Key in keyof T]: Json<T[Key]> } : T;
 
-export interface Owner {
-  apiVersion?: string;
-  kind: string;
-  name: string;
-  uid?: string;
-  controller?: boolean;
-}
+/** A spec or a status. Even a required field may be absent, as zero counters are. All kinds share one `Condition`. */
+type Fields<T> = Partial<Json<Omit<T, 'conditions'>>>;
+
+export type Condition = Fields<k8s.V1Condition & k8s.V1NodeCondition> & { type: string; status: string };
+export type Owner = Fields<k8s.V1OwnerReference> & { kind: string; name: string };
 
 export interface KubeObject<Spec = unknown, Status = unknown> {
   apiVersion: string;
   kind: string;
-  metadata: {
+  metadata: Fields<Omit<k8s.V1ObjectMeta, 'managedFields'>> & {
     name: string;
-    namespace?: string;
-    uid?: string;
-    resourceVersion?: string;
-    generation?: number;
-    creationTimestamp?: string;
-    deletionTimestamp?: string;
-    labels?: Record<string, string>;
-    annotations?: Record<string, string>;
-    finalizers?: string[];
-    ownerReferences?: Owner[];
     managedFields?: { time?: string; subresource?: string; fieldsV1?: Record<string, unknown> }[];
   };
   /** When the spec was last written, by the API server's clock. It is all that untild keeps of `managedFields`. */
@@ -43,158 +24,52 @@ export interface KubeObject<Spec = unknown, Status = unknown> {
   status?: Status & { observedGeneration?: number | string; conditions?: Condition[] };
 }
 
-export interface Taint {
-  key: string;
-  value?: string;
-  effect: string;
-}
-
-export type Toleration = Partial<Taint> & { operator?: string };
-
+export type Taint = Json<k8s.V1Taint>;
+export type Toleration = k8s.V1Toleration;
+/** An entry of a node's `status.images`. */
+export type NodeImage = { names?: string[] | null; sizeBytes?: number };
 export type Node = KubeObject<
-  { unschedulable?: boolean; taints?: Taint[] },
-  {
-    images?: { names?: string[] | null; sizeBytes?: number }[];
-    nodeInfo?: { bootID?: string; kubeletVersion?: string; containerRuntimeVersion?: string };
-  }
+  Fields<k8s.V1NodeSpec>,
+  Fields<Omit<k8s.V1NodeStatus, 'images'>> & { images?: NodeImage[] }
 >;
+export type Lease = KubeObject<Fields<k8s.V1LeaseSpec>>;
 
-export type Lease = KubeObject<{ renewTime?: string; leaseDurationSeconds?: number }>;
+export type Exit = Json<k8s.V1ContainerStateTerminated>;
+export type ContainerStatus = Json<k8s.V1ContainerStatus>;
+export type Container = Json<k8s.V1Container>;
+export type Pod = KubeObject<Fields<k8s.V1PodSpec>, Fields<k8s.V1PodStatus>>;
 
-export interface Exit {
-  exitCode: number;
-  reason?: string;
-  message?: string;
-  startedAt?: string;
-  finishedAt?: string;
-  containerID?: string;
-}
+type WorkloadSpec = k8s.V1DeploymentSpec & k8s.V1StatefulSetSpec & k8s.V1JobSpec;
+type WorkloadStatus = k8s.V1DeploymentStatus & k8s.V1StatefulSetStatus & k8s.V1DaemonSetStatus & k8s.V1JobStatus;
 
-interface ContainerState {
-  waiting?: { reason?: string; message?: string };
-  running?: { startedAt?: string };
-  terminated?: Exit;
-}
-
-export interface ContainerStatus {
-  name: string;
-  ready?: boolean;
-  started?: boolean;
-  restartCount?: number;
-  image?: string;
-  imageID?: string;
-  containerID?: string;
-  state?: ContainerState;
-  lastState?: ContainerState;
-}
-
-export interface Container {
-  name: string;
-  image?: string;
-  restartPolicy?: string;
-  terminationMessagePolicy?: string;
-  ports?: { name?: string; containerPort: number; protocol?: string }[];
-  resources?: { requests?: Record<string, string>; limits?: Record<string, string> };
-}
-
-export type Pod = KubeObject<
-  {
-    nodeName?: string;
-    hostNetwork?: boolean;
-    nodeSelector?: Record<string, string>;
-    tolerations?: Toleration[];
-    restartPolicy?: string;
-    initContainers?: Container[];
-    containers?: Container[];
-    volumes?: {
-      name: string;
-      persistentVolumeClaim?: { claimName: string };
-      hostPath?: { path: string };
-      ephemeral?: unknown;
-      configMap?: unknown;
-      secret?: unknown;
-      projected?: unknown;
-    }[];
-  },
-  {
-    nominatedNodeName?: string;
-    podIP?: string;
-    resize?: string;
-    phase?: string;
-    reason?: string;
-    message?: string;
-    containerStatuses?: ContainerStatus[];
-    initContainerStatuses?: ContainerStatus[];
-  }
->;
-
-/** A Deployment, DaemonSet, StatefulSet, DeploymentConfig or Job. */
+/**
+ * A Deployment, DaemonSet, StatefulSet, DeploymentConfig or Job. `test` and `latestVersion` are a DeploymentConfig's,
+ * and its `selector` is a plain map, where the others have a LabelSelector.
+ */
 export type Workload = KubeObject<
-  {
-    replicas?: number;
-    paused?: boolean;
-    test?: boolean;
-    suspend?: boolean;
-    completions?: number;
-    minReadySeconds?: number;
-    /** A LabelSelector, except in a DeploymentConfig, where it is a plain map. */
-    selector?: Record<string, unknown>;
-    template?: { metadata?: { labels?: Record<string, string> }; spec?: Pod['spec'] };
-    ordinals?: { start?: number };
-    updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
-  },
-  {
-    replicas?: number;
-    updatedReplicas?: number;
-    readyReplicas?: number;
-    availableReplicas?: number;
-    currentReplicas?: number;
-    currentRevision?: string;
-    updateRevision?: string;
-    desiredNumberScheduled?: number;
-    currentNumberScheduled?: number;
-    updatedNumberScheduled?: number;
-    numberAvailable?: number;
-    latestVersion?: number;
-    active?: number;
-    succeeded?: number;
-    failed?: number;
-  }
+  Fields<Omit<WorkloadSpec, 'selector'>> & { selector?: Record<string, unknown>; test?: boolean },
+  Fields<WorkloadStatus> & { latestVersion?: number }
 >;
 
-export interface Event extends KubeObject {
-  involvedObject?: { apiVersion?: string; name?: string; uid?: string; fieldPath?: string };
-  type?: string;
-  reason?: string;
-  message?: string;
-  count?: number;
+export interface Event
+  extends KubeObject, Fields<Omit<k8s.CoreV1Event, keyof KubeObject | 'lastTimestamp' | 'eventTime'>> {
   lastTimestamp?: string | null;
   eventTime?: string | null;
-  series?: { lastObservedTime?: string };
 }
 
-export type Claim = KubeObject<{ storageClassName?: string; volumeName?: string }, { phase?: string }>;
+export type Claim = KubeObject<Fields<k8s.V1PersistentVolumeClaimSpec>, { phase?: string }>;
 
 /** The status of a Service or an Ingress. */
 export interface LoadBalanced {
   loadBalancer?: { ingress?: unknown[] };
 }
 
-export interface ServicePort {
-  name?: string;
-  port: number;
-  protocol?: string;
-  targetPort?: string | number;
-}
-
-export type Service = KubeObject<
-  { type?: string; selector?: Record<string, string>; ports?: ServicePort[] },
-  LoadBalanced
->;
+export type ServicePort = k8s.V1ServicePort;
+export type Service = KubeObject<Fields<k8s.V1ServiceSpec>, LoadBalanced>;
 
 export type DisruptionBudget = KubeObject<
   { selector?: LabelSelector; unhealthyPodEvictionPolicy?: string },
-  { disruptionsAllowed?: number; currentHealthy?: number; desiredHealthy?: number }
+  Fields<k8s.V1PodDisruptionBudgetStatus>
 >;
 
 export type CertificateRequest = KubeObject<{ request?: string }, { certificate?: string }>;

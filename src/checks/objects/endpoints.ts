@@ -1,23 +1,19 @@
+import type { V1Endpoint, V1EndpointSubset } from '@kubernetes/client-node';
 import type { KubeObject, Service, ServicePort } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import { KINDS, type Resource } from '../../query/kinds.js';
 import { fromLabelSelector } from '../../query/selector.js';
 import { attempt, ifPermitted, type Related } from '../reader.js';
 
-interface Address {
-  targetRef?: { kind?: string; name?: string };
-  conditions?: { ready?: boolean; serving?: boolean; terminating?: boolean };
-}
-
 type Ports = Partial<ServicePort>[];
 
 interface EndpointSlice extends KubeObject {
   ports?: Ports | null;
-  endpoints?: Address[] | null;
+  endpoints?: V1Endpoint[] | null;
 }
 
 interface Endpoints extends KubeObject {
-  subsets?: { ports?: Ports; addresses?: Address[]; notReadyAddresses?: Address[] }[];
+  subsets?: V1EndpointSubset[];
 }
 
 /** One address behind a Service. */
@@ -28,7 +24,11 @@ export interface Endpoint {
   isReady: boolean;
 }
 
-function toEndpoint({ targetRef }: Address, ports: Ports | null | undefined, isReady: boolean): Endpoint {
+function toEndpoint(
+  { targetRef }: Pick<V1Endpoint, 'targetRef'>,
+  ports: Ports | null | undefined,
+  isReady: boolean,
+): Endpoint {
   return { pod: targetRef?.kind === 'Pod' ? targetRef.name : undefined, ports: ports ?? [], isReady };
 }
 

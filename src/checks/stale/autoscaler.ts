@@ -1,14 +1,12 @@
-import type { KubeObject, Owner, Workload } from '../../kube/objects.js';
+import type { V1HorizontalPodAutoscalerSpec } from '@kubernetes/client-node';
+import type { KubeObject, Workload } from '../../kube/objects.js';
 import { workloadKindOf } from '../../query/kinds.js';
 import { conditionsOf } from '../objects/status.js';
 import { countsOf } from '../objects/workload.js';
 import { ifPermitted, type Related } from '../reader.js';
 import { pending, type ObjectResult } from '../result.js';
 
-type Autoscaler = KubeObject<
-  { scaleTargetRef: Owner; minReplicas?: number; maxReplicas: number },
-  { currentReplicas?: number }
->;
+type Autoscaler = KubeObject<V1HorizontalPodAutoscalerSpec, { currentReplicas?: number }>;
 
 /** Where autoscaling/v1 keeps the conditions. */
 const CONDITIONS_ANNOTATION = 'autoscaling.alpha.kubernetes.io/conditions';

@@ -1,3 +1,4 @@
+import type { V1APIGroup, V1APIResource } from '@kubernetes/client-node';
 import { apiRoot, type Resource } from '../../query/kinds.js';
 import { now } from '../../util/async.js';
 import type { Client } from './client.js';
@@ -9,20 +10,13 @@ const ACCEPT = [...AGGREGATED, 'application/json'].join(',');
 /** A group counts as broken if it is silent for this long plus twice the time that `/apis` took. */
 const GROUP_MS = 1500;
 
-/** A resource as either form of discovery lists it. */
-interface ListedResource {
-  name?: string;
-  kind?: string;
-  namespaced?: boolean;
-  singularName?: string;
+/** A resource as either form of discovery lists it. The library has a type only for the older form. */
+interface ListedResource extends Partial<V1APIResource> {
   resource?: string;
   responseKind?: { kind: string };
   scope?: string;
   singularResource?: string;
   subresources?: { subresource: string }[];
-  shortNames?: string[];
-  categories?: string[];
-  verbs?: string[];
 }
 
 /** `/apis`: aggregated from Kubernetes 1.27 (`items`), and only an index before that (`groups`). */
@@ -31,7 +25,7 @@ interface Index {
     metadata?: { name?: string };
     versions?: { version: string; freshness?: string; resources?: ListedResource[] }[];
   }[];
-  groups?: { name: string; versions: { version: string }[]; preferredVersion?: { version: string } }[];
+  groups?: V1APIGroup[];
 }
 
 export interface GroupVersion {

@@ -1,13 +1,11 @@
-import type { KubeObject, Node } from '../objects.js';
+import type { KubeObject, Node, NodeImage } from '../objects.js';
 
 /** Annotations in which tools repeat a Secret's values. */
 const REPEATS_SECRET = /last-applied|original|token-secret\.value|\/applied$/;
 const IMAGES_KEPT = 20_000;
 
-type Images = NonNullable<NonNullable<Node['status']>['images']>;
-
 /** The latest entry of any node's `status.images`, by the image's first name. */
-const knownImages = new Map<string | undefined, Images[number]>();
+const knownImages = new Map<string | undefined, NodeImage>();
 
 function dropValues(secret: KubeObject & { data?: Record<string, string>; dataKeys?: string[] }): void {
   const values = Object.entries(secret.data ?? {}).filter(([, value]) => value);
@@ -18,7 +16,7 @@ function dropValues(secret: KubeObject & { data?: Record<string, string>; dataKe
 }
 
 /** Lets nodes share their equal image entries, which are most of a Node's memory. */
-function shareImages(images: Images): void {
+function shareImages(images: NodeImage[]): void {
   if (knownImages.size > IMAGES_KEPT) knownImages.clear();
   for (const [index, image] of images.entries()) {
     const { names, sizeBytes } = image;
