@@ -2,7 +2,7 @@ import type { Response as ExpressResponse } from 'express';
 import type { Logger } from 'pino';
 import type { ServiceStatus } from '../board/views.js';
 import type { WaitList } from '../board/wait-list.js';
-import type { Request } from '../wait/plan.js';
+import type { Planner } from '../wait/plan.js';
 import type { Waits } from '../wait/waits.js';
 
 /** What the routes need of the rest of the service. */
@@ -14,11 +14,7 @@ export interface Service {
   apiRequests: Map<string, number>;
   connections(): ServiceStatus['clusters'];
   /** Validates what a caller sent, or throws a RequestError. */
-  prepare(
-    check: string,
-    given: Record<string, unknown>,
-    caller: { isSingleRead: boolean; trusted: boolean; arrivedAt?: number },
-  ): Promise<Request>;
+  prepare: Planner['prepare'];
 }
 
 /** What the routes note about a caller while they serve it. */

@@ -15,9 +15,7 @@ const CROWD_PACE_MS = 1000;
 const WEIGH_EVERY = 200;
 
 /** One wait's use of an evaluation. */
-export interface Follower {
-  /** The result may have changed. With `missed`, the source may have passed through states that were not seen. */
-  onChange(missed: boolean): void;
+export interface Follower extends Pick<Listener, 'onChange'> {
   /** The check may hold more objects than it did, even if it has no result yet. */
   onGrowth?(): void;
 }

@@ -1,6 +1,7 @@
 import type { Identity } from '../params/manifests/identities.js';
 import { schemaOf } from '../params/validate.js';
 import { join, oneLine } from '../util/text.js';
+import type { Parsed } from './parse.js';
 
 const MAX_LENGTH = 200;
 const MAX_GOAL_LENGTH = 100;
@@ -28,12 +29,6 @@ export interface Label {
   parts?: Label[];
 }
 
-interface Described {
-  check: string;
-  params: Record<string, unknown>;
-  children?: Described[];
-}
-
 function showObjects(identities: Identity[]): string {
   const first = identities.slice(0, MAX_ITEMS).map(({ kind, name }) => `${kind}/${name}`);
   return join(' ', identities.length > 1 && `(${identities.length})`, first.join());
@@ -53,7 +48,7 @@ function showValue(key: string, value: unknown): string {
   return value;
 }
 
-function showParams({ check, params }: Described, keys: string[]): string {
+function showParams({ check, params }: Parsed, keys: string[]): string {
   const properties = schemaOf(check).properties!;
   const isGiven = (key: string): boolean =>
     params[key] !== undefined && !(GOALS.includes(key) && params[key] === properties[key]?.default);
@@ -63,7 +58,7 @@ function showParams({ check, params }: Described, keys: string[]): string {
     .join(' ');
 }
 
-export function labelOf(request: Described): Label {
+export function labelOf(request: Parsed): Label {
   const { check, params, children } = request;
   const goal = oneLine(showParams(request, GOALS), MAX_GOAL_LENGTH);
   const subjectWith = (keys: string[]): string => {

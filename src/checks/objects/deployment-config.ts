@@ -12,13 +12,7 @@ interface Trigger {
   imageChangeParams?: { from?: { name?: string; namespace?: string } };
 }
 
-interface Spec {
-  paused?: boolean;
-  template?: { spec?: Pod['spec'] };
-  triggers?: Trigger[] | null;
-}
-
-type Config = KubeObject<Spec, { latestVersion?: number }>;
+type Config = KubeObject<Workload['spec'] & { triggers?: Trigger[] | null }, { latestVersion?: number }>;
 
 const PHASE = 'openshift.io/deployment.phase';
 const CONFIG_AS_ROLLED_OUT = 'openshift.io/encoded-deployment-config';

@@ -4,6 +4,7 @@
 import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { MARK_PREFIX, unpackMark } from '../../params/mark.js';
+import type { PodsParams } from '../../params/types.js';
 import { RequestError } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import { failed, pending, type ObjectResult } from '../result.js';
@@ -149,11 +150,9 @@ export function ifInUse<O>(restarts: Restarts<O>): Restarts<O> | undefined {
   return restarts.marks.isInUse ? restarts : undefined;
 }
 
-export function restartParams(params: {
-  mark: boolean;
-  restarted_since?: string;
-  not_restarted_since?: string;
-}): MarkParams {
+export function restartParams(
+  params: Pick<PodsParams, 'mark' | 'restarted_since' | 'not_restarted_since'>,
+): MarkParams {
   return {
     take: params.mark,
     restarted: ['restarted_since', params.restarted_since],
