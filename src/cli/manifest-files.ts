@@ -4,7 +4,7 @@ import { Socket } from 'node:net';
 import { join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { MAX_MANIFESTS_MIB, MIB, tooLarge } from '../params/body.js';
-import { identitiesIn } from '../params/input.js';
+import { paramsIn } from '../params/input.js';
 import { KUSTOMIZE, type Identity } from '../params/manifests/identities.js';
 import { codeOf, messageOf, RequestError } from '../util/errors.js';
 import { unreadable } from '../util/files.js';
@@ -35,7 +35,7 @@ async function readFile(file: string): Promise<Identity[]> {
   const [source, stream] = file === '-' ? ['stdin', process.stdin] : [file, await openFile(file)];
   const { bytes, whole } = await readUpTo(stream, MAX_MANIFESTS_MIB * MIB);
   if (!whole) throw tooLarge(`${source}:`, MAX_MANIFESTS_MIB);
-  return identitiesIn(source, bytes);
+  return (await paramsIn({ source, bytes })).objects as Identity[];
 }
 
 /** The identities in what `-f` names. The files of `--report` may lie in its folders, and are no manifests. */

@@ -6,5 +6,5 @@ import { readUpTo } from '../util/streams.js';
 export async function readStdin(check: string): Promise<Record<string, unknown>> {
   const { bytes, whole } = await readUpTo(process.stdin, limitMibOf(check) * MIB);
   if (!whole) throw tooLarge('stdin:', limitMibOf(check));
-  return paramsIn('stdin', { check, bytes, contentType: 'application/yaml' });
+  return paramsIn({ source: 'stdin', check, bytes, contentType: 'application/yaml' });
 }

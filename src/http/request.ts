@@ -60,7 +60,7 @@ export async function readBody(check: string, request: Request, signal: AbortSig
     return received > SMALL_INPUT && unparsedBytes > MAX_UNPARSED_MIB * MIB ? tooManyBodies() : undefined;
   }
   try {
-    return await paramsIn('body', { check, bytes: await receive(request, signal, admit), contentType }, signal);
+    return await paramsIn({ source: 'body', check, bytes: await receive(request, signal, admit), contentType }, signal);
   } finally {
     unparsedBytes -= received;
   }

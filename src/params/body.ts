@@ -1,8 +1,8 @@
-import { RequestError } from '../util/errors.js';
+import { inKey, RequestError } from '../util/errors.js';
 import { decode, isRecord } from '../util/text.js';
 import { asMap, isEmpty, readDocuments, type Document } from '../util/yaml.js';
 import { checkStructure, collect, tryLiteral } from './literal.js';
-import { identitiesOf, readManifests } from './manifests/read.js';
+import { identitiesOf, readIdentities, readManifests } from './manifests/read.js';
 
 export const MIB = 2 ** 20;
 export const MAX_BODY_MIB = 1;
@@ -11,11 +11,14 @@ export const MAX_MANIFESTS_MIB = 16;
 export const SMALL_INPUT = 32 * 2 ** 10;
 
 /** What a caller sent for a check, over HTTP or on stdin. */
-export interface Body {
+interface Body {
   check: string;
   bytes: Uint8Array;
   contentType: string;
 }
+
+/** A body or, without `check`, a file of manifests. `source` names it in a refusal. */
+export type Input = { source: string } & (Body | Pick<Body, 'bytes'>);
 
 type Params = Record<string, unknown>;
 
@@ -83,7 +86,7 @@ function parseManifests(text: string): Params | undefined {
  * The parameters in a body, which is read as whatever it is valid as: JSON, a form, or YAML. The content type says
  * little, since `curl -d` calls everything a form.
  */
-export function parseBody({ check, bytes, contentType }: Body): Params {
+function parseBody({ check, bytes, contentType }: Body): Params {
   if (/^multipart\//i.test(contentType)) {
     throw new RequestError('is multipart; send JSON or a plain form (curl -d, not -F)');
   }
@@ -105,4 +108,11 @@ export function parseBody({ check, bytes, contentType }: Body): Params {
   if (!json || YAML_TYPE.test(contentType)) return parseYamlParameters(text);
   // Broken JSON, such as {"stable_for": } after an unset variable, is often valid YAML that asks for less.
   throw new RequestError(`${json.problem}. Or send a form such as name=node-1, or YAML as application/yaml`);
+}
+
+/** The parameters in input. A file of manifests gives only `objects`, of which there may be none. */
+export function parseInput(input: Input): Params {
+  return inKey(input.source, () =>
+    'check' in input ? parseBody(input) : { objects: readIdentities(decode(input.bytes)) },
+  );
 }

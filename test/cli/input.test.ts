@@ -17,7 +17,7 @@ const LAUGHS = [...'abcdefghi']
 
 describe('a gate', () => {
   const read = (text, check = 'ready') =>
-    paramsIn('stdin', { check, bytes: Buffer.from(text), contentType: 'application/yaml' });
+    paramsIn({ source: 'stdin', check, bytes: Buffer.from(text), contentType: 'application/yaml' });
 
   describe.each(['node-ready', 'ready'])('for %s', (check) => {
     it.each([

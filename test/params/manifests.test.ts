@@ -1,10 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { identitiesIn } from '../../src/params/input.js';
+import { paramsIn } from '../../src/params/input.js';
 import { readIdentities as readParsed } from '../../src/params/manifests/read.js';
 
 /** A text is read as a file is, so a long one goes to a thread. */
 const readIdentities = async (manifests) =>
-  typeof manifests === 'string' ? identitiesIn('file', Buffer.from(manifests)) : readParsed(manifests);
+  typeof manifests === 'string'
+    ? (await paramsIn({ source: 'file', bytes: Buffer.from(manifests) })).objects
+    : readParsed(manifests);
 
 const SECRET = 'hunter2-very-secret';
 const web = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web', namespace: 'shop' }, spec: {} };

@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { RequestError } from '../../util/errors.js';
-import { MAX_BODY_MIB, MIB } from '../body.js';
+import { MAX_BODY_MIB, MIB, type Input } from '../body.js';
 import { workerCode } from './worker-code.js';
-import type { Answer, Job } from './worker.js';
+import type { Answer } from './worker.js';
 
 const PARSE_LIMIT_MS = 20_000;
 const PARSE_LIMIT_MB = 512;
 
 interface Queued {
-  job: Job;
+  job: Input;
   signal?: AbortSignal;
   settle: (answer: Answer) => void;
 }
@@ -24,7 +24,7 @@ class ParserThread {
   private readonly queue = new Set<Queued>();
   private isRunning = false;
 
-  run(job: Job, signal?: AbortSignal): Promise<Answer> {
+  run(job: Input, signal?: AbortSignal): Promise<Answer> {
     return new Promise((settle, reject) => {
       signal?.throwIfAborted();
       const queued = { job, signal, settle };
@@ -68,7 +68,7 @@ class ParserThread {
 const threads = { medium: new ParserThread(), large: new ParserThread() };
 
 /** The parameters in large input. The parsers can't be paused, so they run where they hold up no other wait. */
-export async function parseInThread(job: Job, signal?: AbortSignal): Promise<Record<string, unknown>> {
+export async function parseInThread(job: Input, signal?: AbortSignal): Promise<Record<string, unknown>> {
   const answer = await threads[job.bytes.length > MAX_BODY_MIB * MIB ? 'large' : 'medium'].run(job, signal);
   if ('params' in answer) return answer.params;
   throw new RequestError(answer.message, answer.status, answer.reason);

@@ -1,14 +1,12 @@
 // The thread that parses large input. What it sends back is small: manifests are reduced to their identities.
 import { parentPort } from 'node:worker_threads';
 import { inKey, RequestError } from '../../util/errors.js';
-import { decode, isRecord } from '../../util/text.js';
-import { parseBody, type Body } from '../body.js';
+import { isRecord } from '../../util/text.js';
+import { parseInput, type Input } from '../body.js';
 import { Budget } from '../budget.js';
 import { parseLiteral } from '../literal.js';
-import { readIdentities, readObjects } from './read.js';
+import { readObjects } from './read.js';
 
-/** `source` names the input in a refusal. Without `check`, the bytes are a file of manifests. */
-export type Job = { source: string } & (Body | Pick<Body, 'bytes'>);
 export type Answer = { params: Record<string, unknown> } | Pick<RequestError, 'message' | 'status' | 'reason'>;
 
 /** The parts of a group may come as a list, as one map, or as the text of either. */
@@ -29,13 +27,10 @@ function reduce(check: unknown, params: Record<string, unknown>, budget: Budget)
   return { ...params, objects };
 }
 
-function answer(job: Job): Answer {
+function answer(job: Input): Answer {
   try {
-    if (!('check' in job)) {
-      return { params: { objects: inKey(job.source, () => readIdentities(decode(job.bytes))) } };
-    }
-    const params = inKey(job.source, () => parseBody(job));
-    return { params: reduce(job.check, params, new Budget()) };
+    const params = parseInput(job);
+    return { params: 'check' in job ? reduce(job.check, params, new Budget()) : params };
   } catch (error) {
     // Any other error might quote the text.
     const { message, status, reason } =
@@ -44,4 +39,4 @@ function answer(job: Job): Answer {
   }
 }
 
-parentPort!.on('message', (job: Job) => parentPort!.postMessage(answer(job)));
+parentPort!.on('message', (job: Input) => parentPort!.postMessage(answer(job)));
