@@ -22,7 +22,7 @@ export function tcp({ host: hosts, port, state, contains }: TcpParams): PollChec
   return {
     everyMs: 500,
     observe({ network }) {
-      for (const host of hosts) network.admit(host, port);
+      for (const host of hosts) network.targets.admit(host, port);
       return Promise.all(hosts.map((host) => network.dial(host, port, contains)));
     },
     evaluate(answers) {

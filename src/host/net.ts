@@ -71,7 +71,7 @@ async function readGreeting(socket: Socket, wanted: string): Promise<string> {
 /** Tries a URL or a port once, if `--allow-target` allows it. */
 export class Network {
   constructor(
-    private readonly targets: Targets,
+    readonly targets: Targets,
     private readonly credentialsFile?: string,
   ) {}
 
@@ -105,11 +105,6 @@ export class Network {
     } finally {
       request?.destroy();
     }
-  }
-
-  /** Refuses at once what `dial` would refuse. */
-  admit(host: string, port: number): void {
-    this.targets.admit(host, port);
   }
 
   /** Connects, and reads the greeting only until it has `wanted` in it. */
