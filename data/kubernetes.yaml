@@ -16,6 +16,12 @@ error_states:
   container creation: [CreateContainerError, PreCreateHookError]
   crash loop: [CrashLoopBackOff, RunContainerError, PreStartHookError, PostStartHookError]
 
+# A container that waits for one of these reasons is merely slow.
+starting_reasons: [ContainerCreating, PodInitializing]
+
+# No pull is tried for the image of a container that waits for one of these reasons.
+never_pulled: [InvalidImageName, ErrImageNeverPull]
+
 # The events that the kubelet repeats while a pod's sandbox can't be made. If the runtime can't remove the failed sandbox
 # either, as when the CNI program is missing, the first comes once and only the second is repeated.
 sandbox_failures: [FailedCreatePodSandBox, SandboxChanged]
@@ -31,6 +37,13 @@ harmless_warnings:
   - ProbeWarning
   - Rebooted
 
+# These warnings no longer apply once the kubelet has gone on to the pod's images.
+setup_warnings: [FailedMount, FailedAttachVolume, FailedCreatePodSandBox, NetworkNotReady]
+
+# In these events the kubelet quotes a container's command, or what a probe or a hook printed, so they are masked as
+# logs are. Other events are not, since a name such as `db-secret` would hide the word after it.
+events_quoting_containers: [Failed, Unhealthy, FailedPostStartHook, FailedPreStopHook]
+
 # A pattern for the message of a node's Ready condition, when the kubelet's first complaint is the network plugin.
 network_not_ready: '^\[?(container )?runtime network not ready'
 
@@ -39,6 +52,12 @@ cni_paths_contain: cni
 
 # The reasons with which the Job controller says that it has given up, in an event as in the Job's condition.
 job_failures: [BackoffLimitExceeded, DeadlineExceeded, PodFailurePolicy, FailedIndexes, MaxFailedIndexesExceeded]
+
+# The events in which the cluster autoscaler and Karpenter say that a node is coming for a pod.
+node_is_coming: [TriggeredScaleUp, Nominated]
+
+# Those in which they say that none is.
+no_node_is_coming: [NotTriggerScaleUp]
 
 # The taint that Kubernetes sets for each condition of a node. Before 1.12 it set none, and the scheduler read the
 # condition.
@@ -95,6 +114,12 @@ built_in_groups:
   - settings.k8s.io
   - storage.k8s.io
   - storagemigration.k8s.io
+
+# These groups are often broken, and hold nothing to wait for, so their silence is ignored.
+metrics_groups: [metrics.k8s.io, custom.metrics.k8s.io, external.metrics.k8s.io]
+
+# These conditions of OpenShift's operators name a cause, where the others only report its effects. The best is first.
+root_conditions: [NodeControllerDegraded, EtcdMembersDegraded, MissingStaticPodControllerDegraded]
 
 # OpenShift's cluster operators that a broken worker can affect. The others run on the control plane only.
 operators_on_workers:

@@ -36,16 +36,11 @@ const NOT_FOR_PODS = [
   ...['StillExists', 'PodsRemain', 'Terminating', 'StaleStatus', 'OldRevision', 'RolledBack', 'NotRestarted'],
   ...['TooFew', 'NoPodOnNode', 'NoAddress', 'NotStarted', 'OldImage', 'OldEndpoints', 'NotApplied', 'OtherObject'],
 ];
-/** No pull is tried for such an image. */
-const NEVER_PULLED = ['InvalidImageName', 'ErrImageNeverPull'];
 const MISSING_CONFIG = /(configmap|secrets?) "[^"]+" not found|references non-existent (config|secret) key/;
-/** The events in which the cluster autoscaler and Karpenter say that a node is coming for a pod, or that none is. */
-const NODE_IS_COMING = ['TriggeredScaleUp', 'Nominated'];
-const NO_NODE_IS_COMING = ['NotTriggerScaleUp'];
 
 /** Whether a new pull is under way. The status shows the last pull's error until the new one has ended. */
 function isBeingPulled(pod: Pod, { name, state }: ContainerStatus, reader: Reader): boolean {
-  if (NEVER_PULLED.includes(state?.waiting?.reason ?? '')) return false;
+  if (kubernetes.never_pulled.includes(state?.waiting?.reason ?? '')) return false;
   const own = eventsOf(pod, reader).filter(
     ({ involvedObject }) => involvedObject?.fieldPath?.endsWith(`{${name}}`) ?? true,
   );
@@ -74,9 +69,9 @@ function sandboxFailures(pod: Pod, reader: Reader): number {
 }
 
 function isNodeComing(pod: Pod, reader: Reader): boolean {
-  const verdicts = [...NODE_IS_COMING, ...NO_NODE_IS_COMING];
+  const verdicts = [...kubernetes.node_is_coming, ...kubernetes.no_node_is_coming];
   const latest = eventsOf(pod, reader).find(({ reason = '' }) => verdicts.includes(reason));
-  return NODE_IS_COMING.includes(latest?.reason ?? '');
+  return kubernetes.node_is_coming.includes(latest?.reason ?? '');
 }
 
 /** A pod is not stuck while room is being made for it: by preemption, by its Job's other pods, or by a new node. */

@@ -38,6 +38,14 @@ export const kubernetes = read('kubernetes.yaml') as {
   network_not_ready: string;
   cni_paths_contain: string;
   job_failures: string[];
+  starting_reasons: string[];
+  never_pulled: string[];
+  node_is_coming: string[];
+  no_node_is_coming: string[];
+  setup_warnings: string[];
+  events_quoting_containers: string[];
+  metrics_groups: string[];
+  root_conditions: string[];
   taints_of_conditions: Record<string, string>;
   unfit_taints: string[];
   taints_to_look_up: string[];

@@ -5,9 +5,6 @@ import type { Reader } from '../reader.js';
 import { isMirror, containersOf } from './pod.js';
 import { conditionOf, typeOf } from './status.js';
 
-/** These warnings no longer apply once the kubelet has gone on to the pod's images. */
-const SETUP_WARNINGS = ['FailedMount', 'FailedAttachVolume', 'FailedCreatePodSandBox', 'NetworkNotReady'];
-
 export function timeOf({ series, lastTimestamp, eventTime, metadata }: Event): number {
   return Date.parse(series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? metadata.creationTimestamp ?? '') || 0;
 }
@@ -64,7 +61,9 @@ export function currentPodEvent(pod: Pod, events: Event[]): Event | undefined {
   let setUpSince = !lacksSandbox && containersOf(pod).some(({ containerID }) => containerID);
   // The PodScheduled condition has the scheduler's latest verdict, and its events may be older.
   const schedulerHasSpoken = Boolean(pod.spec?.nodeName) || conditionOf(pod, 'PodScheduled') !== undefined;
-  const namesVolume = events.some((event) => SETUP_WARNINGS.includes(event.reason ?? '') && !isMountTimeout(event));
+  const namesVolume = events.some(
+    (event) => kubernetes.setup_warnings.includes(event.reason ?? '') && !isMountTimeout(event),
+  );
 
   for (const event of events) {
     const { reason = '', message = '' } = event;
@@ -76,7 +75,7 @@ export function currentPodEvent(pod: Pod, events: Event[]): Event | undefined {
     if (isEcho) backedOffSince = true;
     if (isEcho || !isWarning(event)) continue;
     if (reason === 'FailedScheduling' && schedulerHasSpoken) continue;
-    if (SETUP_WARNINGS.includes(reason) && setUpSince) continue;
+    if (kubernetes.setup_warnings.includes(reason) && setUpSince) continue;
     // "Failed" is a container that could not be pulled or made, and each new attempt begins with "Pulled".
     if (reason === 'Failed' && pulledSince) continue;
     if (isMountTimeout(event) && namesVolume) continue;

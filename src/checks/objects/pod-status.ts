@@ -10,9 +10,6 @@ const PULL_ERRORS = ['ErrImagePull', 'ImagePullBackOff'];
 
 const OLD_CRASH_MS = 60_000;
 
-/** A container that waits for one of these is merely slow. */
-const STARTING = ['ContainerCreating', 'PodInitializing'];
-
 /** Why a pull failed. The kubelet and the runtime each wrap the registry's answer, and each repeats the image. */
 export function pullError(message: string): string {
   return message
@@ -83,7 +80,9 @@ export function errorStateOf(pod: Pod, container: ContainerStatus): string | und
 
 function hasError({ state }: ContainerStatus): boolean {
   const reason = state?.waiting?.reason;
-  return Boolean(state?.terminated?.exitCode) || (reason !== undefined && !STARTING.includes(reason));
+  return (
+    Boolean(state?.terminated?.exitCode) || (reason !== undefined && !kubernetes.starting_reasons.includes(reason))
+  );
 }
 
 /** The container that holds the pod up. The others may only be waiting for it. */

@@ -3,6 +3,7 @@ import { pullError } from '../../checks/objects/pod-status.js';
 import { conditionOf } from '../../checks/objects/status.js';
 import type { Reader } from '../../checks/reader.js';
 import type { Claim, Event, KubeObject, Node, Pod } from '../../kube/objects.js';
+import { kubernetes } from '../../util/data.js';
 import { maskLog } from '../../util/mask.js';
 import { join, span } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
@@ -13,12 +14,6 @@ const SLOW_PULL_MS = 20_000;
 
 /** A kubelet may send a warning this long before its node's status shows the problem. */
 const WARNS_AHEAD_MS = 60_000;
-
-/**
- * In these events the kubelet quotes a container's command, or what a probe or a hook printed. Other events are not
- * masked as logs are, since a name such as `db-secret` would hide the word after it.
- */
-const QUOTES_CONTAINER = ['Failed', 'Unhealthy', 'FailedPostStartHook', 'FailedPreStopHook'];
 
 const isFailedPull = ({ message = '' }: Event): boolean => message.startsWith('Failed to pull image');
 
@@ -47,7 +42,7 @@ export const podEvent = ifSeen((pod: Pod, lookup: Lookup) => {
     const error = pullError(event.message!);
     return [{ kind: 'Pod', reason: 'ErrImagePull', message: `the last pull failed: ${error}`, quoted: error }];
   }
-  if (event && QUOTES_CONTAINER.includes(event.reason ?? '')) {
+  if (event && kubernetes.events_quoting_containers.includes(event.reason ?? '')) {
     return toCause(pod, { ...event, message: maskLog(event.message ?? '') }, lookup);
   }
   return toCause(pod, event, lookup);

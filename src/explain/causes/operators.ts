@@ -20,15 +20,13 @@ const NAMES_OPERATORS = /(?:operators?:?|(?:waiting|minutes) on) "?([\w-]+(?:, [
 const CONTROL_PLANE_LABELS = ['node-role.kubernetes.io/master', 'node-role.kubernetes.io/control-plane'];
 const NODES_LISTED = 3;
 
-/** These conditions name a cause, where the others only report its effects. The best comes first. */
-const ROOT_CONDITIONS = ['NodeControllerDegraded', 'EtcdMembersDegraded', 'MissingStaticPodControllerDegraded'];
 /** The start of a dumped Go structure, such as etcd's list of members. */
 const DUMP = /:? (\[\{|&?[\w.]+\{).*/;
 
 /** The line that best names the cause. An operator's message has one line for each of its conditions. */
 function mainLine(message: string): string {
   const lines = message.split('\n');
-  const [best] = ROOT_CONDITIONS.flatMap((type) => lines.filter((line) => line.startsWith(`${type}: `)));
+  const [best] = kubernetes.root_conditions.flatMap((type) => lines.filter((line) => line.startsWith(`${type}: `)));
   return oneLine((best ?? lines[0]!).replace(DUMP, ''));
 }
 

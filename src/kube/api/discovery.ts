@@ -7,6 +7,7 @@ import {
   type Resource,
 } from '../../query/kinds.js';
 import { coalesce } from '../../util/async.js';
+import { kubernetes } from '../../util/data.js';
 import { UnavailableError } from '../../util/errors.js';
 import { turnInCrowd } from '../../util/slices.js';
 import { join, quote, typoOf } from '../../util/text.js';
@@ -14,9 +15,6 @@ import { readGroups, readResources, readVersions, type GroupVersion } from './ap
 import type { Client } from './client.js';
 import { isHttpStatus } from './errors.js';
 import { readHealth } from './health.js';
-
-/** These groups are often broken, and hold nothing to wait for, so their silence is ignored. */
-const METRICS_GROUPS = ['metrics.k8s.io', 'custom.metrics.k8s.io', 'external.metrics.k8s.io'];
 
 /** A kind that the server has. */
 export interface Served {
@@ -179,7 +177,7 @@ export class Discovery {
   /** The groups that do not answer, and whose kinds are not known. */
   private silentGroups(): string[] {
     const silent = this.groups.filter(({ isBroken, resources }) => isBroken && resources.length === 0);
-    return [...new Set(silent.map(({ group }) => group))].filter((group) => !METRICS_GROUPS.includes(group));
+    return [...new Set(silent.map(({ group }) => group))].filter((group) => !kubernetes.metrics_groups.includes(group));
   }
 
   private describeUnserved(kind: KindName): Unserved {
