@@ -4,8 +4,7 @@ import { fieldEquals } from '../../kube/api/collection.js';
 import type { DisruptionBudget, Node, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { fromLabelSelector, selects } from '../../query/selector.js';
-import type { Lookup } from '../lookup/lookup.js';
-import { atServedVersion } from '../lookup/versions.js';
+import { atServedVersion, type Lookup } from '../lookup/lookup.js';
 import { ifSeen, type Cause } from './cause.js';
 
 /** A drain leaves these pods alone, or deletes them without asking a budget. */

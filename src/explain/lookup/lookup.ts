@@ -3,6 +3,7 @@ import type { Reader } from '../../checks/reader.js';
 import type { Client } from '../../kube/api/client.js';
 import type { Scope } from '../../kube/api/collection.js';
 import { isHttpStatus } from '../../kube/api/errors.js';
+import type { KubeObject } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import type { Resource } from '../../query/kinds.js';
 import { formatSelector } from '../../query/selector.js';
@@ -31,6 +32,19 @@ export function scopeOf({ kind, namespace, fieldSelector, metadataOnly, selector
   // Across all namespaces, a label selector always goes to the server.
   if (namespace === '*') return { ...scope, labelSelector: selector && formatSelector(selector) };
   return { ...scope, namespace };
+}
+
+/**
+ * Reads a kind that old servers have only at v1beta1, as they do budgets before 1.21 and certificate requests before
+ * 1.19. They can't select on its fields either, so the caller may get more objects than it asked for.
+ */
+export function atServedVersion<T extends KubeObject>(reader: Reader, query: Query<Resource>): T[] {
+  try {
+    return reader.objects(query);
+  } catch (error) {
+    if (!isHttpStatus(error, 404)) throw error;
+    return reader.objects({ ...query, kind: { ...query.kind, version: 'v1beta1' }, fieldSelector: undefined });
+  }
 }
 
 /** The last lines of the run that crashed. It never rejects. */
