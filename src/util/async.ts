@@ -4,7 +4,7 @@ import pTimeout from 'p-timeout';
 /** Milliseconds on the monotonic clock. Every duration in the service is measured with it. */
 export const now = (): number => performance.now();
 
-/** Resolves after `ms`, or as soon as `signal` aborts. Unlike that of `timers/promises`, it obeys a test's fake timers. */
+/** Resolves after `ms`, or as soon as `signal` aborts. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return setTimeout(ms, undefined, { signal }).catch(() => {});
 }
