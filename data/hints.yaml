@@ -35,7 +35,7 @@ specific:
   - reasons: [NotJoined]
     hint: If kubeadm has run, see its error, and check its endpoint, token and CA hash.
   - reasons: [CgroupDriverMismatch]
-    hint: Make cgroupDriver there agree with containerd's SystemdCgroup or CRI-O's cgroup_manager, and restart both.
+    hint: Make the kubelet's cgroupDriver agree with containerd's SystemdCgroup or CRI-O's cgroup_manager, and restart both.
   - reasons: [CniProgramMissing]
     hint: &install-cni Install the CNI plugins, or restart the network plugin's pod if it brings them.
   - says: 'failed to find plugin "'

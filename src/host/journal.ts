@@ -73,6 +73,13 @@ export async function readFirstRun({ properties }: Unit, count: number, signal: 
   return first ? newestRunOf(await journalctl(signal, `--lines=${count}`, `_SYSTEMD_INVOCATION_ID=${first}`)) : '';
 }
 
+/** What a unit's present run wrote in its first half minute, if the journal still has that. */
+export async function readStart({ properties, mainSince }: Unit, signal: AbortSignal): Promise<string> {
+  if (!mainSince) return '';
+  const args = [`--until=@${Math.ceil(mainSince / 1000) + 30}`, `_SYSTEMD_INVOCATION_ID=${properties.InvocationID}`];
+  return newestRunOf(await journalctl(signal, `--lines=${MAX_ENTRIES}`, ...args).catch(() => []));
+}
+
 export interface JournalLine {
   at: number;
   text: string;

@@ -1,7 +1,7 @@
 // What a check may read of this host, besides its network, its runtimes and its kubelet's files.
 export { existsSync as exists } from 'node:fs';
 export { readText } from '../util/files.js';
-export { readLastRunMs, readRecent } from './journal.js';
+export { readLastRunMs, readRecent, readStart } from './journal.js';
 export { readKubeletSettings, readMinorVersion } from './kubelet-settings.js';
 export { getLocal } from './local-http.js';
 export { readMounts } from './proc.js';

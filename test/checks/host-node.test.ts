@@ -45,6 +45,7 @@ async function look({ status, settings, unit = async () => unitOf(), runtimes, m
     loginIn: () => ({ server: 'https://cp-1:6443', attempt: async () => {} }),
     readRecent: async () => [],
     readJournal: async () => '',
+    readStart: async () => '',
     ...reads,
   };
   const check = hostNode();
@@ -58,6 +59,10 @@ describe('host-node', () => {
     status: { cgroupDriver: 'cgroupfs', offeredDriver: 'cgroupfs' },
     readMinorVersion: async () => minor,
   });
+  const logging = (driver) => ({
+    readStart: async () =>
+      `"Creating Container Manager object based on Node Config" nodeConfig={"CgroupRoot":"/","CgroupDriver":"${driver}"}`,
+  });
   const bootstrapping = { settings: { bootstrapKubeconfig: 'boot.conf' }, exists: (file) => file !== 'kubelet.conf' };
   const configError = (code) => ({ settings: { configError: Object.assign(new Error('config.yaml: bad'), { code }) } });
 
@@ -67,6 +72,11 @@ describe('host-node', () => {
     ['a kubelet that takes the offered driver', offering(31), /^satisfied: 9 of 9/],
     ['a runtime that hides its driver', { status: { cgroupDriver: undefined } }, /^satisfied: 8 of 8.*does not show/],
     ['k3s', { settings: { process: undefined, cgroupDriver: undefined } }, /^satisfied: 8 of 8.*cgroup driver/],
+    [
+      'k3s, by the driver in its journal',
+      { settings: { process: undefined, cgroupDriver: undefined }, ...logging('systemd') },
+      /^satisfied: 9 of 9/,
+    ],
     ['RKE2', { settings: { process: { pid: '8' } } }, /^satisfied: 8 of 8.*a failing sandbox can pass/],
     ['a host without systemd', { unit: async () => undefined }, /^satisfied: 7 of 7.*a crash loop can pass/],
     ['a standalone kubelet', { settings: { kubeconfig: undefined } }, /^satisfied: 8 of 8.*no API server/],
@@ -104,6 +114,21 @@ describe('host-node', () => {
       'kubelet-health: KubeletUnhealthy',
     ],
     ['a kubelet too old to take the offered driver', offering(30), 'cgroup-driver: CgroupDriverMismatch'],
+    [
+      'a kubelet that was not restarted after its file was mended',
+      logging('cgroupfs'),
+      'cgroup-driver: CgroupDriverMismatch: the kubelet started with cgroupfs',
+    ],
+    [
+      'a kubelet that started before the runtime offered another driver',
+      { ...offering(31), ...logging('systemd') },
+      'cgroup-driver: CgroupDriverMismatch',
+    ],
+    [
+      'the driver in the journal of a kubelet of 1.19',
+      { readStart: async () => 'object based on Node Config: {CgroupRoot:/ CgroupDriver:cgroupfs KubeletRootDir:/k}' },
+      'cgroup-driver: CgroupDriverMismatch',
+    ],
     ['a server that is down', login(failing('ECONNREFUSED')), 'credentials: ServerUnreachable'],
     ['an anonymous kubelet', login(failing('403', undefined, 'Forbidden')), 'credentials: CredentialsRefused'],
     [

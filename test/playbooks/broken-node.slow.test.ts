@@ -89,6 +89,11 @@ needs(...NEEDS)('a cluster of two real nodes', { timeout: 480_000 }, () => {
     );
     await says(second, 'host-node', /the kubelet uses cgroupfs \(\S+config.yaml\), and containerd uses systemd/);
     expect((await waitOn(first, `node-ready name=node-2 ${ADMIN}`)).ok).toBe(true);
+
+    // The kubelet reads its file only when it starts.
+    const file = '/var/lib/kubelet/config.yaml';
+    await during(second, `sed -i.good 's/^cgroupDriver:.*/cgroupDriver: systemd/' ${file}`, `mv ${file}.good ${file}`);
+    await says(second, 'host-node', /the kubelet started with cgroupfs, and containerd uses systemd/);
   });
 
   it('names a missing CNI program, with pods and without, and ends a wait for those as stuck', async () => {

@@ -11,6 +11,7 @@ import { describeExit } from './static-pod-file.js';
 
 /** From this version on, the kubelet takes the cgroup driver that a runtime offers, whatever its own setting. */
 const TAKES_OFFERED_DRIVER = 31;
+const LOGGED_DRIVER = /based on Node Config.*CgroupDriver\W+(cgroupfs|systemd)/;
 const STARTUP_LINES = 200;
 /** containerd starts without a plugin that it can't load. */
 const CRI_NOT_LOADED = /failed to load plugin.*cri.* error="(.*)"/;
@@ -72,19 +73,20 @@ export async function networkReady(machine: Machine): Promise<ObjectResult | Fin
   return pending('NetworkNotReady', why);
 }
 
-export async function cgroupDriversAgree({
-  sources,
-  kubelet,
-  runtime,
-  status,
-}: Machine): Promise<ObjectResult | Finding[]> {
+/** The kubelet's files may have changed since it started, so its own word counts first. */
+export async function cgroupDriversAgree(machine: Machine): Promise<ObjectResult | Finding[]> {
+  const { sources, signal, kubelet, unit, runtime, status } = machine;
   if (!status) return SKIPPED;
-  const [ofKubelet, ofRuntime] = [kubelet.cgroupDriver, status.cgroupDriver];
+  const logged = unit && LOGGED_DRIVER.exec(await sources.readStart(unit, signal))?.[1];
+  const [ofKubelet, ofRuntime] = [logged ?? kubelet.cgroupDriver, status.cgroupDriver];
   if (!ofKubelet || !ofRuntime) {
     return notApplicable(`${ofKubelet ? runtime.name : 'the kubelet'} does not show its cgroup driver`);
   }
   if (ofKubelet === ofRuntime) return PASS;
-  if (status.offeredDriver && (await sources.readMinorVersion(kubelet)) >= TAKES_OFFERED_DRIVER) return PASS;
-  const own = join(' ', `the kubelet uses ${ofKubelet}`, kubelet.configFile && `(${kubelet.configFile})`);
-  return pending('CgroupDriverMismatch', `${own}, and ${runtime.name} uses ${ofRuntime}`);
+  if (!logged && status.offeredDriver && (await sources.readMinorVersion(kubelet)) >= TAKES_OFFERED_DRIVER) return PASS;
+  const own =
+    ofKubelet === kubelet.cgroupDriver
+      ? join(' ', `uses ${ofKubelet}`, kubelet.configFile && `(${kubelet.configFile})`)
+      : `started with ${ofKubelet}`;
+  return pending('CgroupDriverMismatch', `the kubelet ${own}, and ${runtime.name} uses ${ofRuntime}`);
 }
