@@ -63,7 +63,7 @@
           apiVersion: kubeadm.k8s.io/v1beta4
           kind: JoinConfiguration
           discovery: '{{ discovery }}'
-        role: "{{ {'controlPlane': {'certificateKey': upload.stdout_lines[-1]} } if untild_is_control_plane else {} }}"
+        role: "{{ {'controlPlane': {'certificateKey': upload.stdout_lines[-1]}} if untild_is_control_plane else {} }}"
       register: join
       changed_when: true
       failed_when: false
