@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { runPlaybook } from '../lab/ansible.js';
 import { startCluster } from '../lab/cluster.js';
+import { request } from '../lab/http.js';
 import { needs } from '../lab/needs.js';
 import { startSystemd } from '../lab/node/systemd.js';
 import { node } from '../lab/objects.js';
@@ -145,8 +146,9 @@ needs(
     const ssh = `exec ssh ${args} -o ControlPath=none -i ${key} -N -L ${port}:/run/untild/untild.sock root@node-1`;
     const tunnel = host.start(['sh', '-c', ssh]);
     onTestFinished(() => tunnel.stop());
-    const page = await tunnel.until(() => fetch(`http://127.0.0.1:${port}/`).catch(() => false), 'the tunnel');
-    expect([page.status, page.headers.get('content-type')]).toEqual([200, expect.stringContaining('text/html')]);
+    // Node 20's first fetch never settles if the connection closes at once, as it does until ssh listens.
+    const page = await tunnel.until(() => request(`http://127.0.0.1:${port}/`).catch(() => false), 'the tunnel');
+    expect([page.status, page.headers['content-type']]).toEqual([200, expect.stringContaining('text/html')]);
   });
 
   it('needs no sudo when it logs in as root', async () => {
