@@ -42,6 +42,8 @@ specific:
     hint: *install-cni
   - reasons: [CertificateNotValid]
     hint: Check the clock. Renew a control plane's with kubeadm certs renew, and a kubelet's by joining again.
+  - reasons: [SandboxImageMissing]
+    hint: Fetch it with crictl pull. If that fails, correct the image in the runtime's configuration.
   - says: 'failed to get sandbox image'
     hint: Correct the sandbox image in the runtime's configuration, or make it available.
 

@@ -3,12 +3,12 @@ import { certificatesValid } from './probes/certificates.js';
 import { etcdHealthy } from './probes/etcd.js';
 import { credentialsAccepted, kubeletConfigured, kubeletHealthy, kubeletUp } from './probes/kubelet.js';
 import { inOrder, readMachine, runProbes, SKIPPED, type Probe } from './probes/probe.js';
-import { cgroupDriversAgree, networkReady, runtimeReady } from './probes/runtime.js';
+import { cgroupDriversAgree, networkReady, runtimeReady, sandboxImagePulled } from './probes/runtime.js';
 import { sandboxesStart } from './probes/sandboxes.js';
 import { staticPodsRun } from './probes/static-pods.js';
 import type { Finding } from './result.js';
 
-/** The deepest cause comes first. Sandboxes and the network are last, since a network plugin needs all the rest. */
+/** The deepest cause comes first. Sandboxes and the network come late, since a network plugin needs all the rest. */
 export const NODE_PROBES: Record<string, Probe> = {
   runtime: runtimeReady,
   'kubelet-config': kubeletConfigured,
@@ -22,6 +22,8 @@ export const NODE_PROBES: Record<string, Probe> = {
   credentials: credentialsAccepted,
   sandboxes: sandboxesStart,
   network: networkReady,
+  // This is last because any fault above also keeps the image from being pulled.
+  'sandbox-image': sandboxImagePulled,
 };
 
 export function hostNode(): PollCheck<Finding[]> {

@@ -13,7 +13,9 @@ const NOT_ABOUT_HEALTH = ['Cordoned', 'NotCordoned', 'PodsRemain', 'StillExists'
 /** The cluster may know what is behind these: the network's pod, or a certificate request. */
 const CLUSTER_KNOWS_MORE = ['NetworkNotReady', 'NoCredentials'];
 /** What these probes find is no reason why the API server can't be asked. */
-const ABOUT_PODS_ONLY = ['sandboxes', 'network'];
+const ABOUT_PODS_ONLY = ['sandboxes', 'network', 'sandbox-image'];
+/** With these reasons the host is only not yet known to be sound, which explains nothing. */
+const NOT_A_CAUSE = ['Starting', 'SandboxImageMissing'];
 
 /** What the waits on one cluster can learn from this host. Each check's poll is shared by all of them. */
 export interface OwnHost {
@@ -59,7 +61,7 @@ function beforeServer(plain: CheckResult, ofHost: Blocker[]): CheckResult {
 
 /** Makes the host's deepest blocker the cause of its Node's. */
 function asCause(plain: CheckResult, node: Blocker, found: Blocker): CheckResult {
-  if (found.reason === 'Starting') return plain;
+  if (NOT_A_CAUSE.includes(found.reason)) return plain;
   if (node.cause && !found.log && CLUSTER_KNOWS_MORE.includes(found.reason)) return plain;
   const { reason, message, hint, log, firstError } = found;
   const cause = `on the machine, ${nameOf(found)}: ${reason}: ${message}`;

@@ -63,6 +63,10 @@ describe('host-node', () => {
     readStart: async () =>
       `"Creating Container Manager object based on Node Config" nodeConfig={"CgroupRoot":"/","CgroupDriver":"${driver}"}`,
   });
+  const withSandboxImage = (names) => ({
+    status: { sandboxImage: 'pause:9' },
+    runtimes: { imageNames: async () => names },
+  });
   const bootstrapping = { settings: { bootstrapKubeconfig: 'boot.conf' }, exists: (file) => file !== 'kubelet.conf' };
   const configError = (code) => ({ settings: { configError: Object.assign(new Error('config.yaml: bad'), { code }) } });
 
@@ -81,11 +85,7 @@ describe('host-node', () => {
     ['a host without systemd', { unit: async () => undefined }, /^satisfied: 7 of 7.*a crash loop can pass/],
     ['a standalone kubelet', { settings: { kubeconfig: undefined } }, /^satisfied: 8 of 8.*no API server/],
     ['no /healthz', { settings: { health: { port: 0 } } }, /^satisfied: 8 of 8.*turned off/],
-    [
-      'a sandbox image that no pod has needed',
-      { status: { sandboxImage: 'pause:9' }, runtimes: { imageNames: async () => [] } },
-      /^satisfied: .*has not pulled its sandbox image pause:9/,
-    ],
+    ['a sandbox image that is there', withSandboxImage(['pause:9']), /^satisfied: 10 of 10 node checks pass$/],
   ])('passes %s', async (_title, changes, line) => expect(await look(changes)).toMatch(line));
 
   it.each([
@@ -128,6 +128,11 @@ describe('host-node', () => {
       'the driver in the journal of a kubelet of 1.19',
       { readStart: async () => 'object based on Node Config: {CgroupRoot:/ CgroupDriver:cgroupfs KubeletRootDir:/k}' },
       'cgroup-driver: CgroupDriverMismatch',
+    ],
+    [
+      'a sandbox image that no pod has needed yet',
+      withSandboxImage([]),
+      'sandbox-image: SandboxImageMissing: containerd has not pulled its sandbox image pause:9',
     ],
     ['a server that is down', login(failing('ECONNREFUSED')), 'credentials: ServerUnreachable'],
     ['an anonymous kubelet', login(failing('403', undefined, 'Forbidden')), 'credentials: CredentialsRefused'],

@@ -52,7 +52,7 @@ needs(...NEEDS)('a cluster of two real nodes', { timeout: 480_000 }, () => {
 
   it('passes host-node on both, with every probe and no note', async () => {
     const [ofFirst, ofSecond] = [await waitOn(first, 'host-node'), await waitOn(second, 'host-node')];
-    expect([ofFirst.total, ofFirst.notes, ofSecond.total, ofSecond.notes]).toEqual([14, undefined, 9, undefined]);
+    expect([ofFirst.total, ofFirst.notes, ofSecond.total, ofSecond.notes]).toEqual([15, undefined, 10, undefined]);
   });
 
   it('does not take what it may not read for healthy', async () => {
@@ -94,6 +94,15 @@ needs(...NEEDS)('a cluster of two real nodes', { timeout: 480_000 }, () => {
     const file = '/var/lib/kubelet/config.yaml';
     await during(second, `sed -i.good 's/^cgroupDriver:.*/cgroupDriver: systemd/' ${file}`, `mv ${file}.good ${file}`);
     await says(second, 'host-node', /the kubelet started with cgroupfs, and containerd uses systemd/);
+  });
+
+  it('blocks on a new sandbox image at once, while the old sandboxes still run', async () => {
+    await withContainerd(second, 's/pause:3.10.1/pause:9/');
+    expect((await waitOn(second, 'host-node timeout=0')).ok).toBe(false);
+    await says(second, 'host-node', /SandboxImageMissing: .*pause:9.*crictl pull/);
+    // That explains nothing of why a Node lacks an annotation.
+    const { msg } = await waitOn(second, `node-annotations name=node-2 annotation=absent timeout=0 ${lent}`);
+    expect([msg.includes('absent'), msg.includes('pause:9')], msg).toEqual([true, false]);
   });
 
   it('names a missing CNI program, with pods and without, and ends a wait for those as stuck', async () => {

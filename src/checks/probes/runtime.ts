@@ -1,5 +1,6 @@
 // The probes of the container runtime.
 import type { Run, Sandbox } from '../../host/cri.js';
+import { parseImage } from '../../query/image.js';
 import { nameOf } from '../../util/blocker-text.js';
 import { kubernetes } from '../../util/data.js';
 import { codeOf, messageOf } from '../../util/errors.js';
@@ -43,6 +44,14 @@ export async function runtimeReady(machine: Machine): Promise<Finding[]> {
   if (!machine.status) return [{ ref, result: await whyNoStatus(machine) }];
   const why = whyNot('RuntimeReady', machine);
   return [{ ref, result: why ? pending('RuntimeNotReady', why) : PASS }];
+}
+
+/** A runtime pulls this image for the first pod that needs it. Until then, a wrong one looks like a good one. */
+export async function sandboxImagePulled({ sources, runtime, status }: Machine): Promise<ObjectResult | Finding[]> {
+  const image = status?.sandboxImage;
+  if (!image) return SKIPPED;
+  if ((await sources.runtimes.imageNames(runtime, parseImage(image))).length > 0) return PASS;
+  return pending('SandboxImageMissing', `${runtime.name} has not pulled its sandbox image ${image}`);
 }
 
 /** The crash in a network plugin's pod, which is one that mounts a folder of the CNI. */

@@ -1,6 +1,5 @@
 // A runtime keeps nothing of a sandbox that it could not make. Only the kubelet's journal has the failure.
 import type { JournalLine } from '../../host/journal.js';
-import { parseImage } from '../../query/image.js';
 import { maskLog } from '../../util/mask.js';
 import { pullError } from '../objects/pod-status.js';
 import { PASS, pending, type Finding, type ObjectResult } from '../result.js';
@@ -35,13 +34,6 @@ function toFailures({ at, text }: JournalLine): Failure[] {
   return [{ at, pod: POD_NAME.exec(line)?.[1] ?? uid, uid, error }];
 }
 
-/** A runtime pulls its sandbox image for the first pod that needs it. Until then, nothing shows that it is wrong. */
-async function noteOnImage({ sources, runtime, status }: Machine): Promise<string | undefined> {
-  const image = status!.sandboxImage;
-  if (!image || (await sources.runtimes.imageNames(runtime, parseImage(image))).length > 0) return undefined;
-  return `${runtime.name} has not pulled its sandbox image ${image} yet`;
-}
-
 export async function sandboxesStart(machine: Machine): Promise<ObjectResult | Finding[]> {
   const { sources, signal, kubelet, unit, runtime, status } = machine;
   if (!status || (unit && !unit.run)) return SKIPPED;
@@ -57,6 +49,5 @@ export async function sandboxesStart(machine: Machine): Promise<ObjectResult | F
   };
   // Of several pods the same one is named each time, with its newest error.
   const [failure] = failures.filter((each) => !isOver(each)).sort((a, b) => a.pod.localeCompare(b.pod));
-  if (failure) return pending('SandboxFailing', `pod ${failure.pod}: ${maskLog(failure.error)}`);
-  return { ...PASS, note: await noteOnImage(machine) };
+  return failure ? pending('SandboxFailing', `pod ${failure.pod}: ${maskLog(failure.error)}`) : PASS;
 }
