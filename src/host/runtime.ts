@@ -52,7 +52,7 @@ async function engineStatus(socketPath: string): Promise<RuntimeStatus> {
 }
 
 /** The `code` of its error is NO_SOCKET, NO_CRI, EACCES, or whatever else the call has failed with. */
-async function ask<T>({ name, sockets }: Runtime, timeoutMs: number, call: (socket: string) => Promise<T>): Promise<T> {
+async function ask<T>({ name, sockets }: Runtime, call: (socket: string) => Promise<T>): Promise<T> {
   await turnInCrowd();
   const fail = (message: string, code?: string): Error => Object.assign(new UnavailableError(message), { code });
   const socket = sockets.find(mayExist);
@@ -115,7 +115,7 @@ export class Runtimes {
   }
 
   status(runtime: Runtime): Promise<RuntimeStatus> {
-    return ask(runtime, TIMEOUT_MS, async (socket) => {
+    return ask(runtime, async (socket) => {
       if (ENGINES.includes(runtime.name)) return engineStatus(socket);
       return toStatus(await (await loadCri()).criStatus(socket, TIMEOUT_MS));
     });
@@ -123,7 +123,7 @@ export class Runtimes {
 
   /** The names under which a runtime has an image: none if it lacks it. */
   imageNames(runtime: Runtime, image: ImageRef, timeoutMs = TIMEOUT_MS): Promise<string[]> {
-    return ask(runtime, timeoutMs, async (socket) => {
+    return ask(runtime, async (socket) => {
       if (ENGINES.includes(runtime.name)) return engineImageNames(socket, lookupName(image), timeoutMs);
       return (await loadCri()).criImageNames(socket, lookupName(image), timeoutMs);
     });
@@ -131,11 +131,11 @@ export class Runtimes {
 
   /** The static pods in a runtime, and what it has of these images. */
   staticPods(runtime: Runtime, images: string[]): Promise<RuntimeContents> {
-    return ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
+    return ask(runtime, async (socket) => (await loadCri()).criStaticPods(socket, images, TIMEOUT_MS));
   }
 
   sandboxes(runtime: Runtime, { withRuns = false } = {}): Promise<Sandbox[]> {
-    return ask(runtime, TIMEOUT_MS, async (socket) => (await loadCri()).criSandboxes(socket, withRuns, TIMEOUT_MS));
+    return ask(runtime, async (socket) => (await loadCri()).criSandboxes(socket, withRuns, TIMEOUT_MS));
   }
 
   /** Beside cri-dockerd, a containerd that serves no CRI or has no pods is not the kubelet's. */

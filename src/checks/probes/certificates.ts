@@ -17,8 +17,8 @@ function ifUsable(find: () => string | undefined): string[] {
 }
 
 /** Looks at the kubelet's client certificate, and at those of the control plane's static pods. */
-export async function certificatesValid({ sources, kubelet }: Machine): Promise<ObjectResult> {
-  const manifests = (await sources.kubelet.isControlPlane()) ? await sources.kubelet.staticPodFiles() : [];
+export async function certificatesValid({ sources, kubelet, staticPodFiles }: Machine): Promise<ObjectResult> {
+  const manifests = (await sources.kubelet.isControlPlane()) ? await staticPodFiles() : [];
   const files = distributions.certificate_flags.flatMap((flag) => staticPodFlags(manifests, flag));
   const kubeconfigs = [kubelet.kubeconfig ?? [], staticPodFlags(manifests, 'kubeconfig')].flat();
   function problemOf(file: string): string | undefined {

@@ -13,8 +13,13 @@ const PEER_ERROR =
   /health check for peer .*|(?<="msg":"prober detected unhealthy status",.*)"remote-peer-id":.*(?=\})/g;
 
 /** Asks the member where kubeadm's own probes do, on the port that takes no certificate. */
-export async function etcdHealthy({ sources, runtime, status }: Machine): Promise<ObjectResult | Finding[]> {
-  const urls = staticPodFlags(await sources.kubelet.staticPodFiles(), 'listen-metrics-urls')
+export async function etcdHealthy({
+  sources,
+  runtime,
+  status,
+  staticPodFiles,
+}: Machine): Promise<ObjectResult | Finding[]> {
+  const urls = staticPodFlags(await staticPodFiles(), 'listen-metrics-urls')
     .join()
     .split(',');
   const url = URL.parse(urls.find((each) => each.startsWith('http:')) ?? '');

@@ -1,5 +1,6 @@
 // The checks of a node are lists of probes. Each probe looks at one thing, and says what to mend.
 import type { KubeletSettings } from '../../host/kubelet-settings.js';
+import type { Kubelet } from '../../host/kubelet.js';
 import type { RuntimeStatus } from '../../host/runtime-status.js';
 import type { Runtime } from '../../host/runtime.js';
 import type { Unit } from '../../host/systemd.js';
@@ -20,6 +21,8 @@ export interface Machine {
   /** The runtime's status, or why it gave none. */
   status?: RuntimeStatus;
   runtimeError?: Error;
+  /** The manifests are read when the first probe asks for them. */
+  staticPodFiles: Kubelet['staticPodFiles'];
 }
 
 /** Gives a result of its own, or findings on units, files and pods. One that throws has not been able to see. */
@@ -39,7 +42,9 @@ export async function readMachine(sources: Sources, signal: AbortSignal, runtime
   const kubelet = await sources.readKubeletSettings(unit);
   const runtime = runtimeName ? runtimes.named(runtimeName) : await runtimes.find(kubelet.runtimeEndpoint, signal);
   const status = await runtimes.status(runtime).catch((error) => void (errors.runtimeError = asError(error)));
-  return { sources, signal, kubelet, unit, runtime, status, ...errors };
+  let files: ReturnType<Machine['staticPodFiles']> | undefined;
+  const staticPodFiles: Machine['staticPodFiles'] = () => (files ??= sources.kubelet.staticPodFiles());
+  return { sources, signal, kubelet, unit, runtime, status, staticPodFiles, ...errors };
 }
 
 /** Runs the probes side by side. The findings keep their order, so list the deepest cause first. */

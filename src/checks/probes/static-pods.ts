@@ -65,7 +65,7 @@ const invalidItem = ({ file, problem }: InvalidStaticPodFile): Finding => ({
 /** A finding for each static pod, or for each of those named. */
 export async function staticPodsRun(machine: Machine, names?: string[]): Promise<Finding[]> {
   const { folder } = machine.sources.kubelet;
-  const files = await machine.sources.kubelet.staticPodFiles();
+  const files = await machine.staticPodFiles();
   const manifests = files.filter((each) => 'spec' in each);
   const chosen = manifests.filter(({ name }) => names?.includes(name) ?? true);
   const absent = (names ?? []).filter((name) => !chosen.some((each) => each.name === name));

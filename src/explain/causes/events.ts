@@ -5,7 +5,7 @@ import type { Reader } from '../../checks/reader.js';
 import type { Claim, Event, KubeObject, Node, Pod } from '../../kube/objects.js';
 import { kubernetes } from '../../util/data.js';
 import { maskLog } from '../../util/mask.js';
-import { join, span } from '../../util/text.js';
+import { join, span, timestamp } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen, type Cause } from './cause.js';
 
@@ -29,7 +29,7 @@ function toCause(object: KubeObject, event: Event | undefined, lookup: Lookup): 
 export const podEvent = ifSeen((pod: Pod, lookup: Lookup) => {
   const event = currentPodEvent(pod, eventsOf(pod, lookup));
   if (event?.reason === 'Pulling') {
-    const began = new Date(timeOf(event)).toISOString().replace(/\.\d+Z$/, 'Z');
+    const began = timestamp(timeOf(event));
     const howLong = lookup.live ? `since ${began}` : `for ${span(Date.now() - timeOf(event))}`;
     const what = event.message?.replace(/^Pulling/, 'pulling');
     const untilSlowMs = timeOf(event) + SLOW_PULL_MS - Date.now();
