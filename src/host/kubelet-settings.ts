@@ -11,6 +11,8 @@ import { findProcess } from './proc.js';
 import type { Unit } from './systemd.js';
 
 const FLAG = /--([\w-]+)[= ]+["']?([^\s"';-][^\s"';]*)/g;
+/** The same among a process's arguments, where only a NUL ends a value. */
+const ARGUMENT = /\0--([\w-]+)[=\0]([^\0-][^\0]*)/g;
 const VERSION_TIMEOUT_MS = 3000;
 
 type Values = Record<string, string | undefined>;
@@ -32,11 +34,12 @@ export interface KubeletSettings {
   podsFolder: string;
 }
 
-/** The flags in a command line, or in a file of variables. Of a repeated flag the last counts. */
-export function flagsIn(text: string): Values {
-  const flags = text.replace(/^\s*#.*/gm, '').matchAll(FLAG);
-  return Object.fromEntries([...flags].map(([, name, value]) => [name!, value]));
-}
+/** Of a repeated flag the last counts. */
+const valuesIn = (text: string, flag: RegExp): Values =>
+  Object.fromEntries([...text.matchAll(flag)].map(([, name, value]) => [name!, value]));
+
+/** The flags in a unit's command line, or in a file of variables. */
+export const flagsIn = (text: string): Values => valuesIn(text.replace(/^\s*#.*/gm, ''), FLAG);
 
 /** What a unit would start its kubelet with. Nothing, if it starts another program. */
 function commandOf({ ExecStart = '', Environment = '', EnvironmentFiles = '' }: Unit['properties']): string {
@@ -58,7 +61,7 @@ export async function readKubeletSettings(unit: Unit | undefined): Promise<Kubel
   let config: Values = {};
   let configError: Error | undefined;
   try {
-    flags = flagsIn(process?.argv.join(' ') ?? commandOf(unit?.properties ?? {}));
+    flags = process ? valuesIn(process.argv.join('\0'), ARGUMENT) : flagsIn(commandOf(unit?.properties ?? {}));
     config = readConfig(flags.config, flags['config-dir']);
   } catch (error) {
     configError = asError(error);

@@ -44,6 +44,13 @@ describe("a running kubelet's settings", () => {
     });
   });
 
+  it.each(['my kubelet', "ann's", 'a;b', 'x --config=y'])('come from a file in the folder %s', async (name) => {
+    const file = join(folderWith({ [`${name}/config.yaml`]: 'cgroupDriver: systemd' }), name, 'config.yaml');
+    const expected = { configFile: file, cgroupDriver: 'systemd' };
+    expect(await ofProcess(`--config=${file}`)).toMatchObject(expected);
+    expect(await ofProcess('--register-node', '--config', file)).toMatchObject(expected);
+  });
+
   it('have no cgroup driver if its file is gone', async () => {
     expect(await ofProcess('--config=/gone.yaml')).toMatchObject({
       cgroupDriver: undefined,
