@@ -9,18 +9,21 @@ import type { Sources } from '../check.js';
 import { PASS, unknown, type CheckResult, type Finding, type ObjectResult } from '../result.js';
 import { resultOf } from '../set/tally.js';
 
-/** What several probes need. It is read once for each look at the host. */
-export interface Machine {
+/** A runtime with its status, or why it gave none. */
+export interface RuntimeAnswer {
   sources: Sources;
   signal: AbortSignal;
+  runtime: Runtime;
+  status?: RuntimeStatus;
+  runtimeError?: Error;
+}
+
+/** What several probes need. It is read once for each look at the host. */
+export interface Machine extends RuntimeAnswer {
   kubelet: KubeletSettings;
   /** The kubelet's unit, or why systemd did not say whether there is one. */
   unit?: Unit;
   systemdError?: Error;
-  runtime: Runtime;
-  /** The runtime's status, or why it gave none. */
-  status?: RuntimeStatus;
-  runtimeError?: Error;
   /** The manifests are read when the first probe asks for them. */
   staticPodFiles: Kubelet['staticPodFiles'];
 }
@@ -34,17 +37,21 @@ export const SKIPPED: Finding[] = [];
 /** For a probe that does not apply to this host. It does not count, and the reply has the note. */
 export const notApplicable = (note: string): ObjectResult => ({ ...PASS, leftOut: true, note });
 
-/** `runtimeName` replaces the kubelet's runtime. */
-export async function readMachine(sources: Sources, signal: AbortSignal, runtimeName?: string): Promise<Machine> {
-  const { runtimes } = sources;
-  const errors: Pick<Machine, 'systemdError' | 'runtimeError'> = {};
-  const unit = await sources.kubelet.unit(signal).catch((error) => void (errors.systemdError = asError(error)));
+export function askRuntime(sources: Sources, signal: AbortSignal, runtime: Runtime): Promise<RuntimeAnswer> {
+  return sources.runtimes.status(runtime).then(
+    (status) => ({ sources, signal, runtime, status }),
+    (error) => ({ sources, signal, runtime, runtimeError: asError(error) }),
+  );
+}
+
+export async function readMachine(sources: Sources, signal: AbortSignal): Promise<Machine> {
+  let systemdError: Error | undefined;
+  const unit = await sources.kubelet.unit(signal).catch((error) => void (systemdError = asError(error)));
   const kubelet = await sources.readKubeletSettings(unit);
-  const runtime = runtimeName ? runtimes.named(runtimeName) : await runtimes.find(kubelet.runtimeEndpoint, signal);
-  const status = await runtimes.status(runtime).catch((error) => void (errors.runtimeError = asError(error)));
+  const answer = await askRuntime(sources, signal, await sources.runtimes.find(kubelet.runtimeEndpoint, signal));
   let files: ReturnType<Machine['staticPodFiles']> | undefined;
   const staticPodFiles: Machine['staticPodFiles'] = () => (files ??= sources.kubelet.staticPodFiles());
-  return { sources, signal, kubelet, unit, runtime, status, staticPodFiles, ...errors };
+  return { ...answer, kubelet, unit, systemdError, staticPodFiles };
 }
 
 /** Runs the probes side by side. The findings keep their order, so list the deepest cause first. */

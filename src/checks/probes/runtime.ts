@@ -7,7 +7,7 @@ import { codeOf, messageOf } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import { PASS, pending, unknown, type Finding, type ObjectResult } from '../result.js';
 import { evaluateActive, withHistory } from '../systemd-unit.js';
-import { notApplicable, SKIPPED, type Machine } from './probe.js';
+import { notApplicable, SKIPPED, type Machine, type RuntimeAnswer } from './probe.js';
 import { describeExit } from './static-pod-file.js';
 
 /** From this version on, the kubelet takes the cgroup driver that a runtime offers, whatever its own setting. */
@@ -17,7 +17,7 @@ const STARTUP_LINES = 200;
 /** containerd starts without a plugin that it can't load. */
 const CRI_NOT_LOADED = /failed to load plugin.*cri.* error="(.*)"/;
 
-async function whyNoStatus({ sources, signal, runtime, runtimeError: error }: Machine): Promise<ObjectResult> {
+async function whyNoStatus({ sources, signal, runtime, runtimeError: error }: RuntimeAnswer): Promise<ObjectResult> {
   const code = codeOf(error);
   if (code === 'EACCES') return unknown('Unreachable', messageOf(error));
   const unit = await sources.runtimes.unitOf(runtime, signal);
@@ -34,15 +34,15 @@ async function whyNoStatus({ sources, signal, runtime, runtimeError: error }: Ma
 }
 
 /** The runtime's own words, unless it says that this condition is true. */
-function whyNot(type: string, { status }: Machine): string | undefined {
+function whyNot(type: string, { status }: RuntimeAnswer): string | undefined {
   const condition = status!.conditions.find((each) => each.type === type);
   return condition?.isTrue ? undefined : condition?.message || `it does not say ${type}`;
 }
 
-export async function runtimeReady(machine: Machine): Promise<Finding[]> {
-  const ref = { kind: 'Runtime', name: machine.runtime.name };
-  if (!machine.status) return [{ ref, result: await whyNoStatus(machine) }];
-  const why = whyNot('RuntimeReady', machine);
+export async function runtimeReady(answer: RuntimeAnswer): Promise<Finding[]> {
+  const ref = { kind: 'Runtime', name: answer.runtime.name };
+  if (!answer.status) return [{ ref, result: await whyNoStatus(answer) }];
+  const why = whyNot('RuntimeReady', answer);
   return [{ ref, result: why ? pending('RuntimeNotReady', why) : PASS }];
 }
 
