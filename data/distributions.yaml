@@ -58,6 +58,11 @@ kubelet_kubeconfigs:
   - /var/snap/microk8s/current/credentials/kubelet.config
   - /etc/origin/node/node.kubeconfig # OpenShift 3
 
+# The units that keep their kubelet's log in a file, and not in the journal. A path begins at its kubeconfig's folder.
+kubelet_logs:
+  rke2-server.service: logs/kubelet.log
+  rke2-agent.service: logs/kubelet.log
+
 # Where installers write the kubelet's flags. A --hostname-override in one of them is the node's name.
 kubelet_flag_files:
   - /etc/default/kubelet

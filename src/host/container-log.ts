@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { readTail } from './log-file.js';
 
 const TAIL_BYTES = 64 * 1024;
 /** A CRI runtime puts a time, the stream and F before each line, or P before a part of one. */
@@ -14,12 +14,6 @@ function textOf(line: string): string {
 
 /** The end of what a container wrote, from the file in which its runtime keeps that. */
 export async function readContainerLog(file: string): Promise<string> {
-  const handle = await open(file);
-  try {
-    const position = Math.max(0, (await handle.stat()).size - TAIL_BYTES);
-    const { buffer, bytesRead } = await handle.read({ buffer: Buffer.alloc(TAIL_BYTES), position });
-    return buffer.toString('utf8', 0, bytesRead).split('\n').map(textOf).join('');
-  } finally {
-    await handle.close();
-  }
+  const { text } = await readTail(file, TAIL_BYTES);
+  return text.split('\n').map(textOf).join('');
 }

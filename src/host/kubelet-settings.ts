@@ -1,13 +1,13 @@
 // How this host's kubelet is set up: by its flags, and by the configuration files that they name.
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { distributions } from '../util/data.js';
 import { asError } from '../util/errors.js';
 import { parseFile, readText } from '../util/files.js';
 import { readFirstMap } from '../util/yaml.js';
-import { findProcess } from './proc.js';
+import { findProcess, type Process } from './proc.js';
 import type { Unit } from './systemd.js';
 
 const FLAG = /--([\w-]+)[= ]+["']?([^\s"';-][^\s"';]*)/g;
@@ -19,13 +19,15 @@ type Values = Record<string, string | undefined>;
 
 export interface KubeletSettings {
   /** Its process. A kubelet that is part of another program, as in k3s, has none. */
-  process?: { pid: string; argv: string[] };
+  process?: Process;
   configFile?: string;
   /** Why its configuration can't be read. */
   configError?: Error;
   kubeconfig?: string;
   bootstrapKubeconfig?: string;
   runtimeEndpoint?: string;
+  /** Where it logs, if not to its unit's journal. */
+  logFile?: string;
   /** Undefined unless its process and its configuration are both seen. */
   cgroupDriver?: string;
   /** Where it serves /healthz. Port 0 means nowhere. */
@@ -55,6 +57,13 @@ function readConfig(file?: string, folder?: string): Values {
   return Object.assign({}, ...files.map((each) => parseFile(each, '--config', readFirstMap))) as Values;
 }
 
+function logFileOf(unit?: Unit, process?: Process, kubeconfig?: string): string | undefined {
+  // Without a unit, the log is wherever its standard error goes.
+  if (!unit) return process && `/proc/${process.pid}/fd/2`;
+  const file = distributions.kubelet_logs[unit.properties.Id!];
+  return file && kubeconfig && join(dirname(kubeconfig), file);
+}
+
 export async function readKubeletSettings(unit: Unit | undefined): Promise<KubeletSettings> {
   const process = await findProcess('kubelet');
   let flags: Values = {};
@@ -67,11 +76,13 @@ export async function readKubeletSettings(unit: Unit | undefined): Promise<Kubel
     configError = asError(error);
   }
   const setting = (flag: string, key: string): string | undefined => flags[flag] || config[key] || undefined;
+  const kubeconfig = flags.kubeconfig ?? (process ? undefined : distributions.kubelet_kubeconfigs.find(existsSync));
   return {
     process,
     configFile: flags.config,
     configError,
-    kubeconfig: flags.kubeconfig ?? (process ? undefined : distributions.kubelet_kubeconfigs.find(existsSync)),
+    kubeconfig,
+    logFile: logFileOf(unit, process, kubeconfig),
     bootstrapKubeconfig: flags['bootstrap-kubeconfig'],
     runtimeEndpoint: setting('container-runtime-endpoint', 'containerRuntimeEndpoint')?.replace('unix://', ''),
     cgroupDriver: process && !configError ? (setting('cgroup-driver', 'cgroupDriver') ?? 'cgroupfs') : undefined,

@@ -6,6 +6,16 @@ import { UnavailableError, codeOf, messageOf } from '../util/errors.js';
 /** Where systemd keeps its cgroups. Version 2 comes first: it also lists the processes of other PID namespaces. */
 const HIERARCHIES = ['/sys/fs/cgroup', '/sys/fs/cgroup/unified', '/sys/fs/cgroup/systemd'];
 
+/** /proc counts time in hundredths of a second. */
+const TICK_MS = 10;
+
+export interface Process {
+  pid: string;
+  argv: string[];
+  /** For how long it has run. NaN if it has just ended. */
+  runMs: number;
+}
+
 export interface Mount {
   id: string;
   parent: string;
@@ -69,15 +79,25 @@ export async function countProcesses(cgroup: string, root: string): Promise<numb
   return processesUnder(join(hierarchy, cgroup));
 }
 
+const readProcFile = (pid: string, file: string): Promise<string> =>
+  readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
+
+/** Counted from our own start, since a container's /proc/uptime may have another origin than a process's start. */
+async function runMsOf(pid: string): Promise<number> {
+  // The start is the 20th field after the name, which stands in brackets.
+  const startOf = async (id: string): Promise<number> =>
+    Number((await readProcFile(id, 'stat')).split(') ').at(-1)!.split(' ')[19]) * TICK_MS;
+  return process.uptime() * 1000 + (await startOf('self')) - (await startOf(pid));
+}
+
 /** The process of root that has this name, outside any container. Another user could give a process any name. */
-export async function findProcess(name: string): Promise<{ pid: string; argv: string[] } | undefined> {
-  const read = (pid: string, file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
+export async function findProcess(name: string): Promise<Process | undefined> {
   for (const pid of ((await unlessGone(readdir('/proc'))) ?? []).filter(Number)) {
-    const status = await read(pid, 'status');
+    const status = await readProcFile(pid, 'status');
     if (!status.startsWith(`Name:\t${name}\n`) || !/^Uid:\t0\t/m.test(status)) continue;
     // A process in a container has a second ID there, and one that has ended has no arguments.
-    const command = /^NSpid:\t\d+\t/m.test(status) ? '' : await read(pid, 'cmdline');
-    if (command) return { pid, argv: command.split('\0') };
+    const command = /^NSpid:\t\d+\t/m.test(status) ? '' : await readProcFile(pid, 'cmdline');
+    if (command) return { pid, argv: command.split('\0'), runMs: await runMsOf(pid) };
   }
   return undefined;
 }

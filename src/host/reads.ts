@@ -4,6 +4,7 @@ export { readText } from '../util/files.js';
 export { readLastRunMs, readRecent, readStart } from './journal.js';
 export { readKubeletSettings, readMinorVersion } from './kubelet-settings.js';
 export { getLocal } from './local-http.js';
+export { readRecentInFile } from './log-file.js';
 export { readMounts } from './proc.js';
 export { readUnits } from './systemd.js';
 

@@ -25,6 +25,7 @@ export const distributions = read('distributions.yaml') as {
   static_pod_folders: string[];
   kubelet_units: string[];
   kubelet_kubeconfigs: string[];
+  kubelet_logs: Record<string, string>;
   kubelet_flag_files: string[];
   certificate_flags: string[];
   node_kubeconfigs: string[];

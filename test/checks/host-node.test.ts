@@ -17,6 +17,10 @@ const unitOf = (properties, ms = 60_000) => ({
   run: properties?.ActiveState ? undefined : { ms, since: Date.now() - ms },
 });
 
+const asChild = (runMs = 60_000, logFile) => ({ settings: { process: { pid: '8', runMs }, logFile } });
+const underRke2 = (lines = [], runMs) => ({ ...asChild(runMs, 'kubelet.log'), readRecentInFile: async () => lines });
+const withoutSystemd = (lines, runMs) => ({ ...underRke2(lines, runMs), unit: async () => undefined });
+
 /** What `host-node` says of a healthy worker with these differences. */
 async function look({ status, settings, unit = async () => unitOf(), runtimes, manifests = [], ...reads } = {}) {
   const host = {
@@ -81,8 +85,9 @@ describe('host-node', () => {
       { settings: { process: undefined, cgroupDriver: undefined }, ...logging('systemd') },
       /^satisfied: 9 of 9/,
     ],
-    ['RKE2', { settings: { process: { pid: '8' } } }, /^satisfied: 8 of 8.*a failing sandbox can pass/],
-    ['a host without systemd', { unit: async () => undefined }, /^satisfied: 7 of 7.*a crash loop can pass/],
+    ['k0s', asChild(), /^satisfied: 9 of 9 node checks pass$/],
+    ['RKE2', underRke2(), /^satisfied: 9 of 9 node checks pass$/],
+    ['a host without systemd', withoutSystemd(), /^satisfied: 9 of 9 node checks pass$/],
     ['a standalone kubelet', { settings: { kubeconfig: undefined } }, /^satisfied: 8 of 8.*no API server/],
     ['no /healthz', { settings: { health: { port: 0 } } }, /^satisfied: 8 of 8.*turned off/],
     ['a sandbox image that is there', withSandboxImage(['pause:9']), /^satisfied: 10 of 10 node checks pass$/],
@@ -108,6 +113,9 @@ describe('host-node', () => {
       { unit: async () => unitOf({ NRestarts: '4' }, 9000), readLastRunMs: async () => 5000 },
       'kubelet.service: CrashLooping',
     ],
+    ['a young kubelet that is the child of an old unit', asChild(9000), 'kubelet: Starting'],
+    ['a young kubelet without systemd', withoutSystemd([], 9000), 'kubelet: Starting'],
+    ['a kubelet that ended while it was read', asChild(NaN), 'kubelet: Starting'],
     [
       'an unhealthy kubelet',
       { getLocal: async () => ({ status: 500, text: '[-]syncloop' }) },
@@ -154,6 +162,7 @@ describe('host-node', () => {
     ["the runtime's socket", { runtimes: { status: failing('no rights', 'EACCES') } }],
     ['systemd', { unit: failing('no rights') }],
     ['the journal', { readRecent: failing('no rights') }],
+    ["the kubelet's log file", { ...withoutSystemd(), readRecentInFile: failing('no rights') }],
     ['the configuration', { settings: { configError: Object.assign(new Error('no rights'), { code: 'EACCES' }) } }],
     ["the kubelet's version", { ...offering(31), readMinorVersion: failing('no rights') }],
   ])('does not know, if it cannot read %s', async (_title, changes) => {
@@ -182,6 +191,7 @@ describe('host-node', () => {
     const asText = (err) => `"Error syncing pod, skipping" err=${JSON.stringify(err)} pod="shop/web" podUID="${UID}"`;
     const CREATE = asText(create);
     const KILL = asText(wrapped('KillPodSandbox', ERROR));
+    const IN_K0S = `time="2026-05-01 10:00:00" level=info msg=${JSON.stringify(CREATE)} component=kubelet stream=stderr`;
     const IN_JSON = JSON.stringify({ msg: 'Error syncing pod, skipping', podUID: UID, err: create, errCauses: [] });
     const OLD = `Error syncing pod ${UID} ("web_shop(${UID})"), skipping: ${wrapped('CreatePodSandbox', `CreatePodSandbox for pod "web_shop(${UID})" failed: ${ERROR}`)}`;
     const logged = (text, secondsAgo = 5) => ({
@@ -193,6 +203,9 @@ describe('host-node', () => {
       ['as text', logged(CREATE), 'shop/web'],
       ['as JSON', logged(IN_JSON), UID],
       ['before 1.21', logged(OLD), UID],
+      ['under k0s', { ...asChild(), ...logged(IN_K0S) }, 'shop/web'],
+      ['under RKE2', underRke2([{ text: CREATE, at: Date.now() }]), 'shop/web'],
+      ['without systemd', withoutSystemd([{ text: CREATE, at: Date.now() }]), 'shop/web'],
       ['and cannot be removed', { ...logged(KILL), ...having({ isUp: false }) }, 'shop/web'],
       ["while another pod's is up", { ...logged(CREATE), ...having({ uid: 'other', isUp: true }) }, 'shop/web'],
       [

@@ -51,6 +51,16 @@ describe("a running kubelet's settings", () => {
     expect(await ofProcess('--register-node', '--config', file)).toMatchObject(expected);
   });
 
+  it.each([
+    ['kubelet.service', undefined],
+    ['k0sworker.service', undefined],
+    ['rke2-agent.service', '/data/agent/logs/kubelet.log'],
+    [undefined, '/proc/7/fd/2'],
+  ])('under the unit %s have the log file %s', async (Id, logFile) => {
+    findProcess.mockResolvedValueOnce({ pid: '7', argv: ['kubelet', '--kubeconfig=/data/agent/kubelet.kubeconfig'] });
+    expect((await readKubeletSettings(Id && { properties: { Id } })).logFile).toBe(logFile);
+  });
+
   it('have no cgroup driver if its file is gone', async () => {
     expect(await ofProcess('--config=/gone.yaml')).toMatchObject({
       cgroupDriver: undefined,

@@ -114,6 +114,25 @@ needs(...NEEDS)('a cluster of two real nodes', { timeout: 480_000 }, () => {
     expect([reason, msg]).toEqual(['Stuck', expect.stringContaining('failed to find plugin "bridge"')]);
   });
 
+  it('judges a kubelet that is the child of its unit and logs to a file, as under RKE2', async () => {
+    const pid = '$(systemctl show --property=MainPID --value kubelet)';
+    const command = (await second.sh(`tr '\\0' ' ' </proc/${pid}/cmdline`)).trim();
+    const loop = `while :; do ${command} 2>>/etc/kubernetes/logs/kubelet.log; sleep 5; done`;
+    await during(
+      second,
+      `mkdir -p /etc/kubernetes/logs; systemctl stop kubelet; systemd-run --unit=rke2-agent sh -c '${loop}'`,
+      'systemctl stop rke2-agent; systemctl start kubelet',
+    );
+    const check = 'host-node --kubelet-unit=rke2-agent.service';
+    await says(second, check, /Starting: .*counts once this run has lasted/);
+    const { ok, msg, notes } = await waitOn(second, `${check} timeout=2m`);
+    expect([ok, notes], msg).toEqual([true, undefined]);
+
+    await during(second, 'mv /opt/cni/bin/bridge /run', 'mv /run/bridge /opt/cni/bin');
+    await deployWeb();
+    await says(second, check, /SandboxFailing: pod default\/web-.*failed to find plugin "bridge"/);
+  });
+
   it("names the network plugin's pod and its log, on the node and from elsewhere", async () => {
     // The stand-in copies this file, and exits if it is gone.
     const undo = 'mv /run/lab.conflist /etc/lab';

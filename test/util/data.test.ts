@@ -50,6 +50,7 @@ it('distributions.yaml has only known keys, and absolute paths', () => {
     static_pod_folders: paths,
     kubelet_units: listOf(text),
     kubelet_kubeconfigs: paths,
+    kubelet_logs: mapOf(text),
     kubelet_flag_files: paths,
     certificate_flags: listOf(text),
     node_kubeconfigs: listOf(text),

@@ -10,7 +10,7 @@ import { containersOf, hasEnded, isReady, lastExit, restartsOf } from './pod.js'
 
 /** Covers runs that vary a little, and the second or two that a kubelet takes to report an exit. */
 const MARGIN_MS = 10_000;
-const MAX_PROOF_MS = 60_000;
+export const MAX_PROOF_MS = 60_000;
 /** Without a Lease to show a node's time, its clock is taken to be at most this far behind ours. */
 const MAX_SKEW_MS = 5 * 60_000;
 /** The reasons of a container that was lost with its node, as in a reboot. That is no crash. */

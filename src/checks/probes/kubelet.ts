@@ -1,6 +1,7 @@
 // The probes of the kubelet and of its credentials.
 import { codeOf, messageOf, UnavailableError } from '../../util/errors.js';
 import { oneLine, span } from '../../util/text.js';
+import { MAX_PROOF_MS } from '../objects/crash-loop.js';
 import { PASS, pending, unknown, type Finding, type ObjectResult } from '../result.js';
 import { evaluateActive, withHistory } from '../systemd-unit.js';
 import { notApplicable, SKIPPED, type Machine } from './probe.js';
@@ -21,11 +22,21 @@ export function kubeletConfigured({ kubelet, unit, systemdError }: Machine): Obj
   return pending('NotJoined', `${error.message}, so no join has got as far as the kubelet`);
 }
 
-export async function kubeletUp({ sources, signal, unit, systemdError }: Machine): Promise<ObjectResult | Finding[]> {
+export async function kubeletUp(machine: Machine): Promise<ObjectResult | Finding[]> {
+  const { sources, signal, kubelet, unit, systemdError } = machine;
   if (systemdError) throw systemdError;
-  if (!unit) return notApplicable('the kubelet has no systemd unit, so a crash loop can pass');
-  const result = evaluateActive(await withHistory(unit, sources, signal));
-  return [{ ref: { kind: 'Unit', name: unit.properties.Id! }, result }];
+  if (unit) {
+    const result = evaluateActive(await withHistory(unit, sources, signal));
+    const isMainProcess = !kubelet.process || kubelet.process.pid === unit.properties.MainPID;
+    if (result !== PASS || isMainProcess) return [{ ref: { kind: 'Unit', name: unit.properties.Id! }, result }];
+  }
+  if (!kubelet.process) return SKIPPED;
+  // RKE2 and k0s restart the kubelet themselves, so only a long run shows that it is in no crash loop.
+  if (kubelet.process.runMs >= MAX_PROOF_MS) return PASS;
+  return pending(
+    'Starting',
+    `systemd does not see its restarts, so it counts once this run has lasted ${span(MAX_PROOF_MS)}`,
+  );
 }
 
 export async function kubeletHealthy({ sources, kubelet, unit }: Machine): Promise<ObjectResult | Finding[]> {

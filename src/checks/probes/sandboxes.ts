@@ -1,9 +1,9 @@
-// A runtime keeps nothing of a sandbox that it could not make. Only the kubelet's journal has the failure.
+// A runtime keeps nothing of a sandbox that it could not make. Only the kubelet's log has the failure.
 import type { JournalLine } from '../../host/journal.js';
 import { maskLog } from '../../util/mask.js';
 import { pullError } from '../objects/pod-status.js';
 import { PASS, pending, type Finding, type ObjectResult } from '../result.js';
-import { notApplicable, SKIPPED, type Machine } from './probe.js';
+import { SKIPPED, type Machine } from './probe.js';
 
 /** The kubelet tries again within 15 s, and one attempt may take four minutes. */
 const RECENT_SECONDS = 300;
@@ -36,12 +36,11 @@ function toFailures({ at, text }: JournalLine): Failure[] {
 
 export async function sandboxesStart(machine: Machine): Promise<ObjectResult | Finding[]> {
   const { sources, signal, kubelet, unit, runtime, status } = machine;
-  if (!status || (unit && !unit.run)) return SKIPPED;
-  // RKE2 and k0s start the kubelet as a child, and keep its log for themselves.
-  if (!unit || (kubelet.process && kubelet.process.pid !== unit.properties.MainPID)) {
-    return notApplicable("the kubelet's log is not in the journal, so a failing sandbox can pass");
-  }
-  const failures = (await sources.readRecent(unit, RECENT_SECONDS, signal)).flatMap(toFailures);
+  if (!status || (unit ? !unit.run : !kubelet.process)) return SKIPPED;
+  const lines = kubelet.logFile
+    ? await sources.readRecentInFile(kubelet.logFile, RECENT_SECONDS)
+    : await sources.readRecent(unit!, RECENT_SECONDS, signal);
+  const failures = lines.flatMap(toFailures);
   const sandboxes = failures.length > 0 ? await sources.runtimes.sandboxes(runtime) : [];
   const isOver = ({ uid, at }: Failure): boolean => {
     const hasLeft = sources.exists(kubelet.podsFolder) && !sources.exists(`${kubelet.podsFolder}/${uid}`);
