@@ -1,7 +1,13 @@
 import type { PollCheck } from './check.js';
 import { certificatesValid } from './probes/certificates.js';
 import { etcdHealthy } from './probes/etcd.js';
-import { credentialsAccepted, kubeletConfigured, kubeletHealthy, kubeletUp } from './probes/kubelet.js';
+import {
+  credentialsAccepted,
+  kubeletConfigured,
+  kubeletHasLasted,
+  kubeletHealthy,
+  kubeletUp,
+} from './probes/kubelet.js';
 import { inOrder, readMachine, runProbes, SKIPPED, type Probe } from './probes/probe.js';
 import { cgroupDriversAgree, networkReady, runtimeReady, sandboxImagePulled } from './probes/runtime.js';
 import { sandboxesStart } from './probes/sandboxes.js';
@@ -22,6 +28,7 @@ export const NODE_PROBES: Record<string, Probe> = {
   credentials: credentialsAccepted,
   sandboxes: sandboxesStart,
   network: networkReady,
+  'kubelet-uptime': kubeletHasLasted,
   // This is last because any fault above also keeps the image from being pulled.
   'sandbox-image': sandboxImagePulled,
 };

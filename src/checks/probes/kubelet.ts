@@ -22,21 +22,19 @@ export function kubeletConfigured({ kubelet, unit, systemdError }: Machine): Obj
   return pending('NotJoined', `${error.message}, so no join has got as far as the kubelet`);
 }
 
-export async function kubeletUp(machine: Machine): Promise<ObjectResult | Finding[]> {
-  const { sources, signal, kubelet, unit, systemdError } = machine;
+export async function kubeletUp({ sources, signal, unit, systemdError }: Machine): Promise<Finding[]> {
   if (systemdError) throw systemdError;
-  if (unit) {
-    const result = evaluateActive(await withHistory(unit, sources, signal));
-    const isMainProcess = !kubelet.process || kubelet.process.pid === unit.properties.MainPID;
-    if (result !== PASS || isMainProcess) return [{ ref: { kind: 'Unit', name: unit.properties.Id! }, result }];
-  }
-  if (!kubelet.process) return SKIPPED;
-  // RKE2 and k0s restart the kubelet themselves, so only a long run shows that it is in no crash loop.
-  if (kubelet.process.runMs >= MAX_PROOF_MS) return PASS;
-  return pending(
-    'Starting',
-    `systemd does not see its restarts, so it counts once this run has lasted ${span(MAX_PROOF_MS)}`,
-  );
+  if (!unit) return SKIPPED;
+  const result = evaluateActive(await withHistory(unit, sources, signal));
+  return [{ ref: { kind: 'Unit', name: unit.properties.Id! }, result }];
+}
+
+/** RKE2 and k0s restart the kubelet themselves, so only a long run shows that it is in no crash loop. */
+export function kubeletHasLasted({ kubelet: { process }, unit, systemdError }: Machine): ObjectResult | Finding[] {
+  if (systemdError || !process || process.pid === unit?.properties.MainPID) return SKIPPED;
+  if (process.runMs >= MAX_PROOF_MS) return PASS;
+  const needed = span(MAX_PROOF_MS);
+  return pending('Starting', `systemd does not see its restarts, so it counts once this run has lasted ${needed}`);
 }
 
 export async function kubeletHealthy({ sources, kubelet, unit }: Machine): Promise<ObjectResult | Finding[]> {
