@@ -12,10 +12,13 @@ horizontalpodautoscalers.autoscaling:
   unless: [condition=AbleToScale=False]
 poddisruptionbudgets.policy:
   observed_generation: '{.status.observedGeneration}'
-  unless: ['jsonpath={.status.conditions[?(@.type=="DisruptionAllowed")].reason}=SyncFailed']
-  message: ['{.status.conditions[?(@.reason=="SyncFailed")].message}']
+  unless:
+    cel: self.status.conditions.exists(c, c.type == "DisruptionAllowed" && c.reason == "SyncFailed")
+    says: 'its pods could not be counted: {.status.conditions[?(@.reason=="SyncFailed")].message}'
 certificatesigningrequests.certificates.k8s.io:
-  fail_when: self.status.conditions.exists(c, c.type in ["Denied", "Failed"] && c.status == "True")
+  fail_when:
+    cel: self.status.conditions.exists(c, c.type in ["Denied", "Failed"] && c.status == "True")
+    says: it was denied, or its signer has failed
   for: 'jsonpath={.status.certificate}'
   message: ['{.status.conditions[*].message}']
 volumeattachments.storage.k8s.io:

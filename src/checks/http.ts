@@ -1,5 +1,4 @@
 import type { HttpParams } from '../params/types.js';
-import { parseCel } from '../query/cel.js';
 import { parseFields, readFields } from '../query/jsonpath.js';
 import type { HttpAnswer } from '../host/net.js';
 import { RequestError } from '../util/errors.js';
@@ -7,7 +6,7 @@ import { quote } from '../util/text.js';
 import type { PollCheck } from './check.js';
 import { PASS, pending, unknown, type ObjectResult } from './result.js';
 import { resultOf } from './set/tally.js';
-import { evaluateUntil } from './criteria/until.js';
+import { Clause } from './criteria/clause.js';
 
 function parseUrl(text: string): URL {
   const url = URL.parse(text);
@@ -33,7 +32,7 @@ function parseJson(text: string): unknown {
 export function http(params: HttpParams): PollCheck<HttpAnswer> {
   const { status: statuses, contains, insecure, credential } = params;
   const url = parseUrl(params.url);
-  const until = params.until === undefined ? undefined : parseCel('until', params.until);
+  const until = params.until === undefined ? undefined : new Clause('until', { cel: params.until });
   const fields = parseFields(params.fields);
   const needsJson = until !== undefined || fields.length > 0;
   const evaluate = (answer: HttpAnswer, json: unknown): ObjectResult => {
@@ -45,7 +44,7 @@ export function http(params: HttpParams): PollCheck<HttpAnswer> {
       return unknown('BodyTooLarge', 'its body is longer than the 1 MiB that is read');
     if (lacksText) return pending('TextMissing', `its body lacks ${quote(contains)}`);
     if (needsJson && json === undefined) return pending('NotJson', 'its body is not JSON');
-    return until ? evaluateUntil(until, json) : PASS;
+    return until?.require(json) ?? PASS;
   };
   return {
     everyMs: 500,

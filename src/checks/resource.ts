@@ -1,13 +1,20 @@
+import type { ClauseParams } from '../params/rules.js';
 import type { ResourceParams } from '../params/types.js';
 import { kindNamed } from '../query/kinds.js';
 import { RequestError } from '../util/errors.js';
 import type { ObjectCheck } from './check.js';
 import { Criteria } from './criteria/criteria.js';
 
+const asClauses = (cel?: string): ClauseParams[] => (cel === undefined ? [] : [{ cel }]);
+
 export function resource(params: ResourceParams): ObjectCheck {
-  const criteria = new Criteria(params);
+  const criteria = new Criteria({
+    for: params.for,
+    until: asClauses(params.until),
+    fail_when: asClauses(params.fail_when),
+  });
   const forDelete = criteria.forms.some(({ form }) => form === 'delete');
-  const needsAnObject = criteria.until !== undefined || criteria.forms.some(({ form }) => form !== 'delete');
+  const needsAnObject = params.until !== undefined || criteria.forms.some(({ form }) => form !== 'delete');
   if (forDelete && needsAnObject) {
     throw new RequestError(
       'for: delete cannot be given with another "for" or with "until"; to choose what must go, use "where"',

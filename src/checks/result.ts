@@ -26,6 +26,12 @@ export interface ContainerRun {
   logInStatus?: string;
 }
 
+/** An object that holds up its owner, and why. */
+export interface Owned {
+  object: KubeObject;
+  result: ObjectResult;
+}
+
 /** What a check finds about one object, unit, image or port. */
 export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 'since' | 'log' | 'workloads'> {
   state: State;
@@ -35,6 +41,8 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   note?: string;
   /** The object is no member of the set, and only its note counts. */
   leftOut?: boolean;
+  /** It rests on the spec alone, as a pause does, so it holds however old the status is. */
+  isOfSpec?: boolean;
   /** It is listed with the failed ones, ahead of the rest. */
   degraded?: boolean;
   /** Among blockers that are otherwise alike, a lower digit comes first. Default: 0. */
@@ -52,6 +60,8 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   node?: string;
   /** The DaemonSet, as NAMESPACE/NAME, whose pod on this node should have done the work. */
   agent?: string;
+  /** The objects that it owns and that are not ready. Its message names the first. */
+  owned?: Owned[];
   /** The crash before the container's present run. */
   crash?: ContainerRun;
   /** The cluster has not begun to install the wanted release. */

@@ -23,7 +23,8 @@ export interface Expression {
   text: string;
   /** The paths under `self` that it names, such as `status.phase`, and their prefixes. */
   reads: string[];
-  test(self: unknown): Result;
+  /** `others` has a value for each further name that `parseCel` was given. */
+  test(self: unknown, others?: Record<string, unknown>): Result;
 }
 
 type Expr = ReturnType<typeof Cel.parse>['expr'];
@@ -175,14 +176,14 @@ function describeError({ message, exprId }: Cel.CelError, self: unknown, { reads
   return { error: name ? `${name} is null` : error, absent: true };
 }
 
-/** Compiles the CEL in parameter `key`. `loadCel` must have finished. */
-export function parseCel(key: string, text: string): Expression {
+/** Compiles the CEL in parameter `key`, which may use `self` and `otherNames`. `loadCel` must have finished. */
+export function parseCel(key: string, text: string, otherNames: string[] = []): Expression {
   const { cel, env } = library!;
   const inspection: Inspection = { reads: [], walked: new Map() };
   const program = inKey(key, () => {
     try {
       const parsed = bounded(() => cel.parse(text));
-      inspect(parsed.expr, ['self', ...TYPE_NAMES], inspection);
+      inspect(parsed.expr, ['self', ...otherNames, ...TYPE_NAMES], inspection);
       return cel.plan(env, parsed);
     } catch (error) {
       if (error instanceof RequestError) throw error;
@@ -195,9 +196,10 @@ export function parseCel(key: string, text: string): Expression {
       throw new RequestError(`does not parse as CEL (${why}); write as in self.status.phase == "Bound"`);
     }
   });
-  const test = (self: unknown): Result => {
+  const test = (self: unknown, others: Record<string, unknown> = {}): Result => {
     const [began, before] = [now(), process.cpuUsage()];
-    const input = { self: toInput(self) };
+    const input: Record<string, Cel.CelInput> = { self: toInput(self) };
+    for (const name of otherNames) input[name] = toInput(others[name]);
     const value = inKey(key, () => bounded(() => program(input)));
     // Each measure can be too high: elapsed time on a busy machine, and CPU time while other threads work. The cap
     // keeps one long garbage collection from failing a cheap expression.

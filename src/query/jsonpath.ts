@@ -108,6 +108,18 @@ export function parsePath(text: string): JsonPath {
   };
 }
 
+/** Gives a text with the values of `root` in it, and with `missing` where a path has none. */
+export type Template = (root: unknown, missing: string) => string;
+
+/** Takes a text with paths in braces, such as `{.status.ready} of {.spec.size} are ready`. */
+export function parseTemplate(text: string): Template {
+  // Splitting on a group leaves the paths at the odd places.
+  const parts = text.split(/(\{\.[^{}]*\})/).map((part, index) => (index % 2 === 1 ? parsePath(part) : part));
+  const show = (value: unknown): string => (typeof value === 'string' ? value : quote(value));
+  return (root, missing) =>
+    parts.map((part) => (typeof part === 'string' ? part : part.find(root).map(show).join(', ') || missing)).join('');
+}
+
 export function parseFields(fields: Record<string, string> = {}): [string, JsonPath][] {
   return Object.entries(fields).map(([name, text]) => [name, inKey(`fields: ${name}`, () => parsePath(text))]);
 }

@@ -101,6 +101,17 @@ export function findKind(resources: Resource[], { name, apiVersion }: KindName):
   );
 }
 
+function fits(pattern: string, text: string): boolean {
+  const [start = '', end] = pattern.split('*');
+  return end === undefined ? text === start : text.startsWith(start) && text.slice(start.length).endsWith(end);
+}
+
+/** Whether a kind matches NAME.GROUP, where each half may have one `*`, as in `providerconfigs.*`. */
+export function matchesPattern(pattern: string, { plural, kind, group }: Resource): boolean {
+  const [name = '', ...labels] = pattern.toLowerCase().split('.');
+  return fits(labels.join('.'), group) && (fits(name, plural) || fits(name, kind.toLowerCase()));
+}
+
 /** The kinds in a category, each at the server's preferred version. */
 export function findCategory(resources: Resource[], { name, apiVersion }: KindName): Resource[] {
   const members = apiVersion ? [] : resources.filter(({ categories }) => categories?.includes(name.toLowerCase()));

@@ -141,6 +141,7 @@ export function podErrors(
   reader: Reader,
   onUnseen: (error: UnavailableError) => void,
 ): PodError[] {
+  if (result.owned) return result.owned.flatMap((each) => podErrors(each.object, each.result, reader, onUnseen));
   if (result.state !== 'pending' || NOT_FOR_PODS.includes(result.reason)) return [];
   function ifSeen<T>(find: () => T[]): T[] {
     const found = attempt(find);

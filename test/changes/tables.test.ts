@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { ruleFor } from '../../src/checks/ready/rules.js';
 import { trim } from '../../src/kube/api/trim.js';
 import { readIdentities } from '../../src/params/manifests/read.js';
 import { isOtherVersion } from '../../src/query/image.js';
@@ -29,11 +28,9 @@ const object = (apiVersion, kind, fields, metadata) => ({
 /** `others` are the related objects, or the names of kinds that RBAC hides. */
 function table(title, rows) {
   describe(title, () => {
-    it.each(rows)('%s', (_title, subject, expected, others = []) => {
-      const [version, group = ''] = subject.apiVersion.split('/').reverse();
-      const resource = { group, version, kind: subject.kind, plural: 'things', hasStatusSubresource: true };
+    it.each(rows)('%s', async (_title, subject, expected, others = []) => {
       const entries = others.map((each) => (typeof each === 'string' ? { hidden: each } : each));
-      const { state, reason } = applyRule(ruleFor(resource), subject, entries, { resource, isNamed: true });
+      const { state, reason } = await applyRule(subject, entries);
       expect(`${state} ${reason}`).toBe(expected);
     });
   });

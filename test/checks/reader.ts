@@ -11,7 +11,8 @@ export function readerOf(entries) {
     const isAsked = (other) => other && (kind ? other === kind : name.toLowerCase().startsWith(other.toLowerCase()));
     if (entries.some(({ hidden }) => isAsked(hidden))) throw new UnavailableError('no', 'Forbidden');
     const isAbout = ({ involvedObject }) => !involvedObject || query.fieldSelector?.endsWith(`=${involvedObject.kind}`);
-    return entries.filter((object) => isAsked(object.kind) && isAbout(object) && matches(query, object));
+    const isOfKind = (object) => (name && object.resource ? name === object.resource : isAsked(object.kind));
+    return entries.filter((object) => isOfKind(object) && isAbout(object) && matches(query, object));
   }
   return {
     objects,

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { ruleFor } from '../../src/checks/ready/rules.js';
 import { condition, daemonSet, deployment, job, node, pod, statefulSet } from '../lab/objects.js';
 import { applyRule, deleting, evaluate, meta } from './support.js';
 
@@ -12,23 +11,11 @@ const object = (apiVersion, kind, fields, metadata) => ({
   ...fields,
 });
 
-/** What the rule for the object's kind makes of it. `others` are the related objects, or kinds that RBAC hides. */
-function apply(subject, others = [], { hasStatusSubresource = true, isNamed = true } = {}) {
-  const [version, group = ''] = subject.apiVersion.split('/').reverse();
-  const resource = {
-    group,
-    version,
-    kind: subject.kind,
-    plural: `${subject.kind.toLowerCase()}s`,
-    hasStatusSubresource,
-  };
-  return applyRule(ruleFor(resource), subject, others, { resource, isNamed });
-}
-
+/** Each row has a title, an object, its result, and the related objects or the kinds that RBAC hides. */
 function table(title, rows) {
   describe(title, () => {
-    it.each(rows)('%s', (_title, subject, expected, others, options) => {
-      const { state, reason } = apply(subject, others, options);
+    it.each(rows)('%s', async (_title, subject, expected, others, options) => {
+      const { state, reason } = await applyRule(subject, others, options);
       expect(`${state} ${reason}`).toBe(expected);
     });
   });
@@ -340,17 +327,24 @@ table('a custom kind', [
   ['with a status but no subresource', widget({ phase: 'Running' }), NO_SIGNAL, [], NO_SUBRESOURCE],
 ]);
 
-it('lists what a status without Ready has, keeps its other values back, and suggests a rule', () => {
-  const { message, suggestion } = apply(widget({ phase: 'Up', password: 'hunter2', conditions: [at(2, 'Available')] }));
+it('lists what a status without Ready has, keeps its other values back, and suggests a rule', async () => {
+  const { message, suggestion } = await applyRule(
+    widget({ phase: 'Up', password: 'hunter2', conditions: [at(2, 'Available')] }),
+  );
   expect(message).toBe('it has no Ready condition; its status has Available=True, phase=Up, password');
   expect(suggestion).toEqual({ 'widgets.example.com': 'condition=Available' });
 });
 
-it('notes a status that may be older than the last edit, and pods that OnDelete has left', () => {
-  expect(apply(widget({ conditions: [condition('Ready', true)] })).note).toMatch(/may be older than its last edit/);
-  expect(apply(readyAnd()).note).toBeUndefined();
+it('notes a status that may be older than the last edit, and pods that OnDelete has left', async () => {
+  expect((await applyRule(widget({ conditions: [condition('Ready', true)] }))).note).toMatch(
+    /may be older than its last edit/,
+  );
+  expect((await applyRule(readyAnd())).note).toBeUndefined();
   const db = statefulSet('x', 'db', { replicas: 2, updated: 0, spec: { updateStrategy: { type: 'OnDelete' } } });
-  expect(apply(db)).toMatchObject({ state: 'satisfied', note: expect.stringContaining('0 of 2 pods are updated') });
+  expect(await applyRule(db)).toMatchObject({
+    state: 'satisfied',
+    note: expect.stringContaining('0 of 2 pods are updated'),
+  });
   expect(evaluate('rollout', { kind: 'sts', all_updated: true }, [db]).reason).toBe('Updating');
 });
 

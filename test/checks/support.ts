@@ -1,4 +1,7 @@
 import { afterAll, beforeAll, expect } from 'vitest';
+import { Exceptions } from '../../src/checks/ready/exceptions.js';
+import { RuleBook } from '../../src/checks/ready/rule-book.js';
+import { compileRules } from '../../src/checks/ready/written.js';
 import { registry } from '../../src/checks/registry.js';
 import { readChoice } from '../../src/checks/set/choice.js';
 import { ObjectSet } from '../../src/checks/set/set.js';
@@ -6,6 +9,7 @@ import { Tally } from '../../src/checks/set/tally.js';
 import { resultOfOneKind } from '../../src/checks/set/wording.js';
 import { unlessStale } from '../../src/checks/stale/stale.js';
 import { summary } from '../../src/explain/summary.js';
+import { readRules } from '../../src/params/rules.js';
 import { readParams } from '../../src/params/validate.js';
 import { loadCel } from '../../src/query/cel.js';
 import { matches } from '../../src/kube/watch/cache.js';
@@ -15,10 +19,20 @@ import { readerOf } from './reader.js';
 
 await loadCel();
 
-/** What a rule of `ready` makes of one object, with `others` for its reader. */
-export function applyRule(rule, object, others, context) {
+/** The kind of a made-up object. Its `resource`, as PLURAL.GROUP, is needed where the plural is not regular. */
+function resourceOf({ apiVersion, kind, resource }) {
+  const [version, group = ''] = apiVersion.split('/').reverse();
+  const plural = resource?.split('.')[0] ?? `${kind.toLowerCase()}s`;
+  return { group, version, kind, plural, aliases: [], hasStatusSubresource: true };
+}
+
+/** What `ready` makes of one object, with `others` for its reader. `rules` are the caller's own. */
+export async function applyRule(object, others = [], { isNamed = true, rules = {}, ...kind } = {}) {
+  const book = new RuleBook(new Exceptions({}, { own: await compileRules(readRules(rules)), team: [] }));
+  for (const each of others.filter(({ apiVersion }) => apiVersion)) await book.prepare(resourceOf(each));
+  await book.prepare({ ...resourceOf(object), ...kind });
   const related = readerOf(others);
-  return unlessStale(object, related, rule.basisOf(object), () => rule.evaluate(object, related, context));
+  return unlessStale(object, related, book.basisOf(object), () => book.evaluate(object, related, isNamed));
 }
 
 /** What a check makes of these objects, with no cluster: the verdict, with `line`, `matched` and `mark`. */

@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import yaml from 'js-yaml';
 import { describe, expect, it } from 'vitest';
-import { ruleFor } from '../../src/checks/ready/rules.js';
-import { loadProductRule } from '../../src/checks/ready/written.js';
+import { fieldName, parseFor } from '../../src/checks/criteria/for.js';
 import { productRules } from '../../src/params/product-rules.js';
+import { readRule } from '../../src/params/rules.js';
 import { applyRule } from '../checks/support.js';
 import { deployment } from '../lab/objects.js';
 
@@ -21,20 +21,34 @@ function expand(key, value) {
   });
 }
 
-/** With `pods`, the object owns a Deployment whose pod is `ready` or `down`. */
-async function evaluate(key, { generation = 1, metadata, pods, ...fields }) {
-  const [plural, ...labels] = key.split('.');
-  const resource = { group: labels.join('.'), version: 'v1', plural, kind: 'Thing', hasStatusSubresource: true };
+/** The object of a case, followed by all that it owns. With `pods`, it owns a Deployment whose pod is `ready` or `down`. */
+function objectsOf({ resource, kind = 'Thing', generation = 1, metadata, pods, owns = [], ...fields }, name, owner) {
+  const group = resource.split('.').slice(1).join('.');
+  const ownerReferences = owner && [{ kind: owner.kind, name: owner.metadata.name, uid: owner.metadata.uid }];
   const made = {
-    apiVersion: `${resource.group}/v1`,
-    kind: 'Thing',
-    metadata: { name: 'a', namespace: 'x', generation, ...metadata },
+    apiVersion: group ? `${group}/v1` : 'v1',
+    resource,
+    kind,
+    metadata: { name, namespace: 'x', uid: name, generation, ownerReferences, ...metadata },
     ...fields,
   };
   const object = JSON.parse(JSON.stringify(made), expand);
-  const owned = pods ? [deployment('x', 'a', { ready: pods === 'ready' ? 1 : 0, owner: object })] : [];
-  const rule = (await loadProductRule(resource)).over(ruleFor(resource));
-  return applyRule(rule, object, owned, { resource, isNamed: true });
+  const workloads = pods ? [deployment('x', name, { ready: pods === 'ready' ? 1 : 0, owner: object })] : [];
+  return [object, ...workloads, ...owns.flatMap((each, index) => objectsOf(each, `${name}-${index}`, object))];
+}
+
+/** A JSONPath, a CEL expression, or an error in one. */
+const NOT_WORDS = /\{\.|jsonpath|self\.|the expression in|ExpressionError/;
+
+/** The parts of a rule that would put an expression into a blocker, whether or not a case reaches them. */
+function wordless(rule) {
+  const { for: forms = [], unless = [], until = [], fail_when = [], observed_when = [], owned = [] } = readRule(rule);
+  const hasNoWords = (part) => {
+    if (typeof part !== 'string') return !part.says && !part.optional;
+    const { path } = parseFor(part);
+    return path !== undefined && fieldName(path) === undefined;
+  };
+  return [forms, unless, until, fail_when, observed_when, owned].flat().filter(hasNoWords);
 }
 
 it('no two files have a rule for the same kind', () => {
@@ -58,10 +72,16 @@ describe.each(files)('%s', (file) => {
     ).toEqual([]);
   });
 
+  it('has words for each blocker', () => {
+    expect(Object.values(rules).flatMap(wordless)).toEqual([]);
+  });
+
   const cases = Object.entries(tables).flatMap(([key, table]) => Object.entries(table).map((row) => [key, ...row]));
   it.each(cases)('%s: %s', async (key, _, { is, says = '', ...fields }) => {
-    const { state, reason, message } = await evaluate(key, fields);
+    const [object, ...owned] = objectsOf({ resource: key.replaceAll('*', 'some'), ...fields }, 'a');
+    const { state, reason, message } = await applyRule(object, owned);
     expect(state === 'satisfied' ? 'ready' : state, `${reason}: ${message}`).toBe(is);
     expect(`${reason}: ${message}`).toContain(says);
+    expect(`${reason}: ${message}`).not.toMatch(NOT_WORDS);
   });
 });

@@ -36,8 +36,8 @@ export function parseFor(text: string): For {
   throw new RequestError(`${quote(text)} must be create, delete, condition=TYPE[=STATUS] or jsonpath={PATH}[=VALUE]`);
 }
 
-function evaluateCondition(object: KubeObject, type: string, status = 'True'): ObjectResult {
-  if (conditionOf(object, type)) return needCondition(object, type, status);
+function evaluateCondition(object: KubeObject, type: string, status = 'True', inWords: boolean): ObjectResult {
+  if (inWords || conditionOf(object, type)) return needCondition(object, type, status);
   const elsewhere = allConditionsOf(object).find(
     ({ condition, path }) =>
       String(condition.type).toLowerCase() === type.toLowerCase() && typeof path.at(-1) === 'number',
@@ -48,9 +48,16 @@ function evaluateCondition(object: KubeObject, type: string, status = 'True'): O
   return pending('ConditionMissing', `it keeps its ${type} condition under ${list}; use for=${instead}`);
 }
 
-function evaluatePath(object: KubeObject, path: JsonPath, value?: string): ObjectResult {
+/** A plain path in words: `{.status.sync.status}` is "sync status". Undefined for a path with a filter or an index. */
+export function fieldName({ names }: JsonPath): string | undefined {
+  if (names.includes('*')) return undefined;
+  return names[0] === 'status' && names.length > 1 ? names.slice(1).join(' ') : names.join('.');
+}
+
+function evaluatePath(object: KubeObject, path: JsonPath, value: string | undefined, field?: string): ObjectResult {
   const matches = path.find(object);
-  if (matches.length === 0) return pending('FieldMissing', `${path.text} is not there`);
+  if (matches.length === 0)
+    return pending('FieldMissing', field ? `its ${field} is not set` : `${path.text} is not there`);
   if (matches.length > 1) {
     return pending('ExpressionError', `${path.text} matches ${matches.length} values, not one; use "until" for lists`);
   }
@@ -60,12 +67,15 @@ function evaluatePath(object: KubeObject, path: JsonPath, value?: string): Objec
     return pending('ExpressionError', `${path.text} is a list or a map, which cannot equal ${quote(value)}`);
   }
   if (`${found as string}`.trim() === value) return PASS;
-  return pending('ValueMismatch', `${path.text} is ${quote(found)}, not ${quote(value)}`);
+  return pending('ValueMismatch', `${field ? `its ${field}` : path.text} is ${quote(found)}, not ${quote(value)}`);
 }
 
-/** Whether an object exists or has gone is a matter of the set, so `create` and `delete` pass here. */
-export function evaluateFor(wanted: For, object: KubeObject): ObjectResult {
-  if (wanted.form === 'condition') return evaluateCondition(object, wanted.type, wanted.status);
-  if (wanted.form === 'jsonpath') return evaluatePath(object, wanted.path, wanted.value);
-  return PASS;
+/**
+ * Whether an object exists or has gone is a matter of the set, so `create` and `delete` pass here. With `inWords`, a
+ * blocker names a field in place of its path, for a reader who has not written the path.
+ */
+export function evaluateFor(wanted: For, object: KubeObject, inWords = false): ObjectResult {
+  if (wanted.form === 'condition') return evaluateCondition(object, wanted.type, wanted.status, inWords);
+  if (wanted.form !== 'jsonpath') return PASS;
+  return evaluatePath(object, wanted.path, wanted.value, inWords ? fieldName(wanted.path) : undefined);
 }

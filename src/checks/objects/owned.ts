@@ -8,12 +8,15 @@ const ownerOf = (object: KubeObject): Owner | undefined => controllerOf(object) 
 const ownerKind = (object: KubeObject): string | undefined => ownerOf(object)?.kind;
 
 /** The query for one kind's objects that have an owner of this owner's kind. Thousands of owners share it. */
-export function ownedQuery(owner: KubeObject, kind: Resource): Query<Resource> {
+export function ownedQuery<Kind>(owner: KubeObject, kind: Kind): Query<Kind> {
   const derived = { field: ownerKind, values: [owner.kind] };
   return { kind, namespace: owner.metadata.namespace ?? '*', derived, isUsuallyEmpty: true };
 }
 
+export const isOwnedDirectly = (object: KubeObject, owner: KubeObject): boolean =>
+  ownerOf(object)?.uid === owner.metadata.uid;
+
 /** The objects of one kind that a custom resource owns directly. */
 export function ownedBy<T extends KubeObject>(owner: KubeObject, kind: Resource, reader: Reader): T[] {
-  return reader.objects<T>(ownedQuery(owner, kind)).filter((each) => ownerOf(each)?.uid === owner.metadata.uid);
+  return reader.objects<T>(ownedQuery(owner, kind)).filter((each) => isOwnedDirectly(each, owner));
 }

@@ -15,6 +15,7 @@ import {
 import { ifPermitted, type Related } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { statusWith } from '../stale/basis.js';
+import { byGatewayApi } from './routes.js';
 import type { KindRule, Rule } from './rule.js';
 
 type Custom = KubeObject<unknown, Record<string, unknown>>;
@@ -74,19 +75,19 @@ function contradictsReady(condition: Condition): boolean {
   return !(condition.type === 'Progressing' && DONE_PROGRESSING.test(String(condition.reason)));
 }
 
-/** What else in the status of an object with Ready=True says that it is not. */
-function objectionIn(object: Custom): ObjectResult | undefined {
+/** What else in the status of an object that is Ready, or Accepted, says that it does not work. */
+function objectionIn(object: Custom, is: string): ObjectResult | undefined {
   const condition = conditionsOf(object).find(contradictsReady);
   if (condition) {
-    return { ...fromCondition(condition, condition.type), message: `it is Ready, but ${describeCondition(condition)}` };
+    return { ...fromCondition(condition, condition.type), message: `it is ${is}, but ${describeCondition(condition)}` };
   }
   for (const field of PHASE_FIELDS) {
     const phase = object.status?.[field];
     if (typeof phase === 'string' && BAD_PHASE.test(phase)) {
-      return pending('NotSettled', `it is Ready, but status.${field} is ${oneLine(phase, MAX_PHASE_LENGTH)}`);
+      return pending('NotSettled', `it is ${is}, but status.${field} is ${oneLine(phase, MAX_PHASE_LENGTH)}`);
     }
   }
-  return object.status?.ready === false ? pending('NotSettled', 'it is Ready, but status.ready is false') : undefined;
+  return object.status?.ready === false ? pending('NotSettled', `it is ${is}, but status.ready is false`) : undefined;
 }
 
 function suggestRule(object: Custom): string {
@@ -134,10 +135,13 @@ const evaluateCustom: Rule<Custom> = (object, related, { resource }) => {
   if (!hasStatus(object) && !expectsStatus(resource, related)) return PASS;
   const stalled = stalledIn(object);
   if (stalled) return { ...fromCondition(stalled, 'Stalled'), state: 'failed' };
-  if (!conditionOf(object, 'Ready')) return noSignal(object, resource);
+  const attached = byGatewayApi(object);
+  if (attached && attached !== PASS) return attached;
+  if (!conditionOf(object, 'Ready'))
+    return attached ? (objectionIn(object, 'Accepted') ?? PASS) : noSignal(object, resource);
   const ready = needCondition(object, 'Ready');
   if (ready !== PASS) return withBadConditions(ready, object);
-  return objectionIn(object) ?? PASS;
+  return objectionIn(object, 'Ready') ?? PASS;
 };
 
 /** The rule for any kind that has none of its own. With no Ready condition, only a kind that has no status passes. */

@@ -1,6 +1,6 @@
 // The caller's exceptions to the built-in rules: `ignore`, and `rules` of their own.
 import type { Matched, ReadyParams } from '../../params/types.js';
-import { findKind, findCategory, type Resource, type KindName } from '../../query/kinds.js';
+import { findKind, findCategory, matchesPattern, type Resource, type KindName } from '../../query/kinds.js';
 import { someOf } from '../../util/text.js';
 import { withRemark, type CheckResult, type Details } from '../result.js';
 import { LISTED } from '../set/tally.js';
@@ -25,18 +25,18 @@ function toTarget(text: string, rule?: WrittenRule): Target {
   return { text, kind, word: kind.split('.')[0]!.toLowerCase(), name, rule };
 }
 
-/** One object comes before its kind, a kind with its group before a bare one, and `*.group` last. */
-const precision = ({ kind, name }: Target): number =>
-  kind.startsWith('*') ? -1 : (name ? 2 : 0) + Number(kind.includes('.'));
+/** One object comes before its kind, and a kind with its group before a bare one. Patterns follow, the longest first. */
+const precision = ({ text, kind, name }: Target): number =>
+  kind.includes('*') ? -1 / text.length : (name ? 2 : 0) + Number(kind.includes('.'));
 
 function targetsOfKind(targets: Target[], resource: Resource): Target[] {
-  const { plural, kind, aliases, categories = [], group } = resource;
-  const words = new Set(['*', plural, kind.toLowerCase(), ...aliases, ...categories]);
+  const { plural, kind, aliases, categories = [] } = resource;
+  const words = new Set([plural, kind.toLowerCase(), ...aliases, ...categories]);
   const isOfKind = (name: string): boolean =>
-    name === `*.${group}` ||
-    findKind([resource], { name }) !== undefined ||
-    findCategory([resource], { name }).length > 0;
-  return targets.filter((target) => words.has(target.word) && isOfKind(target.kind));
+    findKind([resource], { name }) !== undefined || findCategory([resource], { name }).length > 0;
+  return targets.filter(({ kind: name, word }) =>
+    name.includes('*') ? matchesPattern(name, resource) : words.has(word) && isOfKind(name),
+  );
 }
 
 /** Guesses a kind's plural and group from its name, so that one which is hidden or not served can be ignored. */

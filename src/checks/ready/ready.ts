@@ -1,4 +1,3 @@
-import type { KubeObject } from '../../kube/objects.js';
 import type { Identity } from '../../params/manifests/identities.js';
 import type { ObjectParams, ReadyParams } from '../../params/types.js';
 import { kindNamed, apiVersionOf, KINDS, type KindName, type Resource } from '../../query/kinds.js';
@@ -11,9 +10,8 @@ import { AT_LEAST_ONE } from '../set/count.js';
 import { workloadQueries } from '../stale/owned.js';
 import { Exceptions } from './exceptions.js';
 import { evaluateGoneJob } from './gone-job.js';
-import type { KindRule } from './rule.js';
-import { ruleFor } from './rules.js';
-import { loadProductRule, type WrittenRules } from './written.js';
+import { RuleBook } from './rule-book.js';
+import type { WrittenRules } from './written.js';
 
 const NOUN = 'objects ready';
 /** With `objects`, these could only make the wait pass without some of them. */
@@ -21,42 +19,31 @@ const CHOOSERS = ['kind', 'name', 'selector', 'field_selector', 'where', 'min_co
 
 /** The objects of one kind in one namespace. Which rule applies is known only once discovery has found the kind. */
 function setOf(kind: Resource | KindName, choose: ObjectParams, exceptions: Exceptions): ObjectCheck {
+  const rules = new RuleBook(exceptions);
   // A category has several kinds.
-  const kinds = new Map<string, { resource: Resource; builtIn: KindRule }>();
-  const kindOf = (object: KubeObject): { resource: Resource; builtIn: KindRule } =>
-    kinds.get(`${object.apiVersion} ${object.kind}`)!;
-  const ruleOf = (object: KubeObject): KindRule => {
-    const { resource, builtIn } = kindOf(object);
-    return exceptions.ruleFor(resource, object.metadata.name, builtIn);
-  };
+  const resources = new Map<string, Resource>();
   exceptions.expect(kind, choose.name);
   return {
     kind,
     choose,
     noun: NOUN,
     readsLeases: kind === KINDS.node,
-    keepsFinished: (object) => ruleOf(object).keepsFinished?.(object) ?? true,
-    admit: (resource) => exceptions.admit(resource),
+    keepsFinished: (object) => rules.ruleOf(object).keepsFinished?.(object) ?? true,
     async prepare(resource) {
       exceptions.expect(resource, choose.name);
-      const inCode = ruleFor(resource);
-      const builtIn = (await loadProductRule(resource))?.over(inCode) ?? inCode;
-      kinds.set(`${apiVersionOf(resource)} ${resource.kind}`, { resource, builtIn });
+      await rules.prepare(resource);
+      resources.set(`${resource.plural}.${resource.group}`, resource);
     },
     readAhead(resource, namespace) {
       if (!resource.namespaced || namespace === '*') return [];
       const metadata = { name: choose.name?.[0] ?? '*', namespace };
       const sample = { apiVersion: apiVersionOf(resource), kind: resource.kind, metadata };
-      return ruleOf(sample).basisOf(sample).ownedWorkloads ? workloadQueries(sample) : [];
+      return rules.basisOf(sample).ownedWorkloads ? workloadQueries(sample) : [];
     },
-    ignores: (name) => [...kinds.values()].some(({ resource }) => exceptions.ignores(resource, name, choose.namespace)),
-    filter: (object) => !exceptions.ignores(kindOf(object).resource, object.metadata.name, choose.namespace),
-    basisOf: (object) => ruleOf(object).basisOf(object),
-    evaluate: (object, related) =>
-      ruleOf(object).evaluate(object, related, {
-        resource: kindOf(object).resource,
-        isNamed: choose.name !== undefined,
-      }),
+    ignores: (name) => [...resources.values()].some((resource) => exceptions.ignores(resource, name, choose.namespace)),
+    filter: (object) => !exceptions.ignores(rules.resourceOf(object), object.metadata.name, choose.namespace),
+    basisOf: (object) => rules.basisOf(object),
+    evaluate: (object, related) => rules.evaluate(object, related, choose.name !== undefined),
   };
 }
 

@@ -1,6 +1,15 @@
 import type { Condition, KubeObject } from '../../kube/objects.js';
+import { groupBy } from '../../util/objects.js';
+import { isRecord } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import { asConditions, describeCondition, fromCondition, conditionIs, isBadCondition } from '../objects/status.js';
+import {
+  asConditions,
+  describeCondition,
+  fromCondition,
+  conditionIs,
+  isBadCondition,
+  isOlderGeneration,
+} from '../objects/status.js';
 import { olderPart } from '../stale/generation.js';
 import type { Rule } from './rule.js';
 
@@ -57,29 +66,60 @@ export const gateway: Rule<Gateway> = (object) => {
   return firstBlocker([evaluateList(object, 'the status', status, ['Accepted', 'Programmed']), ...listeners]);
 };
 
+const keyOf = (ref: ParentRef, { metadata }: KubeObject): string =>
+  JSON.stringify([ref.kind ?? 'Gateway', ref.namespace ?? metadata.namespace, ref.name, ref.sectionName]);
+
+const acceptedIn = ({ conditions }: HasConditions): Condition | undefined =>
+  asConditions(conditions).find(({ type }) => type === 'Accepted');
+
+/**
+ * What the controllers say for one parent or ancestor. Some add an entry only to report on a policy of their own, and
+ * a former controller's entry stays at its last generation. Neither counts beside one that answers for this spec.
+ */
+function evaluateAnswers(object: KubeObject, who: string, entries: HasConditions[]): ObjectResult {
+  if (entries.length === 0) return pending('NotAccepted', `${who} has not accepted it yet`);
+  const answers = entries.filter(acceptedIn);
+  const current = answers.filter((each) => !isOlderGeneration(object, acceptedIn(each)!.observedGeneration));
+  const counted = [current, answers, entries].find(({ length }) => length > 0)!;
+  return firstBlocker(counted.map((each) => evaluateList(object, who, each, ['Accepted'])));
+}
+
 /** Each parent that the spec names has accepted the route. The status may still list parents that it no longer names. */
-export const gatewayRoute: Rule<GatewayRoute> = (object) => {
-  const { metadata, spec, status } = object;
-  const keyOf = ({ kind = 'Gateway', namespace = metadata.namespace, name, sectionName }: ParentRef): string =>
-    JSON.stringify([kind, namespace, name, sectionName]);
+export function gatewayRoute(object: GatewayRoute): ObjectResult {
+  const { spec, status } = object;
   if (!spec?.parentRefs?.length) return pending('NoParent', 'it has no parentRefs, so nothing serves it');
-  const results = spec.parentRefs.flatMap((ref) => {
-    const who = `${ref.kind ?? 'Gateway'} ${ref.name}`;
+  const results = spec.parentRefs.map((ref) => {
     // Some controllers leave the port out of their answer.
-    const answers = (status?.parents ?? []).filter(
-      ({ parentRef }) => keyOf(parentRef) === keyOf(ref) && (parentRef.port ?? ref.port) === ref.port,
+    const entries = (status?.parents ?? []).filter(
+      ({ parentRef }) => keyOf(parentRef, object) === keyOf(ref, object) && (parentRef.port ?? ref.port) === ref.port,
     );
-    if (answers.length === 0) return pending('NotAccepted', `${who} has not accepted it yet`);
-    return answers.map((answer) => evaluateList(object, who, answer, ['Accepted']));
+    return evaluateAnswers(object, `${ref.kind ?? 'Gateway'} ${ref.name}`, entries);
   });
   return firstBlocker(results);
-};
+}
 
-export const gatewayPolicy: Rule<GatewayPolicy> = (object) => {
-  const ancestors = object.status?.ancestors ?? [];
-  if (ancestors.length === 0) return pending('NotAccepted', 'no controller has accepted it yet');
-  return firstBlocker(ancestors.map((each) => evaluateList(object, each.ancestorRef.name, each, ['Accepted'])));
-};
+export function gatewayPolicy(object: GatewayPolicy): ObjectResult {
+  const ancestors = groupBy(object.status?.ancestors ?? [], ({ ancestorRef }) => keyOf(ancestorRef, object));
+  if (ancestors.size === 0) return pending('NotAccepted', 'no controller has accepted it yet');
+  return firstBlocker(
+    [...ancestors.values()].map((entries) => evaluateAnswers(object, entries[0]!.ancestorRef.name, entries)),
+  );
+}
+
+/** The result for an object of any kind whose status is that of a route or of a policy. Undefined for any other. */
+export function byGatewayApi(object: KubeObject<unknown, Record<string, unknown>>): ObjectResult | undefined {
+  const isListOf = (list: unknown, ref: string): boolean =>
+    Array.isArray(list) && list.length > 0 && list.every((each) => isRecord(each) && isRecord(each[ref]));
+  if (isListOf(object.status?.ancestors, 'ancestorRef')) return gatewayPolicy(object as GatewayPolicy);
+  if (!isListOf(object.status?.parents, 'parentRef')) return undefined;
+  const route = object as GatewayRoute;
+  // A kind that names its parents in some other field is judged by those in its status.
+  const named = route.spec?.parentRefs;
+  const parentRefs = Array.isArray(named)
+    ? named.filter(isRecord)
+    : route.status!.parents!.map(({ parentRef }) => parentRef);
+  return gatewayRoute({ ...route, spec: { parentRefs } } as GatewayRoute);
+}
 
 /** Every router that has answered for the Route's present host has admitted it. */
 export const openShiftRoute: Rule<Route> = (object) => {

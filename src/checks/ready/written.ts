@@ -1,24 +1,24 @@
 // A rule that is written as data: in a request, in a --rules file, or under rules/.
 import type { KubeObject } from '../../kube/objects.js';
-import { readRule, needsCel, type RuleParams, type KeyedRule } from '../../params/rules.js';
+import { needsCel, type RuleParams, type KeyedRule } from '../../params/rules.js';
 import { parseCel, loadCel, type Expression } from '../../query/cel.js';
 import { parsePath, type JsonPath } from '../../query/jsonpath.js';
 import type { Resource } from '../../query/kinds.js';
 import { RequestError, inKey } from '../../util/errors.js';
 import { giveWay } from '../../util/slices.js';
 import { join } from '../../util/text.js';
+import { Clause, readsOf } from '../criteria/clause.js';
 import { Criteria } from '../criteria/criteria.js';
 import { refuseDropped } from '../criteria/dropped.js';
-import { evaluateFor, parseFor, type For } from '../criteria/for.js';
-import { conditionOf, fromCondition, describeCondition } from '../objects/status.js';
+import { evaluateFor, fieldName, parseFor, type For } from '../criteria/for.js';
+import { conditionOf, fromCondition, describeCondition, hasStatus } from '../objects/status.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { NO_STATUS, type Basis } from '../stale/basis.js';
-import type { KindRule } from './rule.js';
+import { compileOwned } from './owned-kinds.js';
+import type { KindRule, Rules } from './rule.js';
 
-const MAX_QUOTED_LENGTH = 80;
-
-/** In a message, a long expression would push out the values that it read, and the operator's words. */
-const briefly = (text: string, key: string): string => (text.length > MAX_QUOTED_LENGTH ? `its rule's "${key}"` : text);
+/** These blockers say more than that an object has no status. */
+const CLEAR_WITHOUT_STATUS = ['ConditionMissing', 'ExpressionError'];
 
 /** An `unless` that never holds lets every object pass, so what looks like several values in one is refused. */
 function parseUnless(text: string): For {
@@ -35,8 +35,15 @@ function parseUnless(text: string): For {
   return parsed;
 }
 
+/** The fields that one of a rule's `unless` reads. */
+function fieldsOf(form: For | Clause): string[] {
+  if (form instanceof Clause) return form.expression.reads;
+  return [form.form === 'jsonpath' ? form.path.names.join('.') : 'status.conditions'];
+}
+
 /** A blocker if one of a rule's `unless` holds. */
-function objection(form: For, object: KubeObject): ObjectResult | undefined {
+function objection(form: For | Clause, object: KubeObject): ObjectResult | undefined {
+  if (form instanceof Clause) return form.forbid(object, 'pending', 'NotSettled');
   if (form.form === 'condition') {
     const condition = conditionOf(object, form.type);
     if (!condition || evaluateFor(form, object) !== PASS) return undefined;
@@ -45,7 +52,10 @@ function objection(form: For, object: KubeObject): ObjectResult | undefined {
   if (form.form !== 'jsonpath') return undefined;
   const values = form.path.find(object);
   const holds = form.value === undefined ? values.length > 0 : values.some((value) => String(value) === form.value);
-  return holds ? pending('NotSettled', `${form.path.text} is ${form.value ?? 'set'}`) : undefined;
+  const field = fieldName(form.path);
+  return holds
+    ? pending('NotSettled', `${field ? `its ${field}` : form.path.text} is ${form.value ?? 'set'}`)
+    : undefined;
 }
 
 export class WrittenRule {
@@ -55,29 +65,35 @@ export class WrittenRule {
   private readonly isAddition: boolean;
   /** It adds to the next written rule. The rule `general` does not: it skips those, and uses the built-in one. */
   readonly addsToWritten: boolean;
-  private readonly unless: For[];
+  private readonly unless: (For | Clause)[];
   private readonly existsWhen?: Expression;
   private readonly generation?: JsonPath;
+  private readonly observedWhen: Clause[];
+  private readonly owned: ReturnType<typeof compileOwned>[];
   private readonly messages: JsonPath[];
 
   constructor(private readonly params: RuleParams) {
     const { exists_when: existsWhen, observed_generation: generation } = params;
-    this.criteria = new Criteria(params, briefly);
+    this.criteria = new Criteria(params, true);
     if (this.criteria.forms.some(({ form }) => form === 'delete')) {
       throw new RequestError('for: a deletion is not readiness; use the check "resource"');
     }
     this.isAddition = !params.for && !params.until;
     this.addsToWritten = this.isAddition && Object.keys(params).length > 0;
-    this.unless = (params.unless ?? []).map((text) => inKey('unless', () => parseUnless(text)));
+    this.unless = (params.unless ?? []).map((each) =>
+      typeof each === 'string' ? inKey('unless', () => parseUnless(each)) : new Clause('unless', each),
+    );
     if (existsWhen) this.existsWhen = parseCel('exists_when', existsWhen);
     if (generation) this.generation = inKey('observed_generation', () => parsePath(generation));
+    this.observedWhen = (params.observed_when ?? []).map((clause) => new Clause('observed_when', clause));
+    this.owned = (params.owned ?? []).map((entry) => inKey('owned', () => compileOwned(entry)));
     this.messages = (params.message ?? []).map((text) => inKey('message', () => parsePath(text)));
   }
 
   admit(resource: Resource): void {
     this.criteria.admit(resource);
-    const paths = this.unless.flatMap((each) => (each.form === 'jsonpath' ? each.path.names.join('.') : []));
-    refuseDropped(resource, 'unless', paths);
+    refuseDropped(resource, 'unless', this.unless.flatMap(fieldsOf));
+    refuseDropped(resource, 'observed_when', readsOf(this.observedWhen));
     refuseDropped(resource, 'exists_when', this.existsWhen?.reads ?? []);
   }
 
@@ -87,9 +103,10 @@ export class WrittenRule {
       evaluate: (object, related, context) => {
         if (this.onlyHasToExist(object)) return PASS;
         const result = this.decide(object, () => usual.evaluate(object, related, context));
-        return !result || result.state === 'satisfied' ? result : this.withMessages(result, object);
+        return !result || result.state === 'satisfied' || result.isOfSpec ? result : this.withMessages(result, object);
       },
-      basisOf: (object) => this.basisOf(object, this.isAddition ? usual.basisOf(object) : NO_STATUS),
+      basisOf: (object, rules) =>
+        this.basisOf(object, rules, this.isAddition ? usual.basisOf(object, rules) : NO_STATUS),
       keepsFinished: (object) =>
         this.isAddition ? (usual.keepsFinished?.(object) ?? true) : this.criteria.keepsFinished(object),
     };
@@ -100,7 +117,7 @@ export class WrittenRule {
   }
 
   /** What this rule rests on, together with what the rule that it adds to does. */
-  private basisOf(object: KubeObject, usual: Basis): Basis {
+  private basisOf(object: KubeObject, rules: Rules, usual: Basis): Basis {
     const { owned_workloads: hasWorkloads } = this.params;
     const ownedWorkloads = hasWorkloads ? 'expected' : undefined;
     if (this.onlyHasToExist(object)) return { ...NO_STATUS, ownedWorkloads };
@@ -108,51 +125,52 @@ export class WrittenRule {
     const own = this.criteria.basis;
     // Under `unless: condition=Accepted=False`, Accepted=True is an approval, and must be about the present spec.
     const approvals = this.unless.flatMap((each) =>
-      each.form === 'condition' && each.status?.toLowerCase() === 'false' ? each.type : [],
+      'form' in each && each.form === 'condition' && each.status?.toLowerCase() === 'false' ? each.type : [],
     );
     const reads = own.reads === 'nothing' && this.unless.length > 0 ? 'objections' : own.reads;
     return {
-      reads: usual.reads === 'status' || this.generation ? 'status' : reads,
+      reads: usual.reads === 'status' || this.generation || this.observedWhen.length > 0 ? 'status' : reads,
       conditions: [usual.conditions ?? [], own.conditions ?? [], approvals].flat(),
       expressions: [usual.expressions ?? [], own.expressions ?? []].flat(),
       generationPath: this.generation ?? usual.generationPath,
+      observedWhen: [...this.observedWhen, ...(usual.observedWhen ?? [])],
       isBuiltIn: usual.isBuiltIn,
+      owned: [...this.owned.flatMap((entry) => entry(object, rules)), ...(usual.owned ?? [])],
       ownedWorkloads: hasWorkloads === undefined ? usual.ownedWorkloads : ownedWorkloads,
     };
   }
 
   private decide(object: KubeObject, usual: () => ObjectResult | undefined): ObjectResult | undefined {
-    const own = this.criteria.evaluate(object);
+    const own = this.evaluateCriteria(object);
     const result = own === PASS && this.isAddition ? usual() : own;
     if (!result || result.state === 'failed') return result;
     // A reason such as a pause comes first, since it explains whatever else the object lacks.
-    const [stopped] = this.unless.flatMap((form) => objection(form, object) ?? []);
-    if (!stopped) return result;
+    const form = this.unless.find((each) => objection(each, object));
+    if (!form) return result;
+    const stopped = objection(form, object)!;
+    if (fieldsOf(form).every((field) => /^(spec|metadata)\b/.test(field))) return { ...stopped, isOfSpec: true };
     const isTold = result.state === 'satisfied' || stopped.message.includes(result.message);
     return isTold ? stopped : { ...stopped, message: join('; ', stopped.message, result.message) };
+  }
+
+  private evaluateCriteria(object: KubeObject): ObjectResult {
+    const result = this.criteria.evaluate(object);
+    const lacksStatus = result.state === 'pending' && this.criteria.basis.reads === 'status' && !hasStatus(object);
+    if (!lacksStatus || CLEAR_WITHOUT_STATUS.includes(result.reason)) return result;
+    return { ...result, message: 'no controller has written its status' };
   }
 
   private withMessages(result: ObjectResult, object: KubeObject): ObjectResult {
     const texts = this.messages.flatMap((path) => path.find(object)).filter((value) => typeof value === 'string');
     const untold = [...new Set(texts)].filter((text) => !result.message.includes(text));
-    const isUnwritten = result.reason === 'FieldMissing' && !object.status && this.criteria.basis.reads === 'status';
-    const message = isUnwritten ? 'no controller has written its status' : result.message;
-    return { ...result, message: join('; ', message, ...untold) };
+    return { ...result, message: join('; ', result.message, ...untold) };
   }
 }
 
-const products = new Map<string, WrittenRule>();
-
-/** The rule in rules/ for a kind, if there is one. Nothing of it is loaded before that kind is asked for. */
-export async function loadProductRule({ plural, group }: Resource): Promise<WrittenRule | undefined> {
-  const { productRules } = await import('../../params/product-rules.js');
-  const key = [join('.', plural, group), `*.${group}`].find((each) => productRules.has(each));
-  if (key && !products.has(key)) {
-    const params = readRule(productRules.get(key));
-    if (needsCel(params)) await loadCel();
-    products.set(key, new WrittenRule(params));
-  }
-  return key ? products.get(key) : undefined;
+export async function compileRule(params: RuleParams, key = 'rules'): Promise<WrittenRule> {
+  if (needsCel(params)) await loadCel();
+  await giveWay();
+  return inKey(key, () => new WrittenRule(params));
 }
 
 /** The rules that a caller or a team wrote, each under its key. */
@@ -166,10 +184,6 @@ export interface WrittenRules {
 
 export async function compileRules(entries: KeyedRule[]): Promise<NamedRules> {
   const rules: NamedRules = [];
-  for (const [key, rule] of entries) {
-    if (needsCel(rule)) await loadCel();
-    await giveWay();
-    rules.push([key, inKey(`rules: ${key}`, () => new WrittenRule(rule))]);
-  }
+  for (const [key, rule] of entries) rules.push([key, await compileRule(rule, `rules: ${key}`)]);
   return rules;
 }

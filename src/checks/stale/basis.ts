@@ -1,5 +1,20 @@
+import type { KubeObject } from '../../kube/objects.js';
 import type { Applied } from '../../params/manifests/applied.js';
 import type { JsonPath } from '../../query/jsonpath.js';
+import type { Clause } from '../criteria/clause.js';
+import type { Related } from '../reader.js';
+import type { ObjectResult } from '../result.js';
+
+/** The objects of one kind that an object owns, and that must be ready before it is. */
+export interface OwnedKind {
+  /** The kind, as a note names it. */
+  name: string;
+  /** Undefined if RBAC hides them, and the owner can pass without them. */
+  find(related: Related): KubeObject[] | undefined;
+  evaluate(object: KubeObject, related: Related): ObjectResult | undefined;
+  /** The owner's blocker while there are none, if it must have one. */
+  ifNone?: ObjectResult;
+}
 
 /** What a rule's answer rests on. That decides what has to be up to date before the answer counts. */
 export interface Basis {
@@ -12,12 +27,15 @@ export interface Basis {
   conditions?: string[];
   /** The text of its CEL and JSONPath expressions, which may read conditions too. */
   expressions?: string[];
-  /** Where the controller writes the generation that it has seen, if the rule names a place. */
+  /** Where the controller writes the generation that it has seen, if that is not `status.observedGeneration`. */
   generationPath?: JsonPath;
+  /** Each of these is true once the controller has taken up the present spec. */
+  observedWhen?: Clause[];
   /** It is untild's own rule for the kind, and so asks about the whole object and not about one field. */
   isBuiltIn?: boolean;
   /** The workloads that the object owns must be rolled out. They are `expected` where a rule says that it has some. */
   ownedWorkloads?: 'if any' | 'expected';
+  owned?: OwnedKind[];
   applied?: Applied;
 }
 

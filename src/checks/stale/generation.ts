@@ -61,7 +61,7 @@ export function olderConditionIn(expressions: string[], object: KubeObject): Obj
 function olderAtPath(object: KubeObject, path: JsonPath): ObjectResult | undefined {
   const observed = /^\d+/.exec(String(path.find(object)[0]))?.[0];
   if (observed !== undefined) return olderPart(object, 'its status', observed);
-  return withBadConditions(pending('StaleStatus', `its controller has not written ${path.text} yet`), object);
+  return withBadConditions(pending('StaleStatus', 'its controller has not said which generation it has seen'), object);
 }
 
 /** A condition that is no longer in use keeps an old generation for good, so only the newest of them counts. */
@@ -79,11 +79,9 @@ export function olderGeneration(object: KubeObject, basis: Basis, result: Object
   if (basis.reads === 'objections') return olderCondition(object, deciding);
   // A controller that gives up on a spec may say so in a condition alone, and leave the status's generation behind.
   const failsByCondition = result.state === 'failed' && expressions.length === 0 && deciding.some(hasGeneration);
-  const older =
-    (generationPath && olderAtPath(object, generationPath)) ??
-    (failsByCondition ? undefined : olderStatus(object)) ??
-    olderCondition(object, deciding) ??
-    olderConditionIn(expressions, object);
+  const inUsualPlace = failsByCondition ? undefined : olderStatus(object);
+  const olderWhole = generationPath ? olderAtPath(object, generationPath) : inUsualPlace;
+  const older = olderWhole ?? olderCondition(object, deciding) ?? olderConditionIn(expressions, object);
   if (older || basis.reads !== 'status' || hasGeneration(object.status) || comparesGenerations(basis)) return older;
   return olderOtherConditions(object);
 }

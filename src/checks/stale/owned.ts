@@ -1,13 +1,14 @@
-// An operator may say Ready as soon as it has handed an edit on to its workloads, or even before that.
+// An operator may say Ready as soon as it has handed an edit on to the objects that it owns, or even before that.
 import type { KubeObject, Workload } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import { APPS } from '../../query/kinds.js';
+import { join } from '../../util/text.js';
 import { ownedBy, ownedQuery } from '../objects/owned.js';
 import { hasStatus } from '../objects/status.js';
-import { mapReading, unlessForbidden, type Related } from '../reader.js';
-import { PASS, pending, type ObjectResult } from '../result.js';
+import { attempt, mapReading, optional, unlessForbidden, type Related } from '../reader.js';
+import { PASS, pending, type ObjectResult, type Owned } from '../result.js';
 import { evaluateRollout } from '../rollout.js';
-import type { Basis } from './basis.js';
+import type { Basis, OwnedKind } from './basis.js';
 import { hasPresentGeneration, olderStatus } from './generation.js';
 import { isWrittenSince, justEdited, wasEdited } from './last-edit.js';
 
@@ -17,44 +18,85 @@ import { isWrittenSince, justEdited, wasEdited } from './last-edit.js';
  */
 const AS_OWNED = { min_pods: 0, all_updated: true };
 
+const NO_WORKLOAD: ObjectResult = {
+  ...pending('NoWorkload', 'it has no status, and owns no workload yet'),
+  hint: 'Check that its operator runs.',
+};
+
 export const workloadQueries = (owner: KubeObject): Query[] => APPS.map((kind) => ownedQuery(owner, kind));
 
-function firstRollingOut(workloads: Workload[], related: Related): ObjectResult | undefined {
-  for (const workload of workloads) {
-    const result = olderStatus(workload) ?? evaluateRollout(workload, related, AS_OWNED);
-    if (result.state === 'satisfied') continue;
-    const message = `its ${workload.kind} ${workload.metadata.name}: ${result.message}`;
-    return { ...pending(result.reason, message), loop: result.loop };
-  }
-  return undefined;
+function kindsOf(owner: KubeObject, { owned = [], ownedWorkloads }: Basis): OwnedKind[] {
+  if (!ownedWorkloads) return owned;
+  const workloads = APPS.map((kind): OwnedKind => ({
+    name: 'workloads',
+    find: (related) => unlessForbidden(related, (reader) => ownedBy(owner, kind, reader)),
+    evaluate: (object, related) => olderStatus(object) ?? evaluateRollout(object as Workload, related, AS_OWNED),
+  }));
+  return [...owned, ...workloads];
 }
 
-export function ownedWorkloads(
+/** What an object owns of one kind. */
+interface Found {
+  kind: OwnedKind;
+  isHidden: boolean;
+  objects: KubeObject[];
+}
+
+function findAll(owner: KubeObject, related: Related, basis: Basis): Found[] {
+  return mapReading(kindsOf(owner, basis), (kind) => {
+    const found = kind.find(related);
+    return { kind, isHidden: !found, objects: (found ?? []).filter(({ metadata }) => !metadata.deletionTimestamp) };
+  });
+}
+
+/** A blocker that stands for owned objects which are not ready. Their failure is not final, since the owner may retry. */
+export function heldUpBy(judged: { object: KubeObject; result?: ObjectResult }[]): ObjectResult | undefined {
+  const owned = judged.flatMap(({ object, result }): Owned[] =>
+    result && result.state !== 'satisfied' && !result.leftOut
+      ? [{ object, result: { ...result, state: 'pending' } }]
+      : [],
+  );
+  if (!owned[0]) return undefined;
+  const { object, result } = owned[0];
+  const message = `its ${object.kind} ${object.metadata.name}: ${result.message}`;
+  return { ...pending(result.reason, message), loop: result.loop, degraded: result.degraded, owned };
+}
+
+function notReady(found: Found[], related: Related): ObjectResult | undefined {
+  const members = found.flatMap(({ kind, objects }) => objects.map((object) => ({ kind, object })));
+  return heldUpBy(mapReading(members, ({ kind, object }) => ({ object, result: kind.evaluate(object, related) })));
+}
+
+/** Adds to an object's own blocker the owned objects that are not ready. Those that can't be read change nothing. */
+export function withOwned(object: KubeObject, related: Related, basis: Basis, result: ObjectResult): ObjectResult {
+  if (result.owned || !(basis.owned?.length || basis.ownedWorkloads)) return result;
+  const reader = optional(related);
+  const below = attempt(() => notReady(findAll(object, reader, basis), reader));
+  if (!below || below instanceof Error) return result;
+  return { ...result, message: join('; ', result.message, below.message), loop: below.loop, owned: below.owned };
+}
+
+/** A blocker until what an object owns has caught up. */
+export function ownedObjects(
   object: KubeObject,
   related: Related,
   basis: Basis,
   { state }: ObjectResult,
 ): ObjectResult | undefined {
-  // An operator that has given up leaves its workloads unfinished, and that must not hide its failure.
-  if (!basis.ownedWorkloads || state === 'failed') return undefined;
-  const areExpected = basis.ownedWorkloads === 'expected';
-  const ofEachKind = mapReading(APPS, (kind) =>
-    unlessForbidden(related, (reader) => ownedBy<Workload>(object, kind, reader)),
-  );
-  const staying = ofEachKind.flatMap((each) => each ?? []).filter(({ metadata }) => !metadata.deletionTimestamp);
+  // An operator that has given up leaves its objects unfinished, and that must not hide its failure.
+  if (state === 'failed' || !(basis.owned?.length || basis.ownedWorkloads)) return undefined;
+  const found = findAll(object, related, basis);
+  const lacking = found.find(({ kind, objects }) => kind.ifNone && objects.length === 0);
+  const blocker = notReady(found, related) ?? lacking?.kind.ifNone;
+  if (blocker) return blocker;
 
-  const rollingOut = firstRollingOut(staying, related);
-  if (rollingOut) return rollingOut;
-  // Workloads that have not been touched since the edit may look settled only because their turn has not come.
-  const mayBeNext = staying.length > 0 && wasEdited(object) && !staying.some((each) => isWrittenSince(each, object));
+  // Objects that have not been touched since the edit may look settled only because their turn has not come.
+  const all = found.flatMap(({ objects }) => objects);
+  const mayBeNext = all.length > 0 && wasEdited(object) && !all.some((each) => isWrittenSince(each, object));
+  const areExpected = basis.ownedWorkloads === 'expected' || Boolean(basis.owned?.length);
   const pause = mayBeNext && (areExpected || !hasPresentGeneration(object, basis)) && justEdited(object, related);
   if (pause) return pause;
-  if (ofEachKind.includes(undefined)) {
-    return { ...PASS, note: `untild may not read the workloads of ${object.kind} ${object.metadata.name}` };
-  }
-  if (!areExpected || staying.length > 0 || hasStatus(object)) return undefined;
-  return {
-    ...pending('NoWorkload', 'it has no status, and owns no workload yet'),
-    hint: 'Check that its operator runs.',
-  };
+  const hidden = found.find(({ isHidden }) => isHidden)?.kind.name;
+  if (hidden) return { ...PASS, note: `untild may not read the ${hidden} of ${object.kind} ${object.metadata.name}` };
+  return basis.ownedWorkloads === 'expected' && all.length === 0 && !hasStatus(object) ? NO_WORKLOAD : undefined;
 }

@@ -1,20 +1,33 @@
 // Is this status about the present spec? Every result about an object comes through here before it may pass or fail.
 import type { KubeObject } from '../../kube/objects.js';
 import { join } from '../../util/text.js';
+import { hasStatus, withBadConditions } from '../objects/status.js';
 import type { Related } from '../reader.js';
-import type { ObjectResult } from '../result.js';
+import { PASS, type ObjectResult } from '../result.js';
 import { notAsApplied } from './applied.js';
 import type { Basis } from './basis.js';
 import { olderGeneration } from './generation.js';
 import { timeSinceEdit } from './last-edit.js';
-import { ownedWorkloads } from './owned.js';
+import { ownedObjects, withOwned } from './owned.js';
 import { repeatedSpec } from './repeated.js';
 
 /** Gives a blocker, a pass with a note on what it could not tell, or nothing. */
 type Evidence = (object: KubeObject, related: Related, basis: Basis, result: ObjectResult) => ObjectResult | undefined;
 
 /** These may read other objects or wait, so they are asked only about a pass or a failure. The strongest is first. */
-const BEFORE_AN_ANSWER: Evidence[] = [repeatedSpec, ownedWorkloads, timeSinceEdit];
+const BEFORE_AN_ANSWER: Evidence[] = [repeatedSpec, ownedObjects, timeSinceEdit];
+
+/** A blocker if the rule's own test shows that the controller has not taken up the spec, or a request, yet. */
+function notObserved(
+  object: KubeObject,
+  { observedWhen = [] }: Basis,
+  { state }: ObjectResult,
+): ObjectResult | undefined {
+  // For an object with no status, the rule's own blocker says more.
+  if (state === 'pending' && !hasStatus(object)) return undefined;
+  const unmet = observedWhen.map((clause) => clause.require(object, 'StaleStatus')).find((result) => result !== PASS);
+  return unmet && withBadConditions(unmet, object);
+}
 
 /** The result of `rule`, or in its place a blocker that says why the object's status does not count yet. */
 export function unlessStale(
@@ -27,10 +40,11 @@ export function unlessStale(
   if (notApplied) return notApplied;
 
   const result = rule();
-  if (!result || result.leftOut) return result;
-  const older = olderGeneration(object, basis, result);
+  if (!result || result.leftOut || result.isOfSpec) return result;
+  const older = olderGeneration(object, basis, result) ?? notObserved(object, basis, result);
   if (older) return older;
-  if (result.state !== 'satisfied' && result.state !== 'failed') return result;
+  if (result.state === 'pending') return withOwned(object, related, basis, result);
+  if (result.state === 'unknown') return result;
 
   let { note } = result;
   for (const evidence of BEFORE_AN_ANSWER) {

@@ -1,8 +1,9 @@
-import { joinClauses, withClauses } from '../../checks/blocker.js';
+import { joinClauses, toBlocker, withClauses } from '../../checks/blocker.js';
 import { hasPods } from '../../checks/objects/pod-owner.js';
 import { conditionsOf } from '../../checks/objects/status.js';
-import { withRemark, type Blocker, type CheckResult, type ObjectResult } from '../../checks/result.js';
+import { withRemark, type Blocker, type CheckResult, type ObjectResult, type Owned } from '../../checks/result.js';
 import { hintFor } from '../../checks/set/hints.js';
+import { refOf } from '../../checks/set/set.js';
 import type { Claim, Node, Pod, Service, Workload } from '../../kube/objects.js';
 import { parseSelector } from '../../query/selector.js';
 import { extend, fitted } from '../../util/objects.js';
@@ -40,13 +41,22 @@ function nodeCauses(node: Node, result: ObjectResult, mustGo: boolean, lookup: L
   ];
 }
 
+/** The owned object at the end of the chain that holds an owner up, and what is behind that one. */
+function ownedCauses({ object, result }: Owned, lookup: Lookup): Cause[] {
+  if (result.owned) return ownedCauses(result.owned[0]!, lookup);
+  const behind = causesOf(toBlocker({ ref: refOf(object), result, object }), lookup);
+  const message = `its ${object.kind} ${object.metadata.name}: ${result.message}`;
+  return [{ kind: object.kind, reason: result.reason, message, isRoot: behind.length === 0 }, ...behind];
+}
+
 /** The causes depend on the blocking object and not on the check, so every check that meets one gets them. */
 function causesOf(blocker: Blocker, lookup: Lookup): Cause[] {
   const { result, object } = blocker.finding;
   if ((!object && blocker.kind !== 'Node') || NOT_AS_APPLIED.includes(result.reason)) return [];
   if (result.reason === 'NoneMatch' && !object) return nearestLabel(parseSelector([blocker.name]), lookup);
   if (!object) return (result.reason === 'NotFound' ? behindMissingNode : behindNodeNamed)(blocker.name, lookup);
-  const { node, crash } = result;
+  const { node, crash, owned } = result;
+  if (owned) return [...objectEvent(object, lookup), ...ownedCauses(owned[0]!, lookup)];
   if (crash) return [{ kind: 'Pod', reason: result.reason, message: result.message, crash }];
   if (node && result.reason === 'NoPodOnNode') return behindNodeNamed(node, lookup);
 
