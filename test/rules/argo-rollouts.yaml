@@ -49,18 +49,20 @@ rollouts.argoproj.io:
     {
       is: failed,
       says: RolloutAborted,
-      spec: {},
+      spec: { replicas: 3 },
       status:
         &aborted {
           observedGeneration: '1',
           abort: true,
+          replicas: 3,
           phase: Degraded,
           message: RolloutAborted,
           conditions: ['Progressing=False:RolloutAborted'],
         },
     }
-  aborted, then edited: { is: pending, generation: 2, spec: {}, status: *aborted }
-  aborted, with its template elsewhere: { is: pending, spec: &ref { workloadRef: { name: web } }, status: *aborted }
+  aborted, then edited: { is: pending, generation: 2, spec: { replicas: 3 }, status: *aborted }
+  aborted, with its template elsewhere:
+    { is: pending, spec: &ref { replicas: 3, workloadRef: { name: web } }, status: *aborted }
   its workload is rolled out:
     {
       is: ready,
@@ -75,6 +77,42 @@ rollouts.argoproj.io:
       spec: *ref,
       status: { observedGeneration: '1', workloadObservedGeneration: '2', phase: Healthy },
     }
+  aborted, then given a new image and count: { is: pending, spec: { replicas: 5 }, status: *aborted }
+  aborted, with its canary kept for a while:
+    is: failed
+    says: its update was aborted
+    spec: { replicas: 3 }
+    status:
+      observedGeneration: '1'
+      abort: true
+      phase: Degraded
+      replicas: 4
+      updatedReplicas: 1
+      conditions: ['Progressing=False:RolloutAborted']
+  its new ReplicaSet is refused:
+    is: pending
+    says: 'ReplicaSetCreateError: its new ReplicaSet could not be created: denied'
+    spec: {}
+    status:
+      observedGeneration: '1'
+      phase: Healthy
+      conditions: [Healthy=True, { type: Progressing, status: 'False', reason: ReplicaSetCreateError, message: denied }]
+  given a new image and fewer replicas at once:
+    is: pending
+    says: Healthy condition
+    spec: { replicas: 3, strategy: { canary: {} } }
+    status: &scaling
+      observedGeneration: '1'
+      phase: Healthy
+      replicas: 5
+      updatedReplicas: 5
+      conditions: [Healthy=False]
+  the same with traffic routing:
+    { is: pending, spec: &routed { replicas: 3, strategy: { canary: { trafficRouting: {} } } }, status: *scaling }
+  promoted, with its old pods kept for a while:
+    is: ready
+    spec: *routed
+    status: { observedGeneration: '1', phase: Healthy, replicas: 6, updatedReplicas: 3, conditions: [Healthy=False] }
 
 analysisruns.argoproj.io: &run
   new: { is: pending }
