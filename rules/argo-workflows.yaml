@@ -3,11 +3,14 @@
 
 # Like a Job, it is ready when it has succeeded.
 workflows.argoproj.io:
-  fail_when: self.status.phase in ["Failed", "Error"]
+  fail_when:
+    cel: self.status.phase in ["Failed", "Error"]
+    says: its phase is {.status.phase}
   for: ['jsonpath={.status.phase}=Succeeded']
   message: ['{.status.message}']
 
-# It may have no status before its first run, and has conditions only for errors.
+# It may have no status before its first run, and has conditions only for errors. They are written and cleared only
+# when a run is due.
 cronworkflows.argoproj.io:
   unless: [condition=SpecError, condition=SubmissionError]
   for: [create]

@@ -4,7 +4,7 @@ workflows.argoproj.io:
   succeeded: { is: ready, status: { phase: Succeeded, conditions: [Completed=True] } }
   failed:
     { is: failed, says: exit code 1, status: { phase: Failed, message: exit code 1, conditions: [Completed=True] } }
-  could not run: { is: failed, status: { phase: Error } }
+  could not run: { is: failed, says: its phase is Error, status: { phase: Error } }
 
 cronworkflows.argoproj.io:
   before its first run: { is: ready }
