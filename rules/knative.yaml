@@ -11,6 +11,7 @@ brokers.eventing.knative.dev: general
 eventpolicies.eventing.knative.dev: general
 eventtransforms.eventing.knative.dev: general
 eventtypes.eventing.knative.dev: general
+requestreplies.eventing.knative.dev: general
 triggers.eventing.knative.dev: general
 channels.messaging.knative.dev: general
 inmemorychannels.messaging.knative.dev: general
@@ -24,6 +25,8 @@ pingsources.sources.knative.dev: general
 sinkbindings.sources.knative.dev: general
 integrationsinks.sinks.knative.dev: general
 jobsinks.sinks.knative.dev: general
+
+# The operator asks only that its Deployments are Available. It owns them, so the general rule waits for their rollout.
 knativeeventings.operator.knative.dev: general
 knativeservings.operator.knative.dev: general
 

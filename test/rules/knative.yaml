@@ -31,6 +31,7 @@ brokers.eventing.knative.dev: *knative
 eventpolicies.eventing.knative.dev: *knative
 eventtransforms.eventing.knative.dev: *knative
 eventtypes.eventing.knative.dev: *knative
+requestreplies.eventing.knative.dev: *knative
 triggers.eventing.knative.dev: *knative
 channels.messaging.knative.dev: *knative
 inmemorychannels.messaging.knative.dev: *knative
@@ -44,5 +45,9 @@ pingsources.sources.knative.dev: *knative
 sinkbindings.sources.knative.dev: *knative
 integrationsinks.sinks.knative.dev: *knative
 jobsinks.sinks.knative.dev: *knative
-knativeeventings.operator.knative.dev: *knative
-knativeservings.operator.knative.dev: *knative
+knativeeventings.operator.knative.dev: &operator
+  new: { is: pending }
+  ready: { is: ready, pods: ready, status: *ready }
+  edited a moment ago: { is: pending, generation: 2, pods: ready, status: *ready }
+  Ready while a pod is replaced: { is: pending, says: its Deployment, pods: down, status: *ready }
+knativeservings.operator.knative.dev: *operator
