@@ -16,6 +16,17 @@ grafanas.grafana.integreatly.org:
           conditions: [{ type: GrafanaReady, status: 'True', observedGeneration: 1 }],
         },
     }
+  its new pod is not ready: { is: pending, says: its Deployment, pods: down, status: *up }
+  suspended by an edit:
+    is: pending
+    says: Suspended
+    generation: 2
+    status:
+      stage: complete
+      stageStatus: success
+      conditions:
+        - { type: GrafanaReady, status: 'True', observedGeneration: 1 }
+        - { type: Suspended, status: 'True', observedGeneration: 2 }
   ready before v5.19: { is: ready, status: { stage: complete, stageStatus: success } }
   edited a moment ago: { is: pending, generation: 2, status: *up }
   suspended: { is: pending, status: { stage: complete, stageStatus: success, conditions: [Suspended=True] } }
@@ -36,8 +47,40 @@ grafanadashboards.grafana.integreatly.org:
       says: matched the selector,
       status: { conditions: [{ type: NoMatchingInstance, status: 'True', message: no instance matched the selector }] },
     }
-  suspended: { is: pending, status: { conditions: [Suspended=True] } }
+  suspended by an edit:
+    is: pending
+    says: suspend is true
+    generation: 2
+    spec: { suspend: true }
+    status: { conditions: [{ type: DashboardSynchronized, status: 'True', observedGeneration: 1 }, Suspended=True] }
+  an edit names a folder that does not exist:
+    is: pending
+    generation: 2
+    status:
+      conditions:
+        - { type: DashboardSynchronized, status: 'True', observedGeneration: 1 }
+        - &no-folder {
+            type: NoMatchingFolder,
+            status: 'True',
+            reason: NotFound,
+            message: no folder shop,
+            observedGeneration: 2,
+          }
+  its folder does not exist: { is: pending, says: no folder shop, generation: 2, status: { conditions: [*no-folder] } }
+  the edit was reverted:
+    is: ready
+    generation: 3
+    status: { conditions: [{ type: DashboardSynchronized, status: 'True', observedGeneration: 3 }, *no-folder] }
 grafanadatasources.grafana.integreatly.org:
+  new: { is: pending }
+  edited a moment ago:
+    is: pending
+    generation: 2
+    status: { uid: a, conditions: [{ type: DatasourceSynchronized, status: 'True', observedGeneration: 1 }] }
+  ready before v5.17: { is: ready, status: { uid: a } }
+  refused before v5.17: { is: pending, says: bad type, status: { uid: a, lastMessage: bad type } }
+  no Grafana matches before v5.17:
+    { is: pending, says: no Grafana matches, status: { uid: a, NoMatchingInstances: true } }
   ready: { is: ready, status: { conditions: [DatasourceSynchronized=True] } }
   refused: { is: pending, status: { conditions: [DatasourceSynchronized=False] } }
   no Grafana matches: *unmatched
@@ -62,6 +105,8 @@ grafanamutetimings.grafana.integreatly.org:
   refused: { is: pending, status: { conditions: [MuteTimingSynchronized=False] } }
   no Grafana matches: *unmatched
 grafananotificationpolicies.grafana.integreatly.org:
+  its routes form a loop:
+    { is: pending, says: LoopDetected, status: { conditions: ['NotificationPolicyLoopDetected=True:LoopDetected'] } }
   ready: { is: ready, status: { conditions: [NotificationPolicySynchronized=True] } }
   refused: { is: pending, status: { conditions: [NotificationPolicySynchronized=False] } }
   no Grafana matches: *unmatched
@@ -74,6 +119,13 @@ grafanaserviceaccounts.grafana.integreatly.org:
   refused: { is: pending, status: { conditions: [ServiceAccountSynchronized=False] } }
   no Grafana matches: *unmatched
 grafanamanifests.grafana.integreatly.org:
+  invalid:
+    {
+      is: pending,
+      says: bad patch,
+      status: { conditions: [{ type: InvalidSpec, status: 'True', message: bad patch }] },
+    }
+  mended: { is: ready, status: { conditions: [InvalidSpec=True, ManifestSynchronized=True] } }
   ready: { is: ready, status: { conditions: [ManifestSynchronized=True] } }
   refused: { is: pending, status: { conditions: [ManifestSynchronized=False] } }
   no Grafana matches: *unmatched
