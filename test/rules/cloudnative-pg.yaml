@@ -8,19 +8,78 @@ clusters.postgresql.cnpg.io:
       status: { phase: Setting up primary, conditions: [Ready=False] },
     }
   ready:
+    is: ready
+    spec: *spec
+    status:
+      &healthy {
+        phase: &phase Cluster in healthy state,
+        readyInstances: 3,
+        currentPrimary: a-1,
+        image: 'pg:17',
+        conditions: [Ready=True, ContinuousArchiving=True],
+      }
+    owns:
+      - &primary
+        resource: pods
+        kind: Pod
+        metadata: { name: a-1, annotations: { kubectl.kubernetes.io/restartedAt: monday } }
+        spec: { containers: [{ name: postgres, image: 'pg:17' }] }
+        status: { phase: Running, conditions: [Ready=True] }
+  scaled a moment ago:
+    { is: pending, says: 3 of 4 instances are ready, spec: { instances: 4 }, status: *healthy, owns: [*primary] }
+  given a new image a moment ago:
+    {
+      is: pending,
+      says: its image is still,
+      spec: &newer { instances: 3, imageName: 'pg:17.1' },
+      status: *healthy,
+      owns: [*primary],
+    }
+  with the new image in its status and not in its pods:
+    is: pending
+    says: its primary does not run pg:17.1 yet
+    spec: *newer
+    status: { <<: *healthy, image: 'pg:17.1' }
+    owns: [*primary]
+  given a new major version from a catalog:
+    is: pending
+    says: still of PostgreSQL 17, not 18
+    spec: { instances: 3, imageCatalogRef: { major: 18 } }
+    status: { <<: *healthy, pgDataImageInfo: { majorVersion: 17 } }
+    owns: [*primary]
+  restarted:
     {
       is: ready,
+      metadata: { annotations: { kubectl.kubernetes.io/restartedAt: monday } },
       spec: *spec,
-      status:
-        &healthy {
-          phase: &phase Cluster in healthy state,
-          readyInstances: 3,
-          image: 'pg:17',
-          conditions: [Ready=True, ContinuousArchiving=True],
-        },
+      status: *healthy,
+      owns: [*primary],
     }
-  scaled a moment ago: { is: pending, spec: { instances: 4 }, status: *healthy }
-  given a new image a moment ago: { is: pending, spec: { instances: 3, imageName: 'pg:18' }, status: *healthy }
+  asked to restart a moment ago:
+    {
+      is: pending,
+      says: not been restarted yet,
+      metadata: { annotations: { kubectl.kubernetes.io/restartedAt: friday } },
+      spec: *spec,
+      status: *healthy,
+      owns: [*primary],
+    }
+  asked to hibernate a moment ago:
+    {
+      is: pending,
+      says: set to hibernate,
+      metadata: { annotations: { cnpg.io/hibernation: 'on' } },
+      spec: *spec,
+      status: *healthy,
+      owns: [*primary],
+    }
+  with a role that cannot be applied:
+    is: pending
+    says: no such group
+    spec: { instances: 3, managed: { roles: [{ name: app }] } }
+    status: &refused { <<: *healthy, managedRolesStatus: { cannotReconcile: { app: [no such group] } } }
+    owns: [*primary]
+  with that role taken out again: { is: ready, spec: *spec, status: *refused, owns: [*primary] }
   not archiving:
     {
       is: pending,
@@ -66,6 +125,15 @@ databases.postgresql.cnpg.io: &applied
   applied: { is: ready, status: { observedGeneration: 1, applied: true } }
   edited a moment ago: { is: pending, generation: 2, status: { observedGeneration: 1, applied: true } }
   refused: { is: pending, says: no such role, status: { applied: false, message: no such role } }
+  refused after an edit:
+    {
+      is: pending,
+      says: no such role,
+      generation: 2,
+      status: { observedGeneration: 1, applied: false, message: no such role },
+    }
+  on a replica cluster:
+    { is: pending, says: not a primary, generation: 2, status: { observedGeneration: 1, message: not a primary } }
 databaseroles.postgresql.cnpg.io: *applied
 publications.postgresql.cnpg.io: *applied
 subscriptions.postgresql.cnpg.io: *applied
