@@ -4,7 +4,8 @@ cephclusters.ceph.rook.io:
     {
       is: pending,
       says: Configuring Ceph Mons,
-      status: { phase: Progressing, message: Configuring Ceph Mons, conditions: [Progressing=True] },
+      status:
+        { phase: Progressing, conditions: [{ type: Progressing, status: 'True', message: Configuring Ceph Mons }] },
     }
   ready:
     {
@@ -26,7 +27,17 @@ cephclusters.ceph.rook.io:
     }
   external: { is: ready, status: { phase: Connected, ceph: *ok, conditions: [Connecting=True, Connected=True] } }
   answering before its first reconcile ends:
-    { is: pending, status: { phase: Ready, ceph: *ok, conditions: [Progressing=True, Ready=True] } }
+    {
+      is: pending,
+      says: Rook has not finished setting it up; Configuring Ceph OSDs,
+      status:
+        {
+          phase: Ready,
+          message: Cluster created successfully,
+          ceph: *ok,
+          conditions: [{ type: Progressing, status: 'True', message: Configuring Ceph OSDs }, Ready=True],
+        },
+    }
   edited a moment ago: { is: pending, generation: 2, status: *created }
   upgrading:
     {
@@ -62,20 +73,26 @@ cephblockpools.ceph.rook.io: &phase
   working: { is: pending, status: { phase: Progressing } }
   ready: { is: ready, status: { phase: Ready } }
 cephblockpoolradosnamespaces.ceph.rook.io: *phase
-cephbucketnotifications.ceph.rook.io: *phase
+cephbucketnotifications.ceph.rook.io:
+  of an old version: { is: ready }
+  working: { is: pending, status: { phase: Reconciling } }
+  ready: { is: ready, status: { observedGeneration: 1, phase: Ready } }
 cephbuckettopics.ceph.rook.io: *phase
 cephclients.ceph.rook.io: *phase
-cephfilesystemmirrors.ceph.rook.io: *phase
-cephfilesystems.ceph.rook.io: *phase
+cephfilesystemmirrors.ceph.rook.io: &daemons
+  <<: *phase
+  ready before its pods are: { is: pending, pods: down, status: { observedGeneration: 1, phase: Ready } }
+  ready with its pods: { is: ready, pods: ready, status: { observedGeneration: 1, phase: Ready } }
+cephfilesystems.ceph.rook.io: *daemons
 cephfilesystemsubvolumegroups.ceph.rook.io: *phase
-cephnfses.ceph.rook.io: *phase
-cephnvmeofgateways.ceph.rook.io: *phase
+cephnfses.ceph.rook.io: *daemons
+cephnvmeofgateways.ceph.rook.io: *daemons
 cephobjectrealms.ceph.rook.io: *phase
 cephobjectstoreaccounts.ceph.rook.io: *phase
 cephobjectstoreusers.ceph.rook.io: *phase
 cephobjectzonegroups.ceph.rook.io: *phase
 cephobjectzones.ceph.rook.io: *phase
-cephrbdmirrors.ceph.rook.io: *phase
+cephrbdmirrors.ceph.rook.io: *daemons
 cephobjectstores.ceph.rook.io:
   ready: { is: ready, status: { observedGeneration: 1, phase: Ready } }
   ready on an old version: { is: ready, status: { phase: Connected } }
