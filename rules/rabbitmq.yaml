@@ -1,10 +1,26 @@
 # RabbitMQ: rabbitmq/cluster-operator 06cda8e8
 # From internal/status and the controller, and the controllers of rabbitmq/messaging-topology-operator e736e2d.
 
+# The operator writes the new generation if the StatefulSet looks rolled out, as it does just after it was updated.
+# A cluster that is scaled to zero has nothing to be ready.
 # NoWarnings is left out: it is False for as little as a memory request that differs from the limit.
 rabbitmqclusters.rabbitmq.com:
-  observed_generation: '{.status.observedGeneration}'
-  unless: [condition=ReconcileSuccess=False]
+  exists_when: >-
+    self.spec.replicas == 0 &&
+    self.status.conditions.exists(c, c.type == "AllReplicasReady" && c.reason == "ScaledToZero")
+  # observedGeneration moves only on success. The usual comparison would hide why an edit was refused, so it is turned
+  # off, and made only for a cluster that says it is reconciled.
+  observed_generation: '{.metadata.generation}'
+  observed_when:
+    cel: >-
+      !self.status.conditions.exists(c, c.type == "ReconcileSuccess" && c.status == "True") ||
+      self.status.observedGeneration == self.metadata.generation
+    says: it was reconciled at generation {.status.observedGeneration}, and is at generation {.metadata.generation}
+  owned_workloads: true
+  unless:
+    - cel: self.metadata.labels["rabbitmq.com/pauseReconciliation"] == "true"
+      says: its reconciliation is paused
+    - condition=ReconcileSuccess=False
   for: [condition=AllReplicasReady, condition=ClusterAvailable, condition=ReconcileSuccess]
 
 bindings.rabbitmq.com: general

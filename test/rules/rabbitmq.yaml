@@ -19,7 +19,18 @@ rabbitmqclusters.rabbitmq.com:
           conditions: [AllReplicasReady=True, ClusterAvailable=True, NoWarnings=False, ReconcileSuccess=True],
         },
     }
-  edited a moment ago: { is: pending, generation: 2, status: *ready }
+  edited a moment ago: { is: pending, says: StaleStatus, generation: 2, status: *ready }
+  refused an edit:
+    {
+      is: pending,
+      says: UnsupportedOperation,
+      generation: 2,
+      status:
+        {
+          observedGeneration: 1,
+          conditions: [AllReplicasReady=True, ClusterAvailable=True, ReconcileSuccess=False:UnsupportedOperation],
+        },
+    }
   misconfigured:
     {
       is: pending,
@@ -30,6 +41,26 @@ rabbitmqclusters.rabbitmq.com:
           conditions: [AllReplicasReady=True, ClusterAvailable=True, ReconcileSuccess=False:TLSError],
         },
     }
+  reconciled before its pods are replaced: { is: pending, pods: down, status: *ready }
+  paused:
+    {
+      is: pending,
+      says: its reconciliation is paused,
+      metadata: { labels: { rabbitmq.com/pauseReconciliation: 'true' } },
+      status: *ready,
+    }
+  scaled to zero a moment ago: { is: pending, generation: 2, spec: { replicas: 0 }, status: *ready }
+  scaled to zero:
+    {
+      is: ready,
+      spec: { replicas: 0 },
+      status:
+        &zero {
+          observedGeneration: 1,
+          conditions: [AllReplicasReady=False:ScaledToZero, ClusterAvailable=False, ReconcileSuccess=True],
+        },
+    }
+  scaled up from zero a moment ago: { is: pending, generation: 2, spec: { replicas: 3 }, status: *zero }
 bindings.rabbitmq.com: &topology
   new: { is: pending }
   ready: { is: ready, status: &declared { observedGeneration: 1, conditions: [Ready=True] } }
