@@ -5,7 +5,7 @@ volumes.longhorn.io:
       is: ready,
       spec: &used { nodeID: n1 },
       status:
-        {
+        &attached {
           state: attached,
           robustness: healthy,
           restoreRequired: false,
@@ -115,6 +115,33 @@ volumes.longhorn.io:
           conditions: [Scheduled=True],
         },
     }
+  about to detach: { is: pending, says: it is attached, spec: *unused, status: *attached }
+  a clone that has not begun:
+    { is: pending, says: not begun to clone, spec: &clone { nodeID: '', dataSource: 'vol://b' }, status: *detached }
+  cloned: { is: ready, spec: *clone, status: { <<: *detached, cloneStatus: { state: completed } } }
+  to be cloned again:
+    { is: pending, spec: *clone, status: { <<: *detached, cloneStatus: { state: failed, attemptCount: 3 } } }
+  with no attempt to clone left:
+    {
+      is: failed,
+      says: every attempt,
+      spec: *clone,
+      status: { <<: *detached, cloneStatus: { state: failed, attemptCount: 10 } },
+    }
+  expanding: { is: pending, says: being expanded, spec: *used, status: { <<: *attached, expansionRequired: true } }
+  given a new engine:
+    {
+      is: pending,
+      says: its engine is still e:1,
+      spec: { nodeID: n1, image: 'e:2' },
+      status: { <<: *attached, currentImage: 'e:1' },
+    }
+  on its new engine:
+    {
+      is: ready,
+      spec: { nodeID: n1, image: 'e:2', dataSource: '' },
+      status: { <<: *attached, currentImage: 'e:2', expansionRequired: false },
+    }
 nodes.longhorn.io:
   ready:
     {
@@ -144,6 +171,16 @@ backuptargets.longhorn.io:
       spec: *url,
       status: { available: false, conditions: [{ type: Unavailable, status: 'True', message: denied }] },
     }
+  never asked to sync: { is: ready, spec: { <<: *url, syncRequestedAt: null }, status: { available: true } }
+  synced:
+    {
+      is: ready,
+      spec: &asked { <<: *url, syncRequestedAt: '2026-01-02T00:00:00Z' },
+      status: { available: true, lastSyncedAt: '2026-01-02T00:00:00Z' },
+    }
+  asked to sync a moment ago:
+    { is: pending, says: is not done, spec: *asked, status: { available: true, lastSyncedAt: '2026-01-01T00:00:00Z' } }
+  in its first sync: { is: pending, says: is not done, spec: *asked, status: { available: true, lastSyncedAt: null } }
 backups.longhorn.io:
   working: { is: pending, status: { state: InProgress } }
   completed: { is: ready, status: { state: Completed } }
@@ -171,6 +208,7 @@ backingimages.longhorn.io:
 engineimages.longhorn.io:
   working: { is: pending, status: { state: deploying } }
   deployed: { is: ready, status: { state: deployed } }
+  incompatible: { is: pending, says: incompatible, status: { state: deployed, incompatible: true } }
 settings.longhorn.io:
   of an old version: { is: ready, value: '2' }
   applied: { is: ready, status: { applied: true } }
