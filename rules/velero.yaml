@@ -2,12 +2,16 @@
 # From pkg/apis/velero and pkg/controller.
 
 backups.velero.io: &run
-  fail_when: self.status.phase in ["Failed", "PartiallyFailed", "FailedValidation"]
+  fail_when:
+    cel: self.status.phase in ["Failed", "PartiallyFailed", "FailedValidation"]
+    says: its phase is {.status.phase}
   for: ['jsonpath={.status.phase}=Completed']
-  message: ['{.status.phase}', '{.status.failureReason}', '{.status.validationErrors[*]}']
+  message: ['{.status.failureReason}', '{.status.validationErrors[*]}']
 restores.velero.io: *run
 datauploads.velero.io: &transfer
-  fail_when: self.status.phase in ["Failed", "Canceled"]
+  fail_when:
+    cel: self.status.phase in ["Failed", "Canceled"]
+    says: its phase is {.status.phase}
   for: ['jsonpath={.status.phase}=Completed']
   message: ['{.status.message}']
 datadownloads.velero.io: *transfer

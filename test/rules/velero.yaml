@@ -6,11 +6,13 @@ backups.velero.io: &run
   partly failed: { is: failed, says: PartiallyFailed, status: { phase: PartiallyFailed, errors: 1 } }
   invalid:
     { is: failed, says: no such location, status: { phase: FailedValidation, validationErrors: [no such location] } }
+  queued: { is: pending, says: Queued, status: { phase: Queued } }
 restores.velero.io: *run
 datauploads.velero.io: &transfer
   working: { is: pending, status: { phase: InProgress } }
   completed: { is: ready, status: { phase: Completed } }
   failed for good: { is: failed, says: disk full, status: { phase: Failed, message: disk full } }
+  canceled: { is: failed, says: its phase is Canceled, status: { phase: Canceled } }
 datadownloads.velero.io: *transfer
 podvolumebackups.velero.io: *transfer
 podvolumerestores.velero.io: *transfer
