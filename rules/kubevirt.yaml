@@ -8,40 +8,90 @@ kubevirts.kubevirt.io: &operator
   for: [condition=Available, 'jsonpath={.status.phase}=Deployed']
 cdis.cdi.kubevirt.io: *operator
 
-# A machine that is meant to be off passes once it is. That is said in exists_when because observedGeneration is the
-# generation that the guest runs, and stays behind while there is no guest.
+# A machine that is meant to be off passes once it is, and so does a manual one that nobody has asked to start.
+# observedGeneration is the one that the guest was started from, and stays behind after a hotplug, so it is set aside.
+# desiredGeneration and the instance's conditions are written only while status.created says that there is an instance,
+# and stay as they were after that. A new machine may say Stopped before its controller has seen the new volumes.
 virtualmachines.kubevirt.io:
-  exists_when: >-
-    (has(self.spec.runStrategy) ? self.spec.runStrategy == "Halted" : !self.spec.running) &&
-    self.status.printableStatus == "Stopped" &&
-    !self.status.conditions.exists(c, c.type == "Failure" && c.status == "True")
-  unless: [condition=Failure, condition=Paused, condition=RestartRequired]
-  for: [condition=Ready]
-  message: ['{.status.printableStatus}']
+  observed_generation: '{.metadata.generation}'
+  observed_when:
+    cel: '!has(self.status.created) || self.status.desiredGeneration == self.metadata.generation'
+    says: its status is of generation {.status.desiredGeneration}, and it is at generation {.metadata.generation}
+  unless:
+    - condition=Failure
+    - condition=ManualRecoveryRequired
+    - cel: self.status.created && self.status.conditions.exists(c, c.type == "Paused" && c.status == "True")
+      says: it is paused
+      reason: '{.status.conditions[?(@.type=="Paused")].reason}'
+    - cel: self.status.created && self.status.conditions.exists(c, c.type == "RestartRequired" && c.status == "True")
+      says: 'it needs a restart: {.status.conditions[?(@.type=="RestartRequired")].message}'
+      reason: RestartRequired
+    - cel: >-
+        self.status.created && self.status.conditions.exists(c,
+        c.type in ["HotVCPUChange", "HotMemoryChange", "VolumesChange"] && c.status == "True")
+      says: its CPUs, memory or volumes are being changed
+    - cel: size(self.status.stateChangeRequests) > 0
+      says: it has been asked to {.status.stateChangeRequests[*].action}
+  until:
+    - cel: >-
+        !has(self.status.created) ||
+        (has(self.spec.runStrategy) ? self.spec.runStrategy != "Halted" : self.spec.running)
+      says: it is meant to be off, and still has an instance
+    - cel: >-
+        has(self.status.created)
+        ? self.status.conditions.exists(c, c.type == "Ready" && c.status == "True")
+        : self.status.printableStatus == "Stopped" &&
+        (has(self.spec.runStrategy) ? self.spec.runStrategy in ["Halted", "Manual"] : !self.spec.running)
+      says: it is not ready
+      reason: '{.status.conditions[?(@.type=="Ready")].reason}'
+  owned:
+    - kind: virtualmachineinstances.kubevirt.io
+      when: self.status.created && self.status.observedGeneration != self.status.desiredGeneration
+      optional: true
+    - kind: datavolumes.cdi.kubevirt.io
+      when: has(self.spec.dataVolumeTemplates) && !has(self.status.created)
+      where: >-
+        !has(owned.status) || !has(owned.status.phase) ||
+        !(owned.status.phase in ["WaitForFirstConsumer", "PendingPopulation"])
+      optional: true
+  message:
+    - '{.status.printableStatus}'
+    - '{.status.conditions[?(@.type=="PodScheduled")].message}'
 
-# An owner replaces a failed instance, and a VirtualMachine does so under the same name.
+# An owner replaces a failed instance, and a VirtualMachine does so under the same name. An instance stays Ready while
+# it is migrated to get new CPUs, memory or volumes.
 virtualmachineinstances.kubevirt.io:
-  fail_when: self.status.phase == "Failed" && !has(self.metadata.ownerReferences)
-  unless: [condition=Paused]
+  fail_when:
+    cel: self.status.phase == "Failed" && !has(self.metadata.ownerReferences)
+    says: its phase is Failed
+  unless: [condition=Paused, condition=HotVCPUChange, condition=HotMemoryChange, condition=VolumesChange]
   for: [condition=Ready, 'jsonpath={.status.phase}=Running']
 
 virtualmachineinstancereplicasets.kubevirt.io: &replicas
   unless: [condition=ReplicaFailure, condition=ReplicaPaused]
-  until: >-
-    [has(self.status.replicas) ? self.status.replicas : 0, has(self.status.readyReplicas) ? self.status.readyReplicas : 0]
-    .all(count, count == (has(self.spec.replicas) ? self.spec.replicas : 1))
+  until:
+    - cel: >-
+        (has(self.status.replicas) ? self.status.replicas : 0) ==
+        (has(self.spec.replicas) ? self.spec.replicas : 1)
+      says: it has {.status.replicas} machines, which is not the number that it wants
+    - cel: '!has(self.status.replicas) || self.status.readyReplicas == self.status.replicas'
+      says: '{.status.readyReplicas} of {.status.replicas} machines are ready'
 virtualmachinepools.pool.kubevirt.io: *replicas
 
 virtualmachineinstancemigrations.kubevirt.io: &once
-  fail_when: self.status.phase == "Failed"
+  fail_when: &failed
+    cel: self.status.phase == "Failed"
+    says: its phase is Failed
   for: ['jsonpath={.status.phase}=Succeeded']
 virtualmachineclones.clone.kubevirt.io: *once
 virtualmachinesnapshots.snapshot.kubevirt.io:
-  fail_when: self.status.phase == "Failed"
+  fail_when: *failed
   for: ['jsonpath={.status.readyToUse}=true']
   message: ['{.status.error.message}']
 virtualmachinerestores.snapshot.kubevirt.io:
-  fail_when: self.status.conditions.exists(c, c.type == "Failure" && c.status == "True")
+  fail_when:
+    cel: self.status.conditions.exists(c, c.type == "Failure" && c.status == "True")
+    says: 'it has failed: {.status.conditions[?(@.type=="Failure")].reason}'
   for: ['jsonpath={.status.complete}=true']
 virtualmachineexports.export.kubevirt.io: jsonpath={.status.phase}=Ready
 
