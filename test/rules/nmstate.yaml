@@ -8,6 +8,10 @@ nodenetworkconfigurationpolicies.nmstate.io:
       says: NoMatchingNode,
       status: { conditions: [Available=False, Degraded=False, Ignored=True:NoMatchingNode] },
     }
+  selects no node, before 0.85:
+    { is: pending, says: it selects no node, status: { conditions: ['Available=True:NoMatchingNode', Degraded=False] } }
+  reset after an edit:
+    { is: pending, generation: 2, status: { conditions: [Available=Unknown, Degraded=Unknown, Progressing=Unknown] } }
   degraded:
     {
       is: pending,
@@ -23,3 +27,8 @@ nmstates.nmstate.io:
   working: { is: pending, status: { conditions: [Available=False, Progressing=True, Degraded=False] } }
   ready: { is: ready, status: { conditions: [Available=True, Progressing=False, Degraded=False] } }
   degraded: { is: pending, status: { conditions: [Available=True, Degraded=True:TLSProfileNotFullyHonored] } }
+  starting, before 0.85: { is: pending, pods: down }
+  running, before 0.85: { is: ready, pods: ready }
+nodenetworkstates.nmstate.io:
+  new: { is: pending }
+  reported: { is: ready, status: { lastSuccessfulUpdateTime: '2026-01-01T00:00:00Z' } }
