@@ -1,6 +1,6 @@
 # Cilium: cilium/cilium 0609eefdd
-# From pkg/k8s/apis/cilium.io, the operator's policy validator, LB IPAM and BGP controllers, and the agent's L2
-# announcer, each at one or more commits.
+# From pkg/k8s/apis/cilium.io, the operator's policy validator, LB IPAM, BGP and Gateway API controllers, and the
+# agent's L2 announcer, each at one or more commits.
 
 # The operator checks each policy, unless it is too old for that or validate-network-policy is off.
 ciliumnetworkpolicies.cilium.io: condition=Valid
@@ -19,12 +19,15 @@ ciliuml2announcementpolicies.cilium.io:
     - condition=io.cilium/bad-service-selector
   for: [create]
 
+# These conditions are written together, and not at all if the BGP status report is turned off.
 ciliumbgpclusterconfigs.cilium.io:
   unless: [condition=cilium.io/MissingPeerConfigs, condition=cilium.io/ConflictingClusterConfig]
   for: [condition=cilium.io/NoMatchingNode=False]
 ciliumbgppeerconfigs.cilium.io:
   exists_when: '!has(self.spec.authSecretRef)'
   for: [condition=cilium.io/MissingAuthSecret=False]
+
+ciliumgatewayclassconfigs.cilium.io: condition=Accepted
 
 ciliumbgpadvertisements.cilium.io: exists
 ciliumbgpnodeconfigoverrides.cilium.io: exists

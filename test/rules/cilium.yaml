@@ -66,3 +66,7 @@ ciliumbgppeerconfigs.cilium.io:
     { is: ready, spec: { authSecretRef: bgp }, status: { conditions: [cilium.io/MissingAuthSecret=False] } }
   lacks its secret:
     { is: pending, spec: { authSecretRef: bgp }, status: { conditions: [cilium.io/MissingAuthSecret=True] } }
+ciliumgatewayclassconfigs.cilium.io:
+  new: { is: pending }
+  accepted: { is: ready, status: &accepted { conditions: [{ type: Accepted, status: 'True', observedGeneration: 1 }] } }
+  edited a moment ago: { is: pending, generation: 2, status: *accepted }
