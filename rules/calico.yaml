@@ -2,17 +2,25 @@
 # From the CRDs that the operator installs, pkg/controller/status/status.go and the controllers beside it, and
 # Calico's own IPPool type.
 
-# The operator copies the conditions of a TigeraStatus to these, with Available renamed to Ready.
-installations.operator.tigera.io: general
-apiservers.operator.tigera.io: general
+# The operator copies the conditions of a TigeraStatus to these, with Available renamed to Ready. It looks at the
+# workloads on a timer of its own, so just after an edit it may put the new generation on what it saw before.
+installations.operator.tigera.io: { owned_workloads: true }
+apiservers.operator.tigera.io: { owned_workloads: true }
 istios.operator.tigera.io: general
 managementclusterconnections.operator.tigera.io: general
 tigerastatuses.operator.tigera.io:
   unless: [condition=Degraded, condition=Progressing]
   for: [condition=Available]
 
+# An EgressGateway is Available as soon as its Deployment has been written.
+egressgateways.operator.tigera.io:
+  unless: [condition=Degraded]
+  for: [condition=Available]
+  owned_workloads: true
+policyrecommendations.operator.tigera.io: { for: 'jsonpath={.status.state}=Ready', owned_workloads: true }
+
 # The operator writes no status to these. How their pods do is in the TigeraStatus of each.
-gatewayapis.operator.tigera.io: exists
+gatewayapis.operator.tigera.io: { for: create, owned_workloads: true }
 goldmanes.operator.tigera.io: { for: create, owned_workloads: true }
 whiskers.operator.tigera.io: { for: create, owned_workloads: true }
 imagesets.operator.tigera.io: exists

@@ -5,9 +5,20 @@ installations.operator.tigera.io: &component
   edited a moment ago:
     { is: pending, generation: 2, status: { conditions: [{ type: Ready, status: 'True', observedGeneration: 1 }] } }
   degraded: { is: pending, status: { conditions: [Ready=True, Progressing=False, Degraded=True] } }
+  Ready before its pods are replaced:
+    { is: pending, says: its Deployment, pods: down, status: { conditions: [Ready=True, Progressing=False] } }
 apiservers.operator.tigera.io: *component
 istios.operator.tigera.io: *component
 managementclusterconnections.operator.tigera.io: *component
+egressgateways.operator.tigera.io:
+  new: { is: pending }
+  ready: { is: ready, pods: ready, status: &available { state: Ready, conditions: [Degraded=False, Available=True] } }
+  Available before its pods are: { is: pending, says: its Deployment, pods: down, status: *available }
+  with a bad edit: { is: pending, pods: ready, status: { state: Ready, conditions: [Available=False, Degraded=True] } }
+policyrecommendations.operator.tigera.io:
+  new: { is: pending }
+  ready: { is: ready, pods: ready, status: { state: Ready } }
+  still Ready with its pods down: { is: pending, pods: down, status: { state: Ready } }
 tigerastatuses.operator.tigera.io:
   new: { is: pending }
   rolling: { is: pending, status: { conditions: [Available=True, Progressing=True, Degraded=False] } }
@@ -27,7 +38,8 @@ ippools.crd.projectcalico.org: *pool
 goldmanes.operator.tigera.io:
   ready: { is: ready, pods: ready }
   degraded: { is: pending, says: its Deployment, pods: down }
-whiskers.operator.tigera.io:
+whiskers.operator.tigera.io: &noStatus
   with no operator: { is: pending, says: NoWorkload }
   ready: { is: ready, pods: ready }
   degraded: { is: pending, says: its Deployment, pods: down }
+gatewayapis.operator.tigera.io: *noStatus
