@@ -1,5 +1,5 @@
 # MetalLB: metallb/metallb 7938d3f89
-# From config/crd/bases and api/v1beta1, and pkg/status/status.go of metallb/metallb-operator 194f971.
+# From config/crd/bases and api/v1beta1, and controllers/ and pkg/status/ of metallb/metallb-operator 194f971.
 
 # Configuration. Its status is empty, or holds only counts of addresses.
 addresspools.metallb.io: exists
@@ -16,6 +16,10 @@ frrk8sconfigurations.frrk8s.metallb.io: exists
 configurationstates.metallb.io:
   for: ['jsonpath={.status.result}=Valid']
   message: ['{.status.errorSummary}']
+
+# The operator keeps no generation, and does not look at the FRR-K8s pods. Older releases also count pods that are not
+# updated yet.
 metallbs.metallb.io:
   unless: [condition=Degraded, condition=Progressing]
   for: [condition=Available]
+  owned_workloads: true

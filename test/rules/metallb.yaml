@@ -11,3 +11,5 @@ metallbs.metallb.io:
   working: { is: pending, status: { conditions: [Available=False, Progressing=True, Degraded=False] } }
   ready: { is: ready, status: { conditions: [Available=True, Upgradeable=True, Progressing=False, Degraded=False] } }
   degraded: { is: pending, status: { conditions: [Available=False, Progressing=False, Degraded=True] } }
+  Available before its pods are replaced:
+    { is: pending, says: its Deployment, pods: down, status: { conditions: [Available=True, Progressing=False] } }
