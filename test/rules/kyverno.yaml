@@ -15,12 +15,21 @@ validatingpolicies.policies.kyverno.io: &policy
   not in the webhook yet:
     {
       is: pending,
+      says: webhook does not have it,
       spec: {},
       status: { conditionStatus: &noWebhook { ready: true, conditions: [RBACPermissionsGranted=True] } },
     }
   for the background only:
     { is: ready, spec: { evaluation: { admission: { enabled: false } } }, status: { conditionStatus: *noWebhook } }
   enforced by the API server: { is: ready, spec: {}, status: { generated: true, conditionStatus: *noWebhook } }
+  dropped from the webhook:
+    is: pending
+    spec: {}
+    status:
+      { conditionStatus: &dropped { ready: false, conditions: [WebhookConfigured=False, RBACPermissionsGranted=True] } }
+  dropped from the webhook, and enforced by the API server:
+    { is: ready, spec: {}, status: { generated: true, conditionStatus: *dropped } }
+  generated before it has any condition: { is: pending, spec: {}, status: { generated: true, conditionStatus: {} } }
   lacks permissions:
     {
       is: pending,
@@ -52,4 +61,18 @@ globalcontextentries.kyverno.io:
   a watched resource: { is: ready, spec: { kubernetesResource: { resource: pods } } }
   ready, in an older version: { is: ready, spec: *call, status: { conditions: [Ready=True] } }
   failing, in an older version:
-    { is: pending, spec: *call, status: { lastRefreshTime: '2026-01-01T00:00:00Z', conditions: [Ready=False] } }
+    is: pending
+    says: connection refused
+    spec: *call
+    status:
+      lastRefreshTime: '2026-01-01T00:00:00Z'
+      conditions: &failed
+        - {
+            type: Ready,
+            status: 'False',
+            reason: Failed,
+            message: connection refused,
+            lastTransitionTime: '2026-01-02T00:00:00Z',
+          }
+  failed in an older version, and called since:
+    { is: ready, spec: *call, status: { lastRefreshTime: '2026-01-03T00:00:00Z', conditions: *failed } }
