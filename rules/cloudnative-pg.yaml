@@ -66,15 +66,8 @@ poolers.postgresql.cnpg.io:
       says: '{.status.instances} of {.spec.instances} pods are there'
   message: ['{.status.phaseReason}', '{.status.error}']
 
-# observedGeneration moves only on success. The usual comparison would hide why an edit was refused, so it is turned off,
-# and made only for an object that says it is applied.
+# observedGeneration moves only on success, so an edit that is refused blocks as stale, with its message.
 databases.postgresql.cnpg.io: &applied
-  observed_generation: '{.metadata.generation}'
-  observed_when:
-    cel: >-
-      !has(self.status.applied) || self.status.applied != true ||
-      self.status.observedGeneration == self.metadata.generation
-    says: it was applied at generation {.status.observedGeneration}, and is at generation {.metadata.generation}
   for: ['jsonpath={.status.applied}=true']
   message: ['{.status.message}']
 databaseroles.postgresql.cnpg.io: *applied

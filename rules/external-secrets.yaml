@@ -3,6 +3,7 @@
 
 # syncedResourceVersion is "GENERATION-HASH", and is written only after a sync that has succeeded.
 externalsecrets.external-secrets.io:
+  observed_generation: '{.metadata.generation}'
   # With CreatedOnce, or a periodic refresh whose interval is zero, an edit starts no sync.
   observed_when:
     cel: >-

@@ -1,7 +1,7 @@
 # Kubernetes: kubernetes/api v0.34
 # The kinds whose status can say that they don't work, and that need no other object to tell. From the types.go of
 # core/v1, autoscaling/v2, policy/v1, certificates/v1, storage/v1, flowcontrol/v1, networking/v1 and
-# admissionregistration/v1.
+# admissionregistration/v1, and those of apiregistration/v1 and the Gateway API.
 
 # Pending is one that the controller has not seen. Released is one that no claim can use until someone frees it.
 persistentvolumes:
@@ -26,6 +26,8 @@ volumeattachments.storage.k8s.io:
   message: ['{.status.attachError.message}']
 flowschemas.flowcontrol.apiserver.k8s.io:
   for: [condition=Dangling=False]
+apiservices.apiregistration.k8s.io: condition=Available
+gatewayclasses.gateway.networking.k8s.io: condition=Accepted
 servicecidrs.networking.k8s.io:
   for: [condition=Ready]
 validatingadmissionpolicies.admissionregistration.k8s.io:

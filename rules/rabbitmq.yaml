@@ -8,8 +8,8 @@ rabbitmqclusters.rabbitmq.com:
   exists_when: >-
     self.spec.replicas == 0 &&
     self.status.conditions.exists(c, c.type == "AllReplicasReady" && c.reason == "ScaledToZero")
-  # observedGeneration moves only on success. The usual comparison would hide why an edit was refused, so it is turned
-  # off, and made only for a cluster that says it is reconciled.
+  # observedGeneration moves only on success. It is compared only for a cluster that says it is reconciled, so that
+  # the pods of any other are followed to their causes.
   observed_generation: '{.metadata.generation}'
   observed_when:
     cel: >-

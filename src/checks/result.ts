@@ -41,6 +41,8 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   note?: string;
   /** The object is no member of the set, and only its note counts. */
   leftOut?: boolean;
+  /** The controller's own words among `message`. They may be the only sign of why its status stays behind. */
+  lastWords?: string[];
   /** It rests on the spec alone, as a pause does, so it holds however old the status is. */
   isOfSpec?: boolean;
   /** It is listed with the failed ones, ahead of the rest. */
@@ -100,6 +102,8 @@ export interface Blocker extends ShownBlocker {
   causeKey: string;
   loop?: Loop;
   firstError?: string;
+  /** What `log` holds, if that is no container's output. */
+  logLabel?: string;
   /** The parts of `message`, once causes have been added to it. */
   clauses?: string[];
 }

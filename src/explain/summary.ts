@@ -100,11 +100,11 @@ function quoteLine(label: string, text: string, room: number): string {
 }
 
 /** Quotes the error in the container's log, in at most `room` characters. A unit's first error gets most of them. */
-function lastWords({ log = [], log_run: run, firstError }: Blocker, room: number): string {
+function lastWords({ log = [], log_run: run, logLabel, firstError }: Blocker, room: number): string {
   const error = errorLine(firstError ? log.slice(1) : log);
   if (!error) return '';
   if (!firstError) {
-    const label = error === log.at(-1) ? 'last log line' : 'log line';
+    const label = logLabel ?? (error === log.at(-1) ? 'last log line' : 'log line');
     return quoteLine(run === 'previous' ? `${label} of its previous run` : label, error, room);
   }
   const first = quoteLine('its first error', firstError, Math.floor(room * FIRST_ERROR_SHARE));

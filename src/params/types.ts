@@ -243,7 +243,9 @@ export interface ReadyParams extends WaitParams, ObjectParams {
           unless?: unknown;
           exists_when?: unknown;
           observed_generation?: unknown;
+          observed_when?: unknown;
           message?: unknown;
+          owned?: unknown;
           owned_workloads?: unknown;
         };
   };

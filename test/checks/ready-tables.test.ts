@@ -204,6 +204,9 @@ const gateway = (programmed, ...conditions) =>
   object(GATEWAY_API, 'Gateway', {
     status: { conditions: [at(2, 'Accepted'), programmed], listeners: [{ name: 'l', conditions }] },
   });
+const anyKind = (each) => ({ ...each, apiVersion: 'example.com/v1', kind: 'Widget' });
+const ancestor = (name, ...conditions) => ({ ancestorRef: { name }, conditions });
+const policy = (ancestors, ...conditions) => object('example.com/v1', 'Widget', { status: { ancestors, conditions } });
 const openShiftRoute = (...ingress) =>
   object('route.openshift.io/v1', 'Route', { spec: { host: 'h' }, status: { ingress } });
 const router = (admitted, host = 'h') => ({ host, routerName: 'r', conditions: [condition('Admitted', admitted)] });
@@ -216,8 +219,8 @@ table('routes and gateways', [
     PASSES,
   ],
   [
-    'whose port the status leaves out',
-    { ...route(parent('g', at(2, 'Accepted'))), spec: { parentRefs: [{ name: 'g', port: 80 }] } },
+    'whose port and section the status leaves out',
+    { ...route(parent('g', at(2, 'Accepted'))), spec: { parentRefs: [{ name: 'g', port: 80, sectionName: 'web' }] } },
     PASSES,
   ],
   ['accepted only by that one', route(parent('old', at(2, 'Accepted'))), 'pending NotAccepted'],
@@ -227,6 +230,38 @@ table('routes and gateways', [
     route(parent('g', at(2, 'Accepted'), at(2, 'ResolvedRefs', false))),
     'pending NotAccepted',
   ],
+  [
+    'beside an entry that only reports on a policy',
+    route(parent('g', at(1, 'kuadrant.io/AuthPolicyAffected')), parent('g', at(2, 'Accepted'))),
+    PASSES,
+  ],
+  ['with only such an entry', route(parent('g', at(2, 'kuadrant.io/AuthPolicyAffected'))), 'pending ConditionMissing'],
+  [
+    'beside the entry of a former controller',
+    route(parent('g', at(1, 'Accepted', false)), parent('g', at(2, 'Accepted'))),
+    PASSES,
+  ],
+  [
+    'refused by one of two controllers',
+    route(parent('g', at(2, 'Accepted')), parent('g', at(2, 'Accepted', false))),
+    'pending NotAccepted',
+  ],
+  ['a route of any kind', anyKind(route(parent('g', at(2, 'Accepted')))), PASSES],
+  ['that only another parent has accepted', anyKind(route(parent('old', at(2, 'Accepted')))), 'pending NotAccepted'],
+  ['a policy of any kind', policy([ancestor('g', at(2, 'Accepted'))]), PASSES],
+  [
+    'that one ancestor has not seen',
+    policy([ancestor('g', at(2, 'Accepted')), ancestor('h', at(1, 'Accepted'))]),
+    'pending StaleStatus',
+  ],
+  ['that is accepted, and degraded', policy([ancestor('g', at(2, 'Accepted'))], at(2, 'Degraded')), 'pending Degraded'],
+  [
+    'that is Ready, and refused',
+    policy([ancestor('g', at(2, 'Accepted', false))], at(2, 'Ready')),
+    'pending NotAccepted',
+  ],
+  ['with no ancestor', policy([]), 'pending NoReadySignal'],
+  ['whose ancestors are something else', policy(['g']), 'pending NoReadySignal'],
   ['a programmed Gateway', gateway(at(2, 'Programmed'), at(2, 'Conflicted', false)), PASSES],
   [
     'one that no controller has seen',
@@ -241,7 +276,7 @@ table('routes and gateways', [
 ]);
 
 const OLM = 'operators.coreos.com/v1alpha1';
-const csv = (phase) => object(OLM, 'ClusterServiceVersion', { status: { phase } });
+const csv = (phase, name = 'a') => object(OLM, 'ClusterServiceVersion', { status: { phase } }, { name });
 const subscription = (status) =>
   object(OLM, 'Subscription', { status: { state: 'AtLatestKnown', currentCSV: 'a', installedCSV: 'a', ...status } });
 const onOffer = subscription({
@@ -249,8 +284,13 @@ const onOffer = subscription({
   currentCSV: 'b',
   conditions: [condition('InstallPlanPending', true, { reason: 'RequiresApproval' })],
 });
+const unresolved = (name) => {
+  const message = `constraints not satisfiable: clusterserviceversion ${name} exists and is not referenced by a subscription`;
+  return subscription({ conditions: [condition('ResolutionFailed', true, { message })] });
+};
+const reached = (seconds) => subscription({ lastUpdated: new Date(Date.now() + seconds * 1000).toISOString() });
 
-table('OLM', [
+table('a Subscription', [
   ['a Subscription whose CSV is absent', subscription(), 'pending NotInstalled'],
   [
     'on a new channel',
@@ -260,8 +300,6 @@ table('OLM', [
   ],
   ['with a newer version on offer', onOffer, PASSES, [csv('Succeeded')]],
   ['and an installed one that is being replaced', onOffer, 'pending NotInstalled', [csv('Replacing')]],
-  ['a CSV', csv('Succeeded'), PASSES],
-  ['one that OLM will try again', csv('Failed'), 'pending NotInstalled'],
   ['a Subscription', subscription(), PASSES, [csv('Succeeded')]],
   ['whose CSV is installing', subscription(), 'pending NotInstalled', [csv('Installing')]],
   ['whose CSV is hidden', subscription(), PASSES, [HIDDEN('ClusterServiceVersion')]],
@@ -271,15 +309,33 @@ table('OLM', [
     subscription({ conditions: [condition('ResolutionFailed', true)] }),
     'pending ResolutionFailed',
   ],
+  ['with a failure about a CSV that is gone', unresolved('old'), PASSES, [csv('Succeeded')]],
   [
-    'a CatalogSource',
-    object(OLM, 'CatalogSource', { status: { connectionState: { lastObservedState: 'READY' } } }),
-    PASSES,
+    'or about one that is still there',
+    unresolved('old'),
+    'pending ResolutionFailed',
+    [csv('Succeeded'), csv('Replacing', 'old')],
   ],
-  ['a new one', object(OLM, 'CatalogSource'), 'pending NotConnected'],
-  ['an OperatorGroup', object(OLM, 'OperatorGroup', { status: { namespaces: [''] } }), PASSES],
-  ['a new one', object(OLM, 'OperatorGroup'), 'pending NotResolved'],
+  ['or about CSVs that are hidden', unresolved('old'), 'pending ResolutionFailed', [HIDDEN('ClusterServiceVersion')]],
+  ['whose failure would hide that of its CSV', unresolved('a'), 'pending NotInstalled', [csv('Failed')]],
+  ['that has just reached a version', reached(3600), 'pending NotInstalled', [csv('Succeeded')]],
+  [
+    'and needs approval for the next',
+    { ...reached(3600), spec: { installPlanApproval: 'Manual' } },
+    PASSES,
+    [csv('Succeeded')],
+  ],
+  ['that has stayed at that version', reached(-60), PASSES, [csv('Succeeded')]],
 ]);
+
+it.each([
+  [[], 'its namespace has no OperatorGroup; its state is not set'],
+  [['b'], 'its state is not set'],
+  [['c', 'b'], 'its namespace has the OperatorGroups b, c, and OLM needs just one; its state is not set'],
+])('a Subscription names the OperatorGroups %j if they are in its way', async (names, expected) => {
+  const groups = names.map((name) => object('operators.coreos.com/v1', 'OperatorGroup', {}, { name }));
+  expect((await applyRule(object(OLM, 'Subscription'), groups)).message).toBe(`${expected}, with nothing installed`);
+});
 
 const widget = (status) => object('example.com/v1', 'Widget', { status });
 const readyAnd = (...others) => widget({ conditions: [at(2, 'Ready'), ...others] });

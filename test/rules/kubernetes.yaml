@@ -15,7 +15,7 @@ poddisruptionbudgets.policy:
   broken:
     {
       is: pending,
-      says: SyncFailed,
+      says: could not be counted,
       status: { observedGeneration: 1, conditions: ['DisruptionAllowed=False:SyncFailed'] },
     }
 certificatesigningrequests.certificates.k8s.io:
@@ -37,3 +37,10 @@ validatingadmissionpolicies.admissionregistration.k8s.io:
   new: { is: pending }
   checked: { is: ready, status: { observedGeneration: 1 } }
   edited a moment ago: { is: pending, generation: 2, status: { observedGeneration: 1 } }
+apiservices.apiregistration.k8s.io:
+  available: { is: ready, status: { conditions: [Available=True] } }
+  without endpoints:
+    { is: pending, says: MissingEndpoints, status: { conditions: ['Available=False:MissingEndpoints'] } }
+gatewayclasses.gateway.networking.k8s.io:
+  accepted: { is: ready, status: { conditions: [Accepted=True] } }
+  that no controller has seen: { is: pending, says: Pending, status: { conditions: ['Accepted=Unknown:Pending'] } }

@@ -67,7 +67,7 @@ export const gateway: Rule<Gateway> = (object) => {
 };
 
 const keyOf = (ref: ParentRef, { metadata }: KubeObject): string =>
-  JSON.stringify([ref.kind ?? 'Gateway', ref.namespace ?? metadata.namespace, ref.name, ref.sectionName]);
+  JSON.stringify([ref.kind ?? 'Gateway', ref.namespace ?? metadata.namespace, ref.name, ref.sectionName, ref.port]);
 
 const acceptedIn = ({ conditions }: HasConditions): Condition | undefined =>
   asConditions(conditions).find(({ type }) => type === 'Accepted');
@@ -89,9 +89,10 @@ export function gatewayRoute(object: GatewayRoute): ObjectResult {
   const { spec, status } = object;
   if (!spec?.parentRefs?.length) return pending('NoParent', 'it has no parentRefs, so nothing serves it');
   const results = spec.parentRefs.map((ref) => {
-    // Some controllers leave the port out of their answer.
+    // Some controllers leave the port or the section out of their answer.
+    const { port, sectionName } = ref;
     const entries = (status?.parents ?? []).filter(
-      ({ parentRef }) => keyOf(parentRef, object) === keyOf(ref, object) && (parentRef.port ?? ref.port) === ref.port,
+      ({ parentRef }) => keyOf({ port, sectionName, ...parentRef }, object) === keyOf(ref, object),
     );
     return evaluateAnswers(object, `${ref.kind ?? 'Gateway'} ${ref.name}`, entries);
   });
@@ -110,7 +111,7 @@ export function gatewayPolicy(object: GatewayPolicy): ObjectResult {
 export function byGatewayApi(object: KubeObject<unknown, Record<string, unknown>>): ObjectResult | undefined {
   const isListOf = (list: unknown, ref: string): boolean =>
     Array.isArray(list) && list.length > 0 && list.every((each) => isRecord(each) && isRecord(each[ref]));
-  if (isListOf(object.status?.ancestors, 'ancestorRef')) return gatewayPolicy(object as GatewayPolicy);
+  if (isListOf(object.status?.ancestors, 'ancestorRef')) return gatewayPolicy(object);
   if (!isListOf(object.status?.parents, 'parentRef')) return undefined;
   const route = object as GatewayRoute;
   // A kind that names its parents in some other field is judged by those in its status.
@@ -118,7 +119,7 @@ export function byGatewayApi(object: KubeObject<unknown, Record<string, unknown>
   const parentRefs = Array.isArray(named)
     ? named.filter(isRecord)
     : route.status!.parents!.map(({ parentRef }) => parentRef);
-  return gatewayRoute({ ...route, spec: { parentRefs } } as GatewayRoute);
+  return gatewayRoute({ ...route, spec: { parentRefs } });
 }
 
 /** Every router that has answered for the Route's present host has admitted it. */

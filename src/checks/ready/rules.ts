@@ -7,7 +7,7 @@ import { evaluateJob } from '../job.js';
 import { evaluatePool } from '../machine-config-pool.js';
 import { evaluateNodeReady } from '../objects/node.js';
 import { runsOnce } from '../objects/pod.js';
-import { needCondition, withBadConditions } from '../objects/status.js';
+import { withBadConditions } from '../objects/status.js';
 import { evaluatePod } from '../pods.js';
 import { PASS, pending } from '../result.js';
 import { evaluateRollout } from '../rollout.js';
@@ -18,10 +18,10 @@ import { custom } from './custom.js';
 import { imageStream } from './image-stream.js';
 import { machineConfig } from './machine-config.js';
 import { namespace } from './namespace.js';
-import { catalogSource, clusterServiceVersion, operatorGroup, subscription } from './olm.js';
 import { gateway, gatewayPolicy, gatewayRoute, openShiftRoute } from './routes.js';
 import type { KindRule, Rule } from './rule.js';
 import { hasAddress, service } from './service.js';
+import { subscription } from './subscription.js';
 import { webhooks, definition } from './webhooks.js';
 
 const by = (rule: Rule<never>, basis = STATUS): KindRule => ({ evaluate: rule as Rule, basisOf: () => basis });
@@ -30,12 +30,6 @@ const exists = by(() => PASS, NO_STATUS);
 
 /** Ready as soon as its status is about its present spec. */
 const caughtUp = by(() => PASS);
-
-const condition = (type: string): KindRule =>
-  by((object: KubeObject) => {
-    const result = needCondition(object, type);
-    return result === PASS ? PASS : withBadConditions(result, object);
-  }, statusWith(type));
 
 const workload = by((object, related) => evaluateRollout(object, related));
 
@@ -79,11 +73,9 @@ const RULES: Record<string, Record<string, KindRule>> = {
     ValidatingWebhookConfiguration: by(webhooks),
   },
   'apiextensions.k8s.io': { CustomResourceDefinition: by(definition, statusWith('Established')) },
-  'apiregistration.k8s.io': { APIService: condition('Available') },
   'networking.k8s.io': { Ingress: by(hasAddress) },
   'rbac.authorization.k8s.io': { ClusterRole: by(clusterRole) },
   'gateway.networking.k8s.io': {
-    GatewayClass: condition('Accepted'),
     Gateway: by(gateway),
     ListenerSet: by(gateway),
     GRPCRoute: by(gatewayRoute),
@@ -105,12 +97,7 @@ const RULES: Record<string, Record<string, KindRule>> = {
   },
   'project.openshift.io': { Project: by(namespace) },
   'route.openshift.io': { Route: by(openShiftRoute) },
-  'operators.coreos.com': {
-    CatalogSource: by(catalogSource),
-    ClusterServiceVersion: by(clusterServiceVersion),
-    OperatorGroup: by(operatorGroup),
-    Subscription: by(subscription),
-  },
+  'operators.coreos.com': { Subscription: by(subscription) },
 };
 
 /** The groups that OpenShift's own API servers add to Kubernetes'. */

@@ -11,7 +11,7 @@ import { Clause, readsOf } from '../criteria/clause.js';
 import { Criteria } from '../criteria/criteria.js';
 import { refuseDropped } from '../criteria/dropped.js';
 import { evaluateFor, fieldName, parseFor, type For } from '../criteria/for.js';
-import { conditionOf, fromCondition, describeCondition, hasStatus } from '../objects/status.js';
+import { conditionOf, fromCondition, describeCondition, hasStatus, withBadConditions } from '../objects/status.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
 import { NO_STATUS, type Basis } from '../stale/basis.js';
 import { compileOwned } from './owned-kinds.js';
@@ -149,8 +149,9 @@ export class WrittenRule {
     if (!form) return result;
     const stopped = objection(form, object)!;
     if (fieldsOf(form).every((field) => /^(spec|metadata)\b/.test(field))) return { ...stopped, isOfSpec: true };
-    const isTold = result.state === 'satisfied' || stopped.message.includes(result.message);
-    return isTold ? stopped : { ...stopped, message: join('; ', stopped.message, result.message) };
+    const addsNothing = result.state === 'satisfied' || stopped.message.includes(result.message);
+    const message = join('; ', stopped.message, !addsNothing && result.reason !== 'ConditionMissing' && result.message);
+    return { ...withBadConditions({ ...stopped, message }, object), lastWords: [stopped.message] };
   }
 
   private evaluateCriteria(object: KubeObject): ObjectResult {
@@ -163,7 +164,8 @@ export class WrittenRule {
   private withMessages(result: ObjectResult, object: KubeObject): ObjectResult {
     const texts = this.messages.flatMap((path) => path.find(object)).filter((value) => typeof value === 'string');
     const untold = [...new Set(texts)].filter((text) => !result.message.includes(text));
-    return { ...result, message: join('; ', result.message, ...untold) };
+    const lastWords = [...new Set([...(result.lastWords ?? []), ...texts])].filter(Boolean);
+    return { ...result, message: join('; ', result.message, ...untold), lastWords };
   }
 }
 

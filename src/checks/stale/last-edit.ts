@@ -14,15 +14,23 @@ const ROUNDING_MS = 1000;
 /** These need no pause. No edit undoes a Job's end, and the other two repeat their spec in their status. */
 const NEED_NO_TIME = ['Job.batch', 'ImageStream.image.openshift.io', 'ClusterVersion.config.openshift.io'];
 
+/** Its operator writes the new generation before it touches the routers, and the object does not own those. */
+const OBSERVED_EARLY = 'IngressController.operator.openshift.io';
+
 /** The status of an object that was never edited can only be about its present spec. */
 export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
+
+/** Whether the state that `id` names, which was written at this time, has stood for `ms`. */
+export function hasStood(related: Related, id: string, writtenAt: number, ms = REACTION_MS): boolean {
+  // The second test ends the pause where the writer's clock is ahead of this API server's.
+  return related.isServerPast(writtenAt + ROUNDING_MS + ms) || related.hasLasted(id, ms);
+}
 
 /** A blocker until the spec has stood unchanged for `ms`. */
 export function justEdited(object: KubeObject, related: Related, ms = REACTION_MS): ObjectResult | undefined {
   const { specWrittenAt: writtenAt, metadata } = object;
-  if (writtenAt === undefined || related.isServerPast(writtenAt + ROUNDING_MS + ms)) return undefined;
-  // This also ends the pause where another API server, with a clock that is ahead, took the edit.
-  if (related.hasLasted(`${metadata.uid} ${metadata.generation} ${writtenAt}`, ms)) return undefined;
+  const id = `${metadata.uid} ${metadata.generation} ${writtenAt}`;
+  if (writtenAt === undefined || hasStood(related, id, writtenAt, ms)) return undefined;
   const message = `its spec was written less than ${span(ms)} ago, and its status may be from before that`;
   return pending('JustEdited', message);
 }
@@ -34,7 +42,10 @@ export const isWrittenSince = (other: KubeObject, object: KubeObject): boolean =
 export function timeSinceEdit(object: KubeObject, related: Related, basis: Basis): ObjectResult | undefined {
   const readsStatus = basis.reads === 'status' || basis.reads === 'objections';
   if (!readsStatus || !wasEdited(object) || !hasStatus(object)) return undefined;
+  if (typeOf(object) === OBSERVED_EARLY) return justEdited(object, related);
   if (hasPresentGeneration(object, basis) || NEED_NO_TIME.includes(typeOf(object))) return undefined;
+  // Such a clause may also let a status pass that has no generation, so the pause stays. The note would be untrue.
+  if (basis.observedWhen?.some(({ comparesGenerations }) => comparesGenerations)) return justEdited(object, related);
   const note = `${object.kind} ${object.metadata.name} keeps no generation, so its status may be older than its last edit`;
   return justEdited(object, related) ?? { ...PASS, note };
 }

@@ -29,6 +29,12 @@ function notObserved(
   return unmet && withBadConditions(unmet, object);
 }
 
+/** Many controllers write a generation only when they succeed, and until then say in other fields what is wrong. */
+function withLastWords(stale: ObjectResult, { lastWords = [] }: ObjectResult): ObjectResult {
+  const untold = lastWords.filter((text) => !stale.message.includes(text));
+  return untold.length > 0 ? { ...stale, message: `${stale.message}; it last said: ${untold.join('; ')}` } : stale;
+}
+
 /** The result of `rule`, or in its place a blocker that says why the object's status does not count yet. */
 export function unlessStale(
   object: KubeObject,
@@ -42,7 +48,7 @@ export function unlessStale(
   const result = rule();
   if (!result || result.leftOut || result.isOfSpec) return result;
   const older = olderGeneration(object, basis, result) ?? notObserved(object, basis, result);
-  if (older) return older;
+  if (older) return withLastWords(older, result);
   if (result.state === 'pending') return withOwned(object, related, basis, result);
   if (result.state === 'unknown') return result;
 
@@ -52,5 +58,6 @@ export function unlessStale(
     if (finding?.state === 'pending') return finding;
     if (finding?.note) note = join('; ', note, finding.note);
   }
-  return note === result.note ? result : { ...result, note };
+  const answer = note === result.note ? result : { ...result, note };
+  return answer.state === 'failed' ? withOwned(object, related, basis, answer) : answer;
 }

@@ -20,6 +20,7 @@ import { behindMissingNode, behindNode, behindNodeNamed, nearestLabel } from './
 import { behindOperator, operatorsBehind } from './operators.js';
 import { behindCustom } from './owned.js';
 import { agentOn, behindPod, crashCause } from './pods.js';
+import { withStatusValues } from './status-values.js';
 import { behindService, behindWorkload } from './workloads.js';
 
 /** With these reasons, the object is not the one that the caller applied, so its pods explain nothing. */
@@ -96,28 +97,31 @@ function rootCause(blocker: Blocker, causes: Cause[], found: string[]): string |
   return tellsItself ? blocker.message : joinClauses(found);
 }
 
-function withCauses(blocker: Blocker, lookup: Lookup, access: LogAccess): Blocker[] {
-  const { result, object } = blocker.finding;
-  if (blocker.kind === 'ClusterVersion' && object) return operatorsBehind(blocker, lookup);
-  if (blocker.kind === 'ClusterOperator' && result.order !== undefined) return behindOperator(blocker, lookup);
-
-  const causes = causesOf(blocker, lookup);
-  if (causes.length === 0) return [blocker];
+function withFound(blocker: Blocker, causes: Cause[], lookup: Lookup, access: LogAccess): Blocker {
+  const { result } = blocker.finding;
   const found = newMessages(blocker, causes);
   // A short message names only the root cause, so any log must be that one's.
   const crash = (causes.find(({ isRoot }) => isRoot) ?? causes.find((cause) => cause.crash))?.crash;
   const log = crash && logOf(crash, lookup, access);
   const hasOwnHint = result.hint !== undefined || result.suggestion !== undefined;
   const hint = join(' ', hasOwnHint ? blocker.hint : hintFor([blocker, ...causes]), log?.hint);
-  return [
-    withClauses(blocker, found, {
-      loop: causes.find(({ loop }) => loop)?.loop,
-      cause: rootCause(blocker, causes, found),
-      hint: hint || undefined,
-      log: log?.lines,
-      log_run: log?.lines && crash?.run,
-    }),
-  ];
+  return withClauses(blocker, found, {
+    loop: causes.find(({ loop }) => loop)?.loop,
+    cause: rootCause(blocker, causes, found),
+    hint: hint || undefined,
+    log: log?.lines,
+    log_run: log?.lines && crash?.run,
+  });
+}
+
+function withCauses(blocker: Blocker, lookup: Lookup, access: LogAccess): Blocker[] {
+  const { result, object } = blocker.finding;
+  if (blocker.kind === 'ClusterVersion' && object) return operatorsBehind(blocker, lookup);
+  if (blocker.kind === 'ClusterOperator' && result.order !== undefined) return behindOperator(blocker, lookup);
+
+  const causes = causesOf(blocker, lookup);
+  const explained = causes.length === 0 ? blocker : withFound(blocker, causes, lookup, access);
+  return [access === 'read' ? withStatusValues(explained) : explained];
 }
 
 /**
