@@ -78,6 +78,7 @@ rules:
       - httproutes
       - ingressclasses
       - ingresses
+      - installplans
       - listenersets
       - mutatingwebhookconfigurations
       - networkpolicies

@@ -11,7 +11,8 @@ rollouts.argoproj.io:
     cel: >-
       self.status.abort && self.status.phase == "Degraded" && !has(self.spec.workloadRef) &&
       !self.status.conditions.exists(c, c.type == "InvalidSpec") &&
-      self.status.replicas - (has(self.status.updatedReplicas) ? self.status.updatedReplicas : 0) == self.spec.replicas
+      (!has(self.spec.replicas) ||
+      self.status.replicas - (has(self.status.updatedReplicas) ? self.status.updatedReplicas : 0) == self.spec.replicas)
     says: its update was aborted
   unless:
     cel: self.status.conditions.exists(c, c.type == "Progressing" && c.reason == "ReplicaSetCreateError")

@@ -13,7 +13,8 @@ certificates.cert-manager.io:
     - condition=Issuing
     - cel: >-
         self.status.conditions.exists(c, c.type == "Issuing" && c.status == "False" && c.reason != "Issued" &&
-        (c.observedGeneration == self.metadata.generation || self.status.lastFailureTime >= self.status.renewalTime))
+        (!has(c.observedGeneration) || c.observedGeneration == self.metadata.generation ||
+        self.status.lastFailureTime >= self.status.renewalTime))
       says: its last issuance failed
   owned:
     - kind: certificaterequests.cert-manager.io

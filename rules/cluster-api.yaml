@@ -72,7 +72,7 @@ machinedeployments.cluster.x-k8s.io:
       says: not all of its {.spec.replicas} machines are up to date
   owned:
     - kind: machinesets.cluster.x-k8s.io
-      when: has(self.status.upToDateReplicas)
+      when: has(self.status.upToDateReplicas) && self.spec.replicas > 0
       where: >-
         owned.spec.replicas == self.spec.replicas &&
         owned.metadata.annotations["machinedeployment.clusters.x-k8s.io/revision"] ==

@@ -10,12 +10,14 @@ cdis.cdi.kubevirt.io: *operator
 
 # A machine that is meant to be off passes once it is, and so does a manual one that nobody has asked to start.
 # observedGeneration is the one that the guest was started from, and stays behind after a hotplug, so it is set aside.
-# desiredGeneration and the instance's conditions are written only while status.created says that there is an instance,
-# and stay as they were after that. A new machine may say Stopped before its controller has seen the new volumes.
+# desiredGeneration and the instance's conditions other than Ready are written only while there is an instance, and stay
+# as they were after that. A new machine may say Stopped before its controller has seen the new volumes.
 virtualmachines.kubevirt.io:
   observed_generation: '{.metadata.generation}'
   observed_when:
-    cel: '!has(self.status.created) || self.status.desiredGeneration == self.metadata.generation'
+    cel: >-
+      !has(self.status.desiredGeneration) || self.status.desiredGeneration == self.metadata.generation ||
+      !self.status.conditions.exists(c, c.type == "Ready" && c.status == "True")
     says: its status is of generation {.status.desiredGeneration}, and it is at generation {.metadata.generation}
   unless:
     - condition=Failure
@@ -23,24 +25,25 @@ virtualmachines.kubevirt.io:
     - cel: self.status.created && self.status.conditions.exists(c, c.type == "Paused" && c.status == "True")
       says: it is paused
       reason: '{.status.conditions[?(@.type=="Paused")].reason}'
-    - cel: self.status.created && self.status.conditions.exists(c, c.type == "RestartRequired" && c.status == "True")
+    - cel: >-
+        self.status.printableStatus != "Stopped" &&
+        self.status.conditions.exists(c, c.type == "RestartRequired" && c.status == "True")
       says: 'it needs a restart: {.status.conditions[?(@.type=="RestartRequired")].message}'
       reason: RestartRequired
     - cel: >-
-        self.status.created && self.status.conditions.exists(c,
+        self.status.printableStatus != "Stopped" && self.status.conditions.exists(c,
         c.type in ["HotVCPUChange", "HotMemoryChange", "VolumesChange"] && c.status == "True")
       says: its CPUs, memory or volumes are being changed
     - cel: size(self.status.stateChangeRequests) > 0
       says: it has been asked to {.status.stateChangeRequests[*].action}
   until:
     - cel: >-
-        !has(self.status.created) ||
+        !has(self.status.created) && self.status.printableStatus != "Running" ||
         (has(self.spec.runStrategy) ? self.spec.runStrategy != "Halted" : self.spec.running)
       says: it is meant to be off, and still has an instance
     - cel: >-
-        has(self.status.created)
-        ? self.status.conditions.exists(c, c.type == "Ready" && c.status == "True")
-        : self.status.printableStatus == "Stopped" &&
+        self.status.conditions.exists(c, c.type == "Ready" && c.status == "True") ||
+        !has(self.status.created) && self.status.printableStatus == "Stopped" &&
         (has(self.spec.runStrategy) ? self.spec.runStrategy in ["Halted", "Manual"] : !self.spec.running)
       says: it is not ready
       reason: '{.status.conditions[?(@.type=="Ready")].reason}'

@@ -32,7 +32,8 @@ globalcontextentries.kyverno.io:
   unless:
     - cel: >-
         self.status.conditions.exists(c, c.type == "Ready" && c.status == "False" &&
-          !(has(self.status.lastRefreshTime) && self.status.lastRefreshTime > c.lastTransitionTime))
+          !(has(self.status.lastRefreshTime) && has(c.lastTransitionTime) &&
+            self.status.lastRefreshTime > c.lastTransitionTime))
       says: 'it could not be loaded: {.status.conditions[?(@.type=="Ready")].message}'
       reason: '{.status.conditions[?(@.type=="Ready")].reason}'
   until:

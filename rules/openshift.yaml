@@ -59,10 +59,10 @@ ingresscontrollers.operator.openshift.io:
   for: [condition=Available]
   unless: [condition=Admitted=False, condition=Degraded, condition=Progressing]
   until:
-    - cel: '!has(self.spec.replicas) || self.status.availableReplicas == self.spec.replicas'
+    - cel: '!has(self.spec) || !has(self.spec.replicas) || self.status.availableReplicas == self.spec.replicas'
       says: '{.status.availableReplicas} routers are available, and it asks for {.spec.replicas}'
     - cel: >-
-        ["routeSelector", "namespaceSelector"].all(field,
+        !has(self.spec) || ["routeSelector", "namespaceSelector"].all(field,
         field in self.spec ? self.status[field] == self.spec[field] : !(field in self.status))
       says: its routers do not have its selectors yet
 # Each controller of an operator keeps conditions of its own, and the ClusterOperator sums them up by their endings.

@@ -21,7 +21,7 @@ opentelemetrycollectors.opentelemetry.io:
       says: it has {.status.scale.statusReplicas} pods ready
   owned:
     - kind: daemonsets.apps
-      when: self.spec.mode == "daemonset"
+      when: self.spec.mode == "daemonset" && !(has(self.status.scale) && has(self.status.scale.replicas))
       says: it has no DaemonSet yet
     - kind: targetallocators.opentelemetry.io
       when: self.spec.targetAllocator.enabled

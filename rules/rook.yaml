@@ -32,10 +32,8 @@ cephobjectstoreaccounts.ceph.rook.io: *ready
 cephobjectstoreusers.ceph.rook.io: *ready
 cephobjectzonegroups.ceph.rook.io: *ready
 cephobjectzones.ceph.rook.io: *ready
-# Versions before 1.18.3 give a notification no status.
-cephbucketnotifications.ceph.rook.io:
-  exists_when: '!has(self.status)'
-  for: [*ready]
+# Versions before 1.18.3 give a notification no status. That looks like one that Rook has not seen, and so blocks.
+cephbucketnotifications.ceph.rook.io: *ready
 
 # These are Ready once their Deployments have been made.
 cephfilesystems.ceph.rook.io: &daemons

@@ -74,7 +74,7 @@ cephblockpools.ceph.rook.io: &phase
   ready: { is: ready, status: { phase: Ready } }
 cephblockpoolradosnamespaces.ceph.rook.io: *phase
 cephbucketnotifications.ceph.rook.io:
-  of an old version: { is: ready }
+  new: { is: pending }
   working: { is: pending, status: { phase: Reconciling } }
   ready: { is: ready, status: { observedGeneration: 1, phase: Ready } }
 cephbuckettopics.ceph.rook.io: *phase
