@@ -196,7 +196,7 @@ export function parseCel(key: string, text: string, otherNames: string[] = []): 
       throw new RequestError(`does not parse as CEL (${why}); write as in self.status.phase == "Bound"`);
     }
   });
-  const test = (self: unknown, others: Record<string, unknown> = {}): Result => {
+  const run = (self: unknown, others: Record<string, unknown> = {}): Result => {
     const [began, before] = [now(), process.cpuUsage()];
     const input: Record<string, Cel.CelInput> = { self: toInput(self) };
     for (const name of otherNames) input[name] = toInput(others[name]);
@@ -208,5 +208,12 @@ export function parseCel(key: string, text: string, otherNames: string[] = []): 
     if (cel.isCelError(value)) return describeError(value, self, inspection);
     return { error: 'its value is neither true nor false', absent: false };
   };
+  // An object never changes, and one that is owned is judged again with each change to its siblings.
+  const known = new WeakMap<object, Result>();
+  function test(self: unknown, others?: Record<string, unknown>): Result {
+    if (otherNames.length > 0 || !isRecord(self)) return run(self, others);
+    if (!known.has(self)) known.set(self, run(self));
+    return known.get(self)!;
+  }
   return { text, reads: inspection.reads, test };
 }

@@ -131,6 +131,16 @@ it('gives an edited IngressController time, although its generation is current',
   expect(await editedAt(Date.now() - 60_000)).toBe('passes');
 });
 
+it('judges many owned objects without running out of the time for one', async () => {
+  const owner = widget({ conditions: [READY] }, {}, { metadata: { name: 'a', namespace: 'x', uid: 'a' } });
+  const metadata = { namespace: 'x', ownerReferences: [{ kind: 'Widget', uid: 'a' }] };
+  const parts = Array.from({ length: 1500 }, (_, index) =>
+    widget({ index }, {}, { kind: 'Part', metadata: { ...metadata, name: `p${index}` } }),
+  );
+  const rules = { widgets: { owned: 'parts' }, parts: { until: 'self.status.index < 1499' } };
+  expect((await applyRule(owner, parts, { rules })).message).toMatch(/^its Part p1499: /);
+});
+
 describe('a pattern', () => {
   it.each([
     ['*.shop.example.com', true],

@@ -12,6 +12,7 @@ import { summary } from '../../src/explain/summary.js';
 import { readRules } from '../../src/params/rules.js';
 import { readParams } from '../../src/params/validate.js';
 import { loadCel } from '../../src/query/cel.js';
+import { inOneStep } from '../../src/query/cost.js';
 import { matches } from '../../src/kube/watch/cache.js';
 import { startCluster } from '../lab/cluster.js';
 import { eventually } from '../lab/eventually.js';
@@ -32,7 +33,8 @@ export async function applyRule(object, others = [], { isNamed = true, rules = {
   for (const each of others.filter(({ apiVersion }) => apiVersion)) await book.prepare(resourceOf(each));
   await book.prepare({ ...resourceOf(object), ...kind });
   const related = readerOf(others);
-  return unlessStale(object, related, book.basisOf(object), () => book.evaluate(object, related, isNamed));
+  const evaluateIt = () => book.evaluate(object, related, isNamed);
+  return inOneStep(() => unlessStale(object, related, book.basisOf(object), evaluateIt));
 }
 
 /** What a check makes of these objects, with no cluster: the verdict, with `line`, `matched` and `mark`. */

@@ -6,17 +6,20 @@ import { controllerOf } from './pod-owner.js';
 
 const ownerOf = (object: KubeObject): Owner | undefined => controllerOf(object) ?? object.metadata.ownerReferences?.[0];
 const ownerKind = (object: KubeObject): string | undefined => ownerOf(object)?.kind;
+const ownerUid = (object: KubeObject): string | undefined => ownerOf(object)?.uid;
 
 /** The query for one kind's objects that have an owner of this owner's kind. Thousands of owners share it. */
-export function ownedQuery<Kind>(owner: KubeObject, kind: Kind): Query<Kind> {
+export function ownedQuery(owner: KubeObject, kind: Resource): Query<Resource> {
   const derived = { field: ownerKind, values: [owner.kind] };
   return { kind, namespace: owner.metadata.namespace ?? '*', derived, isUsuallyEmpty: true };
 }
 
-export const isOwnedDirectly = (object: KubeObject, owner: KubeObject): boolean =>
-  ownerOf(object)?.uid === owner.metadata.uid;
+/** The query for one kind's objects of just this owner. Where most owners have some, a change then concerns only one. */
+export function queryOfOwner({ metadata }: KubeObject, kind: Query['kind']): Query {
+  return { kind, namespace: metadata.namespace ?? '*', derived: { field: ownerUid, values: [metadata.uid ?? ''] } };
+}
 
 /** The objects of one kind that a custom resource owns directly. */
 export function ownedBy<T extends KubeObject>(owner: KubeObject, kind: Resource, reader: Reader): T[] {
-  return reader.objects<T>(ownedQuery(owner, kind)).filter((each) => isOwnedDirectly(each, owner));
+  return reader.objects<T>(ownedQuery(owner, kind)).filter((each) => ownerUid(each) === owner.metadata.uid);
 }

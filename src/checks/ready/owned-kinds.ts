@@ -5,7 +5,7 @@ import { parseCel, type Expression } from '../../query/cel.js';
 import { parseTemplate } from '../../query/jsonpath.js';
 import { kindNamed } from '../../query/kinds.js';
 import { inKey, RequestError } from '../../util/errors.js';
-import { isOwnedDirectly, ownedQuery } from '../objects/owned.js';
+import { queryOfOwner } from '../objects/owned.js';
 import { ifPermitted } from '../reader.js';
 import { pending } from '../result.js';
 import type { OwnedKind } from '../stale/basis.js';
@@ -27,12 +27,12 @@ export function compileOwned(params: OwnedParams): (owner: KubeObject, rules: Ru
   const says = inKey('says', () => parseTemplate(params.says ?? `it owns no ${params.kind} yet`));
   return (owner, rules) => {
     if (!holds(when, owner)) return [];
-    const query = { ...ownedQuery(owner, kind), admit: rules.prepare };
+    const query = { ...queryOfOwner(owner, kind), admit: rules.prepare };
     const ownedKind: OwnedKind = {
       name: params.kind,
       find(related) {
         const found = params.optional ? ifPermitted(related, query) : related.objects(query);
-        return found?.filter((each) => isOwnedDirectly(each, owner) && holds(where, owner, each));
+        return found?.filter((each) => holds(where, owner, each));
       },
       evaluate: rules.judge,
       ifNone: params.optional ? undefined : pending('NothingOwned', says(owner, 'none')),

@@ -1,6 +1,7 @@
 // An operator may say Ready as soon as it has handed an edit on to the objects that it owns, or even before that.
 import type { KubeObject, Workload } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
+import { amongOwned } from '../../query/cost.js';
 import { APPS } from '../../query/kinds.js';
 import { join } from '../../util/text.js';
 import { ownedBy, ownedQuery } from '../objects/owned.js';
@@ -71,7 +72,7 @@ function notReady(found: Found[], related: Related): ObjectResult | undefined {
 export function withOwned(object: KubeObject, related: Related, basis: Basis, result: ObjectResult): ObjectResult {
   if (result.owned || !(basis.owned?.length || basis.ownedWorkloads)) return result;
   const reader = optional(related);
-  const below = attempt(() => notReady(findAll(object, reader, basis), reader));
+  const below = attempt(() => amongOwned(() => notReady(findAll(object, reader, basis), reader)));
   if (!below || below instanceof Error) return result;
   return { ...result, message: join('; ', result.message, below.message), loop: below.loop, owned: below.owned };
 }
@@ -85,9 +86,9 @@ export function ownedObjects(
 ): ObjectResult | undefined {
   // An operator that has given up leaves its objects unfinished, and that must not hide its failure.
   if (state === 'failed' || !(basis.owned?.length || basis.ownedWorkloads)) return undefined;
-  const found = findAll(object, related, basis);
+  const found = amongOwned(() => findAll(object, related, basis));
   const lacking = found.find(({ kind, objects }) => kind.ifNone && objects.length === 0);
-  const blocker = notReady(found, related) ?? lacking?.kind.ifNone;
+  const blocker = amongOwned(() => notReady(found, related)) ?? lacking?.kind.ifNone;
   if (blocker) return blocker;
 
   // Objects that have not been touched since the edit may look settled only because their turn has not come.
