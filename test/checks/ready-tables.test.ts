@@ -276,7 +276,8 @@ table('routes and gateways', [
 ]);
 
 const OLM = 'operators.coreos.com/v1alpha1';
-const csv = (phase, name = 'a') => object(OLM, 'ClusterServiceVersion', { status: { phase } }, { name });
+const csv = (phase, name = 'a', status) =>
+  object(OLM, 'ClusterServiceVersion', { status: { phase, ...status } }, { name });
 const subscription = (status) =>
   object(OLM, 'Subscription', { status: { state: 'AtLatestKnown', currentCSV: 'a', installedCSV: 'a', ...status } });
 const onOffer = subscription({
@@ -284,11 +285,15 @@ const onOffer = subscription({
   currentCSV: 'b',
   conditions: [condition('InstallPlanPending', true, { reason: 'RequiresApproval' })],
 });
-const unresolved = (name) => {
-  const message = `constraints not satisfiable: clusterserviceversion ${name} exists and is not referenced by a subscription`;
+const unresolved = (name, requires = 'subscription a requires at least one of c/olm/stable/a or @existing/x//a') => {
+  const message = `constraints not satisfiable: ${requires}, clusterserviceversion ${name} exists and is not referenced by a subscription`;
   return subscription({ conditions: [condition('ResolutionFailed', true, { message })] });
 };
-const reached = (seconds) => subscription({ lastUpdated: new Date(Date.now() + seconds * 1000).toISOString() });
+const toNewer = (name) =>
+  `subscription ${name} requires at least one of c/olm/stable/a, c/olm/stable/b or @existing/x//a`;
+const inSeconds = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
+const reached = (seconds, status) => subscription({ lastUpdated: inSeconds(seconds), ...status });
+const firstPlan = reached(3600, { installPlanGeneration: 1 });
 
 table('a Subscription', [
   ['a Subscription whose CSV is absent', subscription(), 'pending NotInstalled'],
@@ -316,6 +321,8 @@ table('a Subscription', [
     'pending ResolutionFailed',
     [csv('Succeeded'), csv('Replacing', 'old')],
   ],
+  ['that broke off an upgrade', unresolved('old', toNewer('a')), 'pending ResolutionFailed', [csv('Succeeded')]],
+  ["or another Subscription's upgrade", unresolved('old', toNewer('other')), PASSES, [csv('Succeeded')]],
   ['or about CSVs that are hidden', unresolved('old'), 'pending ResolutionFailed', [HIDDEN('ClusterServiceVersion')]],
   ['whose failure would hide that of its CSV', unresolved('a'), 'pending NotInstalled', [csv('Failed')]],
   ['that has just reached a version', reached(3600), 'pending NotInstalled', [csv('Succeeded')]],
@@ -326,6 +333,14 @@ table('a Subscription', [
     [csv('Succeeded')],
   ],
   ['that has stayed at that version', reached(-60), PASSES, [csv('Succeeded')]],
+  [
+    'whose operator has only just come up',
+    reached(-60),
+    'pending NotInstalled',
+    [csv('Succeeded', 'a', { lastTransitionTime: inSeconds(3600) })],
+  ],
+  ["that began at its channel's newest version", firstPlan, PASSES, [csv('Succeeded')]],
+  ['or at an older one', { ...firstPlan, spec: { startingCSV: 'a' } }, 'pending NotInstalled', [csv('Succeeded')]],
 ]);
 
 it.each([

@@ -9,21 +9,37 @@ import { heldUpBy } from '../stale/owned.js';
 import type { Rule, Rules } from './rule.js';
 
 type Subscription = KubeObject<
-  { installPlanApproval?: string },
-  { state?: string; currentCSV?: string; installedCSV?: string; lastUpdated?: string }
+  { installPlanApproval?: string; startingCSV?: string },
+  { state?: string; currentCSV?: string; installedCSV?: string; installPlanGeneration?: number; lastUpdated?: string }
 >;
+type Csv = KubeObject<unknown, { lastTransitionTime?: string }>;
 
 const CSV_KIND = { name: 'ClusterServiceVersion', apiVersion: 'operators.coreos.com/v1alpha1' };
 const GROUP_KIND = { name: 'operatorgroups.operators.coreos.com' };
 
+/** With three Subscriptions at once, OLM took up to 8 s from one version's success to its plan for the next. */
+const NEXT_VERSION_MS = 15_000;
+
 /** The two ways in which OLM's resolver names an installed CSV. */
 const NAMES_CSV = /clusterserviceversion (\S+) exists|@existing\/[^/\s]*\/[^/\s]*\/([^\s,]+)/g;
 
+/** The resolver lists what would satisfy each Subscription, as CATALOG/NAMESPACE/CHANNEL/CSV. */
+const CANDIDATES = /subscription (\S+) requires (?:at least one of )?((?:[^\s,/]+\/[^\s,]+(?:, | or )?)+)/g;
+
+/** Whether the resolver was on its way to a newer version, which OLM will install when it next resolves. */
+function wasUpgrading(message: string, { metadata, spec, status }: Subscription): boolean {
+  const own = [...message.matchAll(CANDIDATES)].filter(([, name]) => name === metadata.name);
+  const candidates = own.flatMap(([, , list = '']) => list.split(/, | or /)).filter(Boolean);
+  return (
+    spec?.installPlanApproval !== 'Manual' && candidates.some((each) => !each.endsWith(`/${status?.installedCSV}`))
+  );
+}
+
 /** OLM may try to resolve while an upgrade has both CSVs in place. That failure stays after the old CSV has gone. */
-function isLeftOver({ type, message = '' }: Condition, { metadata }: Subscription, related: Related): boolean {
+function isLeftOver({ type, message = '' }: Condition, object: Subscription, related: Related): boolean {
   const names = [...new Set([...message.matchAll(NAMES_CSV)].map(([, one, other]) => (one ?? other)!))];
-  if (type !== 'ResolutionFailed' || names.length === 0) return false;
-  const found = ifPermitted(related, { kind: CSV_KIND, namespace: metadata.namespace, names });
+  if (type !== 'ResolutionFailed' || names.length === 0 || wasUpgrading(message, object)) return false;
+  const found = ifPermitted(related, { kind: CSV_KIND, namespace: object.metadata.namespace, names });
   return found !== undefined && found.length < names.length;
 }
 
@@ -35,27 +51,27 @@ function wrongGroups({ metadata }: Subscription, related: Related): string | und
   return `its namespace has the OperatorGroups ${someOf(groups.map((each) => each.metadata.name).sort())}, and OLM needs just one`;
 }
 
-/** OLM sets installedCSV as soon as the CSV exists, well before the operator runs. Undefined if RBAC hides CSVs. */
-function evaluateCsv(
-  { metadata }: Subscription,
-  name: string,
-  related: Related,
-  rules: Rules,
-): ObjectResult | undefined {
-  const query = { kind: CSV_KIND, namespace: metadata.namespace, names: [name], admit: rules.prepare };
-  const found = ifPermitted(related, query);
-  if (!found) return undefined;
-  if (!found[0]) return pending('NotInstalled', `its ClusterServiceVersion ${name} does not exist`);
-  const result = rules.judge(found[0], related);
-  return heldUpBy([{ object: found[0], result }]) ?? result;
+/** OLM sets installedCSV as soon as the CSV exists, well before the operator runs. */
+function evaluateCsv(csv: Csv | undefined, name: string, related: Related, rules: Rules): ObjectResult | undefined {
+  if (!csv) return pending('NotInstalled', `its ClusterServiceVersion ${name} does not exist`);
+  const result = rules.judge(csv, related);
+  return heldUpBy([{ object: csv, result }]) ?? result;
 }
 
-/** On its way through several versions, OLM says AtLatestKnown at each, until it has looked for the next. */
-function mayGoFurther({ metadata, spec, status }: Subscription, related: Related): ObjectResult | undefined {
-  const reachedAt = Date.parse(status?.lastUpdated ?? '');
-  if (spec?.installPlanApproval === 'Manual' || Number.isNaN(reachedAt)) return undefined;
-  if (hasStood(related, `${metadata.uid} ${status?.installedCSV}`, reachedAt)) return undefined;
-  return pending('NotInstalled', `it has only just reached ${status?.installedCSV}, and OLM may find a newer version`);
+/** On its way through several versions, OLM says AtLatestKnown at each. It goes on once that one has succeeded. */
+function mayGoFurther(
+  { metadata, spec, status }: Subscription,
+  csv: Csv | undefined,
+  related: Related,
+): ObjectResult | undefined {
+  const beganAtNewest = status?.installPlanGeneration === 1 && !spec?.startingCSV;
+  if (spec?.installPlanApproval === 'Manual' || beganAtNewest || !status?.lastUpdated) return undefined;
+  const reachedAt = Math.max(
+    Date.parse(status.lastUpdated),
+    Date.parse(csv?.status?.lastTransitionTime ?? status.lastUpdated),
+  );
+  if (hasStood(related, `${metadata.uid} ${status.installedCSV}`, reachedAt, NEXT_VERSION_MS)) return undefined;
+  return pending('NotInstalled', `it has only just reached ${status.installedCSV}, and OLM may find a newer version`);
 }
 
 export const subscription: Rule<Subscription> = (object, related, { rules }) => {
@@ -65,7 +81,11 @@ export const subscription: Rule<Subscription> = (object, related, { rules }) => 
   const isLatest = state === 'AtLatestKnown' && (!currentCSV || currentCSV === installedCSV);
   // With manual approval, a newer version stays on offer until someone wants it.
   const isOnOffer = plan?.reason === 'RequiresApproval' && currentCSV !== installedCSV;
-  const csv = installedCSV && (isLatest || isOnOffer) ? evaluateCsv(object, installedCSV, related, rules) : undefined;
+  const name = isLatest || isOnOffer ? installedCSV : undefined;
+  const query = { kind: CSV_KIND, namespace: object.metadata.namespace, admit: rules.prepare };
+  // Where RBAC hides CSVs, the Subscription's own status decides.
+  const found = name ? ifPermitted<Csv>(related, { ...query, names: [name] }) : undefined;
+  const csv = name && found ? evaluateCsv(found[0], name, related, rules) : undefined;
   if (csv?.owned) return csv;
 
   const failure = conditions.find((each) => each.type.endsWith('Failed') && !isLeftOver(each, object, related));
@@ -74,7 +94,7 @@ export const subscription: Rule<Subscription> = (object, related, { rules }) => 
   if (unpacking) return { ...fromCondition(unpacking, unpacking.type), message: describeCondition(unpacking) };
   if (csv && csv.state !== 'satisfied') return csv;
 
-  if (installedCSV && isLatest) return mayGoFurther(object, related) ?? csv ?? PASS;
+  if (installedCSV && isLatest) return mayGoFurther(object, found?.[0], related) ?? csv ?? PASS;
   if (csv) return { ...PASS, note: `${installedCSV} is installed, and ${currentCSV} awaits approval` };
   const standing = `its state is ${state ?? 'not set'}, with ${installedCSV ?? 'nothing'} installed`;
   const others = conditions.filter(({ type }) => !type.endsWith('Failed')).map(describeCondition);
