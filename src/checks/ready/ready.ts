@@ -20,7 +20,7 @@ const CHOOSERS = ['kind', 'name', 'selector', 'field_selector', 'where', 'min_co
 /** The objects of one kind in one namespace. Which rule applies is known only once discovery has found the kind. */
 function setOf(kind: Resource | KindName, choose: ObjectParams, exceptions: Exceptions): ObjectCheck {
   const rules = new RuleBook(exceptions);
-  // A category has several kinds.
+  // A category has several kinds. The rule book also has those of owned objects, which are no members of the set.
   const resources = new Map<string, Resource>();
   exceptions.expect(kind, choose.name);
   return {

@@ -26,6 +26,8 @@ const NO_WORKLOAD: ObjectResult = {
 
 export const workloadQueries = (owner: KubeObject): Query[] => APPS.map((kind) => ownedQuery(owner, kind));
 
+const readsOwned = ({ owned, ownedWorkloads }: Basis): boolean => Boolean(owned?.length || ownedWorkloads);
+
 function kindsOf(owner: KubeObject, { owned = [], ownedWorkloads }: Basis): OwnedKind[] {
   if (!ownedWorkloads) return owned;
   const workloads = APPS.map((kind): OwnedKind => ({
@@ -50,6 +52,9 @@ function findAll(owner: KubeObject, related: Related, basis: Basis): Found[] {
   });
 }
 
+export const describeOwned = ({ object, result }: Owned): string =>
+  `its ${object.kind} ${object.metadata.name}: ${result.message}`;
+
 /** A blocker that stands for owned objects which are not ready. Their failure is not final, since the owner may retry. */
 export function heldUpBy(judged: { object: KubeObject; result?: ObjectResult }[]): ObjectResult | undefined {
   const owned = judged.flatMap(({ object, result }): Owned[] =>
@@ -58,9 +63,8 @@ export function heldUpBy(judged: { object: KubeObject; result?: ObjectResult }[]
       : [],
   );
   if (!owned[0]) return undefined;
-  const { object, result } = owned[0];
-  const message = `its ${object.kind} ${object.metadata.name}: ${result.message}`;
-  return { ...pending(result.reason, message), loop: result.loop, degraded: result.degraded, owned };
+  const { reason, loop, degraded } = owned[0].result;
+  return { ...pending(reason, describeOwned(owned[0])), loop, degraded, owned };
 }
 
 function notReady(found: Found[], related: Related): ObjectResult | undefined {
@@ -70,7 +74,7 @@ function notReady(found: Found[], related: Related): ObjectResult | undefined {
 
 /** Adds to an object's own blocker the owned objects that are not ready. Those that can't be read change nothing. */
 export function withOwned(object: KubeObject, related: Related, basis: Basis, result: ObjectResult): ObjectResult {
-  if (result.owned || !(basis.owned?.length || basis.ownedWorkloads)) return result;
+  if (result.owned || !readsOwned(basis)) return result;
   const reader = optional(related);
   const below = attempt(() => amongOwned(() => notReady(findAll(object, reader, basis), reader)));
   if (!below || below instanceof Error) return result;
@@ -85,7 +89,7 @@ export function ownedObjects(
   { state }: ObjectResult,
 ): ObjectResult | undefined {
   // An operator that has given up leaves its objects unfinished, and that must not hide its failure.
-  if (state === 'failed' || !(basis.owned?.length || basis.ownedWorkloads)) return undefined;
+  if (state === 'failed' || !readsOwned(basis)) return undefined;
   const found = amongOwned(() => findAll(object, related, basis));
   const lacking = found.find(({ kind, objects }) => kind.ifNone && objects.length === 0);
   const blocker = amongOwned(() => notReady(found, related)) ?? lacking?.kind.ifNone;

@@ -4,6 +4,7 @@ import { conditionsOf } from '../../checks/objects/status.js';
 import { withRemark, type Blocker, type CheckResult, type ObjectResult, type Owned } from '../../checks/result.js';
 import { hintFor } from '../../checks/set/hints.js';
 import { refOf } from '../../checks/set/set.js';
+import { describeOwned } from '../../checks/stale/owned.js';
 import type { Claim, Node, Pod, Service, Workload } from '../../kube/objects.js';
 import { parseSelector } from '../../query/selector.js';
 import { extend, fitted } from '../../util/objects.js';
@@ -43,10 +44,11 @@ function nodeCauses(node: Node, result: ObjectResult, mustGo: boolean, lookup: L
 }
 
 /** The owned object at the end of the chain that holds an owner up, and what is behind that one. */
-function ownedCauses({ object, result }: Owned, lookup: Lookup): Cause[] {
+function ownedCauses(owned: Owned, lookup: Lookup): Cause[] {
+  const { object, result } = owned;
   if (result.owned) return ownedCauses(result.owned[0]!, lookup);
   const behind = causesOf(toBlocker({ ref: refOf(object), result, object }), lookup);
-  const message = `its ${object.kind} ${object.metadata.name}: ${result.message}`;
+  const message = describeOwned(owned);
   return [{ kind: object.kind, reason: result.reason, message, isRoot: behind.length === 0 }, ...behind];
 }
 
