@@ -17,6 +17,15 @@ securitypolicies.gateway.envoyproxy.io: &policy
       ancestors:
         - { ancestorRef: *edge, conditions: [*yes] }
         - { ancestorRef: { kind: Gateway, name: inner }, conditions: [Accepted=False:Conflicted] }
+  with the name of one of two Gateways misspelt:
+    is: pending
+    says: not every Gateway
+    spec: { targetRefs: [*edge, { kind: Gateway, name: iner }] }
+    status: *accepted
+  for a Gateway and a route:
+    is: ready
+    spec: { targetRefs: [*edge, { kind: HTTPRoute, name: shop }] }
+    status: *accepted
 backendtrafficpolicies.gateway.envoyproxy.io: *policy
 clienttrafficpolicies.gateway.envoyproxy.io: *policy
 envoyextensionpolicies.gateway.envoyproxy.io: *policy
