@@ -16,6 +16,13 @@ error_states:
   container creation: [CreateContainerError, PreCreateHookError]
   crash loop: [CrashLoopBackOff, RunContainerError, PreStartHookError, PostStartHookError]
 
+# A blocker is listed ahead of those that are only slow if its reason, or that of one of its causes, has one of these
+# patterns in it. Operators make up their own reasons, so the usual words are matched and not whole reasons.
+error_reasons:
+  - Fail|Err(or|[A-Z])|Invalid|Degraded|Stalled|Denied|Rejected|Exceeded|BackOff|Conflict
+  - ^(OOMKilled|Evicted|Unschedulable|RegistryUnavailable|ContainerCannotRun)$
+  - ^(NodeStatusUnknown|LeaseNotRenewed|NoSuchPort|SeveralBudgets|AbandonedRevision|InOtherNamespace)$
+
 # A container that waits for one of these reasons is merely slow.
 starting_reasons: [ContainerCreating, PodInitializing]
 

@@ -1,6 +1,7 @@
 // A blocker is data. Nothing reads its message to learn what it is, so any message can be reworded freely.
 import type { Blocker as ShownBlocker } from '../params/types.js';
 import { join, oneLine } from '../util/text.js';
+import { isBroken } from './broken.js';
 import type { Blocker, Finding, Loop } from './result.js';
 import { hintFor } from './set/hints.js';
 
@@ -25,7 +26,8 @@ export function toBlocker(finding: Finding): Blocker {
   const message = oneLine(finding.result.message);
   const hint = finding.result.hint ?? hintFor([{ kind, name, reason, message }]);
   const causeKey = causeKeyOf(reason, message, loop);
-  return { kind, name, namespace, reason, message, since, hint, workloads, log, firstError, finding, causeKey, loop };
+  const shown = { kind, name, namespace, reason, message, since, hint, workloads, log };
+  return { ...shown, firstError, finding, causeKey, isBroken: isBroken(finding.result), loop };
 }
 
 /** Kubernetes ends some of its messages with a full stop, which has no place before a semicolon. */

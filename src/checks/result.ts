@@ -45,7 +45,7 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   lastWords?: string[];
   /** It rests on the spec alone, as a pause does, so it holds however old the status is. */
   isOfSpec?: boolean;
-  /** It is listed with the failed ones, ahead of the rest. */
+  /** It is broken, whatever its reason is. So it is listed ahead of those that are only slow. */
   degraded?: boolean;
   /** Among blockers that are otherwise alike, a lower digit comes first. Default: 0. */
   order?: number;
@@ -100,6 +100,8 @@ export interface Blocker extends ShownBlocker {
   finding: Finding;
   /** Stays the same for as long as the cause does, although the message changes with each count and retry. */
   causeKey: string;
+  /** It or one of its causes is an error, so it is listed ahead of those that are only slow. */
+  isBroken: boolean;
   loop?: Loop;
   firstError?: string;
   /** What `log` holds, if that is no container's output. */

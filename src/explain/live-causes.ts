@@ -11,9 +11,8 @@ import type { LogAccess } from './lookup/logs.js';
 import { ReplyLookup } from './lookup/reply-lookup.js';
 import { LookupSource } from './lookup/source.js';
 import { explain, withBlockers } from './causes/explain.js';
+import { brokenFirst, FOLLOWED, needsTriage, triage } from './triage.js';
 
-/** How many blockers of one check are followed to their causes. */
-const FOLLOWED = 10;
 /** A wait that ends sooner than this looks nothing up while it is open. */
 const START_MS = 1000;
 /** Changes that come together, as a pod's status and its events do, make one new line. */
@@ -50,9 +49,11 @@ function withLostLog(blocker: Blocker, earlier: Blocker | undefined): Blocker {
   return withClauses(blocker, [`earlier: ${cause}`], { cause, log, hint });
 }
 
-/** The causes of one check's first blockers: kept current while it is waited for, and read anew for the reply. */
+/** The causes of one check's blockers: kept current while it is waited for, and read anew for the reply. */
 export class LiveCauses {
   private followed: Followed[] = [];
+  /** What is read to choose among many blockers. */
+  private triageLookup?: LiveLookup;
   private phase: 'idle' | 'starting' | 'following' | 'closed' = 'idle';
   /** The check's latest result, and the same with its causes. */
   private plain?: CheckResult;
@@ -94,12 +95,18 @@ export class LiveCauses {
     const { cluster, logs } = this.options;
     const known = new Map(this.followed.flatMap(({ lookup }) => lookup.known()));
     const blockers = toExplain(plain);
-    const earlier = blockers.slice(0, FOLLOWED).map((blocker) => this.find(blocker)?.lastWithLog);
+    const earlier = new Map(blockers.map((blocker) => [blocker, this.find(blocker)?.lastWithLog]));
+    // A reply reads only the first page of a namespace's pods, while the watch has seen them all.
+    const wasBroken = blockers.filter((blocker) => this.known(blocker).isBroken);
     return async () => {
       const lookup = new ReplyLookup(LookupSource.of(cluster.connect()).replyClient, known);
-      const explainOne = (blocker: Blocker, index: number): Blocker[] =>
-        index < FOLLOWED ? explain(blocker, lookup, logs).map((each) => withLostLog(each, earlier[index])) : [blocker];
-      return withBlockers(plain, await lookup.complete(() => blockers.flatMap(explainOne)));
+      const chosen = await lookup.complete(() => triage(blockers, lookup, wasBroken));
+      const explainOne = (blocker: Blocker): [Blocker, Blocker[]] => [
+        blocker,
+        explain(blocker, lookup, logs).map((each) => withLostLog(each, earlier.get(blocker))),
+      ];
+      const explained = await lookup.complete(() => new Map(chosen.map(explainOne)));
+      return withBlockers(plain, brokenFirst(blockers, explained));
     };
   }
 
@@ -107,6 +114,7 @@ export class LiveCauses {
     this.phase = 'closed';
     clearTimeout(waking.get(this));
     waking.delete(this);
+    this.triageLookup?.close();
     for (const { lookup } of this.followed) lookup.close();
   }
 
@@ -132,13 +140,22 @@ export class LiveCauses {
     return this.followed.find(({ blocker }) => isSameObject(blocker, ref));
   }
 
-  /** Follows the latest result's first blockers, and no others. */
+  private choose(blockers: Blocker[]): Blocker[] {
+    if (!this.triageLookup && !needsTriage(blockers)) return blockers.slice(0, FOLLOWED);
+    const lookup = (this.triageLookup ??= new LiveLookup(this.options.cluster, this));
+    const chosen = lookup.run(() => triage(blockers, lookup));
+    // Until the pods have been read, the requests for a further blocker might be spent on the wrong one.
+    return lookup.loading ? chosen.filter((blocker) => this.find(blocker)) : chosen;
+  }
+
+  /** Follows the chosen blockers of the latest result, and no others. */
   private update(): void {
     const plain = this.plain!;
     const blockers = toExplain(plain);
     const hadExplained = this.followed.flatMap(({ explained }) => explained);
+    const chosen = this.choose(blockers);
     const left = this.followed;
-    this.followed = blockers.slice(0, FOLLOWED).map((blocker) => {
+    this.followed = chosen.map((blocker) => {
       // Two API groups may each have an object of this kind and name, so each match is used once.
       const index = left.findIndex((each) => isSameObject(each.blocker, blocker));
       return this.follow(blocker, index === -1 ? undefined : left.splice(index, 1)[0]);
@@ -148,7 +165,7 @@ export class LiveCauses {
     const explained = this.followed.flatMap((followed) => followed.explained);
     const isAsBefore = this.explained !== plain && haveSameItems(explained, hadExplained);
     if (isAsBefore) return;
-    const all = explained.concat(blockers.slice(FOLLOWED));
+    const all = brokenFirst(blockers, new Map(chosen.map((blocker, at) => [blocker, this.followed[at]!.explained])));
     this.explained = haveSameItems(all, blockers) ? plain : withBlockers(plain, all);
   }
 

@@ -148,9 +148,10 @@ export function summary(result: CheckResult): string {
   return text;
 }
 
-/** The blockers of a result and of its parts, those of the deciding part first. */
+/** The blockers of a result and of its parts: first the one that decides, then the broken ones, then the rest. */
 export function blockersOf({ blockers, parts, culprit, state }: CheckResult): Blocker[] {
   if (!parts || state === 'satisfied') return blockers;
   const ordered = new Set([parts[culprit ?? 0]!, ...parts]);
-  return [...ordered].flatMap((part) => blockersOf(part.result));
+  const [first, ...rest] = [...ordered].flatMap((part) => blockersOf(part.result));
+  return first ? [first, ...rest.sort((a, b) => Number(b.isBroken) - Number(a.isBroken))] : [];
 }

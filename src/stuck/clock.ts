@@ -91,7 +91,7 @@ export class StuckClock {
 /** The result once an error has lasted too long: failed, with the object that it holds up as the first blocker. */
 export function stuckResult(pending: CheckResult, { member, words }: Stuck, lastedMs: number): CheckResult {
   const first = pending.blockers.find((blocker) => isSameObject(blocker, member.ref)) ?? toBlocker(member);
-  const blockers = [first, ...pending.blockers.filter((each) => each !== first)];
+  const blockers = [{ ...first, isBroken: true }, ...pending.blockers.filter((each) => each !== first)];
   const remark = `Stuck for ${span(lastedMs)} (${words})`;
   return { ...pending, state: 'failed', reason: 'Stuck', message: undefined, remark, blockers };
 }

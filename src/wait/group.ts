@@ -1,4 +1,5 @@
-import type { CheckResult } from '../checks/result.js';
+import type { CheckResult, PartResult } from '../checks/result.js';
+import { blockersOf } from '../explain/summary.js';
 import type { Selection } from '../kube/selection/selection.js';
 import { CheckPart, type CheckPlan } from './check-part.js';
 import type { Owner, Part, Report, Status } from './part.js';
@@ -16,6 +17,16 @@ const PRECEDENCE = {
   all: ['failed', 'refused', 'pending', 'unknown', 'satisfied'],
   any: ['satisfied', 'unknown', 'pending', 'refused', 'failed'],
 };
+
+/** Where a group is held by several pending parts, its message is about the first that is broken, if any is. */
+export function withBrokenPartFirst(result: CheckResult): CheckResult {
+  const { parts = [], culprit = -1 } = result;
+  const isBroken = (part: PartResult): boolean =>
+    part.result.state === 'pending' && blockersOf(part.result)[0]?.isBroken === true;
+  const broken = parts[culprit]?.result.state === 'pending' ? parts.findIndex(isBroken) : -1;
+  const lead = broken === -1 ? result.culprit : broken;
+  return { ...result, culprit: lead, reason: parts[lead ?? -1]?.result.reason ?? result.reason };
+}
 
 /** `all` and `any`. Each child keeps itself fresh, so a slow one holds up no other. */
 class GroupPart implements Part {
@@ -100,7 +111,7 @@ class GroupPart implements Part {
     const lead = statuses[leader]!.result;
     const passed = statuses.filter(({ result }) => result.state === 'satisfied').length;
     const allHold = check === 'all' && lead.state === 'satisfied';
-    return {
+    return withBrokenPartFirst({
       state: lead.state,
       reason: lead.reason,
       headline: `${passed} of ${statuses.length} checks hold`,
@@ -110,7 +121,7 @@ class GroupPart implements Part {
       total: statuses.length,
       blockers: [],
       blocked: 0,
-    };
+    });
   }
 }
 

@@ -5,6 +5,7 @@ import type { Blocker, Holdup, Reply } from '../params/types.js';
 import { blockerLines, causeOf, nameOf } from '../util/blocker-text.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
 import { join, oneLine, seconds, span } from '../util/text.js';
+import { withBrokenPartFirst } from './group.js';
 import type { Holdups } from './holdups.js';
 import type { Ending } from './wait.js';
 import type { Request } from './plan.js';
@@ -31,7 +32,7 @@ async function withCauses(report: Report): Promise<CheckResult> {
   if (children) {
     const results = await Promise.all(children.map((child) => withCauses(child)));
     const parts = children.map(({ check }, index) => ({ check, result: results[index]! }));
-    return { ...result, parts, reason: results[result.culprit ?? -1]?.reason ?? result.reason };
+    return withBrokenPartFirst({ ...result, parts });
   }
   return (await report.explain?.().catch(() => undefined)) ?? result;
 }

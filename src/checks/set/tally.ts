@@ -3,6 +3,7 @@ import { now } from '../../util/async.js';
 import { nameOf } from '../../util/blocker-text.js';
 import { oneLine } from '../../util/text.js';
 import { toBlocker } from '../blocker.js';
+import { isBroken } from '../broken.js';
 import type { Blocker, CheckResult, Finding, State } from '../result.js';
 import { applyCount, AT_LEAST_ONE, Count, PRECEDENCE, type Need } from './count.js';
 import type { MarkEntry } from './marks.js';
@@ -11,8 +12,8 @@ import type { MarkEntry } from './marks.js';
 export const LISTED = 100;
 const FEW = 8;
 
-/** The order of a reply: failed and degraded first, then the other blockers, then those that pass. */
-const RANK = { failed: 0, pending: 1, unknown: 2, satisfied: 3 };
+/** The order of a reply: failed, then broken, then the other blockers, then those that pass. */
+const RANK = { failed: 0, broken: 1, pending: 2, unknown: 3, satisfied: 4 };
 
 export interface Member extends Finding {
   /** Which of the check's sets it belongs to. Default: the first. */
@@ -45,7 +46,7 @@ function looksTheSame({ result: a }: Member, { result: b }: Member): boolean {
 }
 
 function sortKeyOf(key: string, { ref, result, set = 0 }: Member): string {
-  const rank = result.degraded ? RANK.failed : RANK[result.state];
+  const rank = result.state !== 'failed' && isBroken(result) ? RANK.broken : RANK[result.state];
   return [rank, String(set).padStart(5), result.order ?? 0, ref.name, ref.namespace, key].join('\0');
 }
 

@@ -1,4 +1,5 @@
 import { joinClauses, toBlocker, withClauses } from '../../checks/blocker.js';
+import { isError } from '../../checks/broken.js';
 import { hasPods } from '../../checks/objects/pod-owner.js';
 import { conditionsOf } from '../../checks/objects/status.js';
 import { withRemark, type Blocker, type CheckResult, type ObjectResult, type Owned } from '../../checks/result.js';
@@ -108,6 +109,7 @@ function withFound(blocker: Blocker, causes: Cause[], lookup: Lookup, access: Lo
   const hasOwnHint = result.hint !== undefined || result.suggestion !== undefined;
   const hint = join(' ', hasOwnHint ? blocker.hint : hintFor([blocker, ...causes]), log?.hint);
   return withClauses(blocker, found, {
+    isBroken: blocker.isBroken || causes.some(isError),
     loop: causes.find(({ loop }) => loop)?.loop,
     cause: rootCause(blocker, causes, found),
     hint: hint || undefined,
@@ -146,6 +148,6 @@ export function withBlockers(result: CheckResult, explained: Blocker[]): CheckRe
     kind === 'Node' && explained.findIndex((each) => each.kind === kind && each.name === name) < index;
   const blockers = fitted(explained.filter((blocker, index) => !isRepeated(blocker, index)));
   const blocked = result.blocked + blockers.length - result.blockers.length;
-  const keepsReason = result.message ?? result.remark;
+  const keepsReason = result.message !== undefined || result.reason !== result.blockers[0]?.reason;
   return extend(result, { blockers, blocked, reason: keepsReason ? result.reason : (blockers[0] ?? result).reason });
 }

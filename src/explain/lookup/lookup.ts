@@ -27,6 +27,9 @@ export interface Lookup extends Reader {
 export const keyOfQuery = (query: Query<Resource>): string =>
   JSON.stringify({ ...query, kind: `${query.kind.kind} ${query.kind.version}` });
 
+/** A whole namespace's objects. Once that is read, other look-ups of the kind there need no request of their own. */
+export const allIn = (kind: Resource, namespace?: string): Query<Resource> => ({ kind, namespace, isOneOfMany: true });
+
 export function scopeOf({ kind, namespace, fieldSelector, metadataOnly, selector }: Query<Resource>): Scope {
   const scope = { resource: kind, fieldSelector, metadataOnly };
   // Across all namespaces, a label selector always goes to the server.

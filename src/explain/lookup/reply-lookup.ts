@@ -7,7 +7,7 @@ import { matches } from '../../kube/watch/cache.js';
 import { narrowScopes } from '../../kube/watch/informers.js';
 import type { Resource } from '../../query/kinds.js';
 import { NOT_READ_YET, UnavailableError } from '../../util/errors.js';
-import { keyOfQuery, readLog, scopeOf, type Lookup } from './lookup.js';
+import { allIn, keyOfQuery, readLog, scopeOf, type Lookup } from './lookup.js';
 
 /** How long a reply waits for its causes. */
 const BUDGET_MS = 850;
@@ -51,6 +51,9 @@ export class ReplyLookup implements Lookup {
   }
 
   objects<T extends KubeObject>(query: Query<Resource>): T[] {
+    const all = this.reads.get(keyOfQuery(allIn(query.kind, query.namespace)))?.answer as T[] | undefined;
+    if (all && all.length < MAX_OBJECTS && !query.fieldSelector) return all.filter((each) => matches(query, each));
+
     const key = keyOfQuery(query);
     const objects = this.answer(key, () => readObjects(this.client, query, this.signal));
     if (!objects) throw this.reads.get(key)?.error ?? NOT_READ_YET;
