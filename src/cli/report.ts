@@ -2,10 +2,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Reply } from '../params/types.js';
+import type { Matched, Reply } from '../params/types.js';
 import { kindAndNameOf } from '../util/blocker-text.js';
 import { RequestError } from '../util/errors.js';
 import { join, span } from '../util/text.js';
+import type { Label } from '../wait/label.js';
 import { errorReply } from '../wait/reply.js';
 import { inFlag } from './options.js';
 
@@ -20,15 +21,31 @@ interface Case {
   isSpare?: boolean;
 }
 
-function casesOf(reply: Reply, isSpare = false): Case[] {
+/** A part is named by its title, or by what it waits for. Its objects are named after it. */
+function casesOf(reply: Reply, label?: Label, { isPart = false, isSpare = false } = {}): Case[] {
   const { check, ok, elapsed: seconds, reason, msg: message, matched, blockers, results } = reply;
-  const whole = { check, name: check, seconds, problem: ok ? undefined : { reason, message }, isSpare };
-  if (results) return [whole, ...results.flatMap((part) => casesOf(part, isSpare || ok))];
+  const name = label?.title ?? join(' ', check, isPart && label?.subject);
+  const whole = { check, name, seconds, problem: ok ? undefined : { reason, message }, isSpare };
+  if (results) {
+    const place = { isPart: true, isSpare: isSpare || ok };
+    return [whole, ...results.flatMap((part, index) => casesOf(part, label?.parts?.[index], place))];
+  }
+  const nameOf = (object: Matched): string => join(': ', isPart && name, kindAndNameOf(object));
   return [
     whole,
-    ...blockers.map((problem) => ({ check, name: kindAndNameOf(problem), seconds, problem, isSpare })),
-    ...matched.map((each) => ({ check, name: kindAndNameOf(each), seconds: each.after ?? seconds })),
+    ...blockers.map((problem) => ({ check, name: nameOf(problem), seconds, problem, isSpare })),
+    ...matched.map((each) => ({ check, name: nameOf(each), seconds: each.after ?? seconds })),
   ];
+}
+
+/** GitLab drops a case whose name an earlier one has, so a repeated name gets a number. */
+function numberRepeats(cases: Case[]): Case[] {
+  const counts = new Map<string, number>();
+  return cases.map((each) => {
+    const count = (counts.get(each.name) ?? 0) + 1;
+    counts.set(each.name, count);
+    return count > 1 ? { ...each, name: `${each.name} (${count})` } : each;
+  });
 }
 
 /** In XML and in Markdown alike, a numeric reference is never markup. XML has no way to write a control character. */
@@ -49,8 +66,8 @@ function toTestCase({ check, name, seconds, problem, isSpare }: Case): string {
   return `${start}><failure type="${xml(reason)}" message="${xml(message)}">${text}</failure></testcase>`;
 }
 
-function toJunit(reply: Reply): string {
-  const cases = casesOf(reply);
+function toJunit(reply: Reply, label?: Label): string {
+  const cases = numberRepeats(casesOf(reply, label));
   const failures = cases.filter(({ problem, isSpare }) => problem && !isSpare).length;
   const counts = `tests="${cases.length}" failures="${failures}" time="${reply.elapsed}"`;
   const suite = [`<testsuite name="untild ${xml(reply.check)}" ${counts}>`, ...cases.map(toTestCase), '</testsuite>'];
@@ -79,16 +96,17 @@ function toSummary({ check, outcome, msg, blockers, held_by: heldBy = [] }: Repl
   return `${join('\n\n', ...sections)}\n`;
 }
 
-export const REPORT_FILES: Record<string, (reply: Reply) => string> = {
+export const REPORT_FILES: Record<string, (reply: Reply, label?: Label) => string> = {
   'junit.xml': toJunit,
   'summary.md': toSummary,
   'reply.json': (reply) => `${JSON.stringify(reply, null, 2)}\n`,
 };
 
-export function writeReport(folder: string, reply: Reply): void {
+export function writeReport(folder: string, reply: Reply, label?: Label): void {
   inFlag('--report', () => {
     mkdirSync(folder, { recursive: true });
-    for (const [name, toText] of Object.entries(REPORT_FILES)) writeFileSync(resolve(folder, name), toText(reply));
+    for (const [name, toText] of Object.entries(REPORT_FILES))
+      writeFileSync(resolve(folder, name), toText(reply, label));
   });
 }
 

@@ -5,6 +5,7 @@ import { collect, mergeParams } from '../params/literal.js';
 import type { Reply } from '../params/types.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
 import { quote } from '../util/text.js';
+import type { Label } from '../wait/label.js';
 import { errorReply, toText } from '../wait/reply.js';
 import { fromKubectl, hasKubectlFlags, isKubectlForm, isParameter, timeoutOf, toNames, type Call } from './kubectl.js';
 import type { KubectlOptions, SourceOptions } from './options.js';
@@ -77,6 +78,7 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
   process.once('SIGINT', () => (interrupted = true));
 
   let reply: Reply;
+  let label: Label | undefined;
   const ndjson = words.includes('format=ndjson');
   try {
     // The input may be slow to come, as from `helm template`, and a signal must end that too.
@@ -84,6 +86,7 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
       pTimeout(readCall(words, options), { milliseconds: Infinity, signal }),
     );
     const request = await service.prepare(check, given, { isSingleRead: false, trusted: true });
+    label = request.label;
     const progress = showProgress(request.clock.limitMs, { quiet: options.quiet, ndjson });
     reply = await new Promise<Reply>((onReply, onError) => {
       service.waits.start(request, { onLine: progress.change, onReply, onError });
@@ -92,7 +95,7 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
     if (!(error instanceof RequestError || error instanceof UnavailableError)) throw error;
     reply = errorReply(isKubectlForm(words, options) ? 'ready' : (words[0] ?? ''), error);
   }
-  if (options.report) writeReport(options.report, reply);
+  if (options.report) writeReport(options.report, reply, label);
   const json = ndjson || words.includes('format=json') || options.output === 'json';
   const names = options.output === 'name';
   const stream = (names ? !reply.ok : reply.outcome === 'error' && !json) ? process.stderr : process.stdout;

@@ -141,6 +141,21 @@ needs('kubernetes-1.34')('untild wait', () => {
       expect(read('a/b', 'summary.md')).not.toMatch(/[<>*[\]]|:\/\//);
     });
 
+    it('gives each part, and each object in it, a name of its own', async () => {
+      const part = { check: 'node-ready', name: 'up' };
+      const input = JSON.stringify({ title: 'The gate', checks: [{ ...part, title: 'Workers' }, part, part] });
+      await run(command(`all --stdin --report ${cluster.dir}/parts`), { env, input });
+      expect(read('parts', 'junit.xml').match(/classname=".*?" name=".*?"/g)).toEqual([
+        'classname="untild.all" name="The gate"',
+        'classname="untild.node-ready" name="Workers"',
+        'classname="untild.node-ready" name="Workers: Node up"',
+        'classname="untild.node-ready" name="node-ready name=up"',
+        'classname="untild.node-ready" name="node-ready name=up: Node up"',
+        'classname="untild.node-ready" name="node-ready name=up (2)"',
+        'classname="untild.node-ready" name="node-ready name=up: Node up (2)"',
+      ]);
+    });
+
     it('writes them on SIGTERM', async () => {
       const wait = start(command(`node-ready name=absent --report ${cluster.dir}/ended`));
       await wait.shows(/0 of 1/);
