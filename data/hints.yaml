@@ -131,6 +131,8 @@ general:
     hint: 'Read why it exited: kubectl logs --previous.'
   - reasons: [LeaseNotRenewed]
     hint: The node may be down or rebooting. Check the machine, and its kubelet.
+  - reasons: [InOtherNamespace]
+    hint: If that is the one you mean, give its namespace.
   - reasons: [OtherObject]
     hint: Is untild looking at the same cluster as that task? If it is, the object was deleted and made again.
   - reasons: [NotApplied]

@@ -21,13 +21,31 @@ error_states:
 error_reasons:
   - Fail|Err(or|[A-Z])|Invalid|Degraded|Stalled|Denied|Rejected|Exceeded|BackOff|Conflict
   - ^(OOMKilled|Evicted|Unschedulable|RegistryUnavailable|ContainerCannotRun)$
-  - ^(NodeStatusUnknown|LeaseNotRenewed|NoSuchPort|SeveralBudgets|AbandonedRevision|InOtherNamespace)$
+  - ^(NodeStatusUnknown|LeaseNotRenewed|NoSuchPort|SeveralBudgets|AbandonedRevision)$
 
 # A container that waits for one of these reasons is merely slow.
 starting_reasons: [ContainerCreating, PodInitializing]
 
 # No pull is tried for the image of a container that waits for one of these reasons.
 never_pulled: [InvalidImageName, ErrImageNeverPull]
+
+# Patterns for the words around a registry's answer in the error of a pull. They are taken out in this order.
+pull_wrappers:
+  # The kubelet and containerd
+  - '^Back-off pulling image "[^"]*"(: \w+: )?'
+  - 'rpc error: code = \w+ desc = '
+  - 'failed to (pull|pull and unpack|resolve) (image|reference) "[^"]*": '
+  - '^\S+: (?=not found$)'
+  # CRI-O, which tries again as an OCI artifact, and gives both errors
+  - 'unable to pull image or OCI artifact: pull image err: '
+  - '; artifact err: .*'
+  - 'initializing source docker://\S+: '
+  - 'reading manifest \S+ in \S+: '
+  - 'pinging container registry \S+: '
+  - '@sha256:[0-9a-f]{64}(?=: )'
+
+# The kinds of which a cluster may have too many to watch them in all namespaces.
+numerous_kinds: [Pod, ReplicaSet, Job, Secret, ConfigMap, Event, Lease, Endpoints, EndpointSlice]
 
 # The events that the kubelet repeats while a pod's sandbox can't be made. If the runtime can't remove the failed sandbox
 # either, as when the CNI program is missing, the first comes once and only the second is repeated.

@@ -1,11 +1,15 @@
 // A blocker is data. Nothing reads its message to learn what it is, so any message can be reworded freely.
 import type { Blocker as ShownBlocker } from '../params/types.js';
+import { shorten } from '../util/shorten.js';
 import { join, oneLine } from '../util/text.js';
 import { isBroken } from './broken.js';
 import type { Blocker, Finding, Loop } from './result.js';
 import { hintFor } from './set/hints.js';
 
 const MAX_REASON_LENGTH = 200;
+const MAX_MESSAGE_LENGTH = 1000;
+/** No more than this is read of a message, which may be megabytes long. */
+const MAX_READ_LENGTH = 4000;
 
 /**
  * Whether a word may differ between two messages about one cause: it has a digit, or ends in the five random letters of
@@ -15,19 +19,20 @@ export const isVariable = (word: string): boolean => /\d|-[bcdfghjklmnpqrstvwxz]
 
 export const steadyWords = (text: string): string => join(' ', ...text.split(' ').filter((word) => !isVariable(word)));
 
-function causeKeyOf(reason: string, text: string, loop?: Loop): string {
-  return loop?.causeKey ?? join(' ', reason, steadyWords(text));
+/** A failure is a cause of its own, so the time of the loop that led to it is not counted as the failure's. */
+function causeKeyOf({ result }: Finding, reason: string, text: string, loop?: Loop): string {
+  return loop && result.state !== 'failed' ? loop.causeKey : join(' ', reason, steadyWords(text));
 }
 
 export function toBlocker(finding: Finding): Blocker {
   const { kind, name, namespace } = finding.ref;
-  const { since, workloads, log, firstError, loop } = finding.result;
+  const { since, workloads, log, logLabel, firstError, loop } = finding.result;
   const reason = oneLine(finding.result.reason, MAX_REASON_LENGTH);
-  const message = oneLine(finding.result.message);
+  const message = shorten(oneLine(finding.result.message, MAX_READ_LENGTH), MAX_MESSAGE_LENGTH);
   const hint = finding.result.hint ?? hintFor([{ kind, name, reason, message }]);
-  const causeKey = causeKeyOf(reason, message, loop);
+  const causeKey = causeKeyOf(finding, reason, message, loop);
   const shown = { kind, name, namespace, reason, message, since, hint, workloads, log };
-  return { ...shown, firstError, finding, causeKey, isBroken: isBroken(finding.result), loop };
+  return { ...shown, logLabel, firstError, finding, causeKey, isBroken: isBroken(finding.result), loop };
 }
 
 /** Kubernetes ends some of its messages with a full stop, which has no place before a semicolon. */
@@ -43,7 +48,7 @@ export function withClauses(blocker: Blocker, found: string[], more: Partial<Blo
   const clauses = clausesOf(blocker).concat(found);
   const message = joinClauses(clauses);
   const loop = blocker.loop ?? more.loop;
-  const causeKey = causeKeyOf(blocker.reason, more.cause ?? message, loop);
+  const causeKey = causeKeyOf(blocker.finding, blocker.reason, more.cause ?? message, loop);
   return Object.assign({}, blocker, more, { message, clauses, loop, causeKey });
 }
 

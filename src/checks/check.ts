@@ -76,6 +76,8 @@ export interface Sources extends HostReads {
   kubelet: Kubelet;
   /** The end of a log or a journal, if this wait may show one, and a unit's first error. It never rejects. */
   excerpt(read: () => Promise<string>, readFirstRun?: () => Promise<string>): Promise<Excerpt>;
+  /** A text in the form of a log, if this wait may show one. Even an untrusted caller may see one that is public. */
+  linesOf(text: string, options: { isPublic: boolean }): string[] | undefined;
   loginIn(kubeconfig: string): Login;
   readHealth(signal: AbortSignal): Promise<Health>;
   readGroup(apiVersion: string, signal: AbortSignal): Promise<string | undefined>;

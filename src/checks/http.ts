@@ -29,16 +29,26 @@ function parseJson(text: string): unknown {
   }
 }
 
-export function http(params: HttpParams): PollCheck<HttpAnswer> {
+/** What an error's body says: a page's title, JSON on one line, or else the text as it is. */
+function wordsOf(body: string): string {
+  if (body.trimStart().startsWith('<')) return /<title>([^<]*)/i.exec(body)?.[1] ?? '';
+  return JSON.stringify(parseJson(body)) ?? body;
+}
+
+type Observed = HttpAnswer & Pick<ObjectResult, 'log'>;
+
+export function http(params: HttpParams): PollCheck<Observed> {
   const { status: statuses, contains, insecure, credential } = params;
   const url = parseUrl(params.url);
   const until = params.until === undefined ? undefined : new Clause('until', { cel: params.until });
   const fields = parseFields(params.fields);
   const needsJson = until !== undefined || fields.length > 0;
-  const evaluate = (answer: HttpAnswer, json: unknown): ObjectResult => {
+  const evaluate = (answer: Observed, json: unknown): ObjectResult => {
     if ('error' in answer) return pending(answer.refused ? 'ConnectionRefused' : 'ConnectionFailed', answer.error);
-    if (!statuses.includes(answer.status))
-      return pending('UnexpectedStatus', `it answers ${answer.status}, not ${statuses.join(' or ')}`);
+    if (!statuses.includes(answer.status)) {
+      const result = pending('UnexpectedStatus', `it answers ${answer.status}, not ${statuses.join(' or ')}`);
+      return { ...result, log: answer.log, logLabel: 'its body' };
+    }
     const lacksText = contains !== undefined && !answer.body.includes(contains);
     if (!answer.whole && (lacksText || needsJson))
       return unknown('BodyTooLarge', 'its body is longer than the 1 MiB that is read');
@@ -48,8 +58,13 @@ export function http(params: HttpParams): PollCheck<HttpAnswer> {
   };
   return {
     everyMs: 500,
-    observe: ({ network }, signal) =>
-      network.get({ url, insecure, credential, readBody: needsJson || contains !== undefined }, signal),
+    async observe(sources, signal) {
+      const readBody = needsJson || contains !== undefined;
+      const answer = await sources.network.get({ url, statuses, readBody, insecure, credential }, signal);
+      if ('error' in answer || statuses.includes(answer.status)) return answer;
+      // Without a credential, the body is what anyone on this host could fetch.
+      return { ...answer, log: sources.linesOf(wordsOf(answer.body), { isPublic: !credential }) };
+    },
     evaluate(answer) {
       const json = needsJson && 'body' in answer ? parseJson(answer.body) : undefined;
       const result = evaluate(answer, json);

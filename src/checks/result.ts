@@ -1,5 +1,6 @@
 import type { KubeObject, Pod } from '../kube/objects.js';
 import type { Blocker as ShownBlocker, Matched } from '../params/types.js';
+import type { Resource } from '../query/kinds.js';
 import { join } from '../util/text.js';
 
 export type State = 'satisfied' | 'pending' | 'failed' | 'unknown';
@@ -54,6 +55,8 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   loop?: Loop;
   /** The error that a unit's restart loop began with, if its last run has another. `log` begins with it too. */
   firstError?: string;
+  /** What `log` holds, if that is no container's output. */
+  logLabel?: string;
   /** An entry of `rules` with which the object might pass. */
   suggestion?: Record<string, string>;
 
@@ -66,6 +69,8 @@ export interface ObjectResult extends Pick<ShownBlocker, 'reason' | 'message' | 
   owned?: Owned[];
   /** The crash before the container's present run. */
   crash?: ContainerRun;
+  /** The kind of an object that is missing from its namespace. */
+  missing?: Resource;
   /** The cluster has not begun to install the wanted release. */
   notBegun?: boolean;
 }
@@ -96,16 +101,12 @@ export interface Finding {
 }
 
 /** One thing in the way. Callers get only the fields that `toShown` picks. */
-export interface Blocker extends ShownBlocker {
+export interface Blocker extends ShownBlocker, Pick<ObjectResult, 'loop' | 'firstError' | 'logLabel'> {
   finding: Finding;
   /** Stays the same for as long as the cause does, although the message changes with each count and retry. */
   causeKey: string;
   /** It or one of its causes is an error, so it is listed ahead of those that are only slow. */
   isBroken: boolean;
-  loop?: Loop;
-  firstError?: string;
-  /** What `log` holds, if that is no container's output. */
-  logLabel?: string;
   /** The parts of `message`, once causes have been added to it. */
   clauses?: string[];
 }

@@ -1,12 +1,11 @@
 import { jsonLine, textLine } from '../http/respond.js';
-import type { Moment } from '../params/types.js';
 import { now } from '../util/async.js';
 import { startOf, span } from '../util/text.js';
-import { UNREAD } from '../wait/progress.js';
+import { UNREAD, type Line } from '../wait/progress.js';
 
 /** Where a command shows the changes of its wait. */
 interface ProgressView {
-  change: (moment: Moment) => void;
+  change: (line: Line) => void;
   stop: () => void;
 }
 
@@ -50,7 +49,7 @@ function onTerminal(limitMs: number): ProgressView {
 /** Lines of JSON on stdout, or else on stderr a line for each change, which a terminal redraws in one place. */
 export function showProgress(limitMs: number, { quiet, ndjson }: { quiet?: boolean; ndjson: boolean }): ProgressView {
   if (quiet) return { change: ignore, stop: ignore };
-  if (ndjson) return { change: (moment) => process.stdout.write(jsonLine(moment)), stop: ignore };
+  if (ndjson) return { change: (line) => process.stdout.write(jsonLine(line)), stop: ignore };
   if (process.stderr.isTTY) return onTerminal(limitMs);
-  return { change: (moment) => process.stderr.write(textLine(moment)), stop: ignore };
+  return { change: (line) => process.stderr.write(textLine(line)), stop: ignore };
 }

@@ -1,7 +1,8 @@
 import type { Blocker, CheckResult, PartResult } from '../checks/result.js';
 import { nameOf } from '../util/blocker-text.js';
-import { join, oneLine, startOf } from '../util/text.js';
-import { errorLine } from './lookup/logs.js';
+import { shorten } from '../util/shorten.js';
+import { join, oneLine } from '../util/text.js';
+import { errorLine } from './lookup/error-line.js';
 
 /** `msg` is also the HTTP reason phrase, and Ansible shows this much of one. */
 const MAX_LENGTH = 400;
@@ -54,19 +55,22 @@ function descend(result: CheckResult, detail: number): { words: string; inner: C
   return { words: join(': ', label, count, below.words), inner: below.inner, others: [...below.others, ...others] };
 }
 
+/** OpenShift's operators join the reasons of all their conditions with `::`, which can take half of a line. */
+const firstOfChain = (reason: string): string => reason.replace(/::.*/, '::...');
+
 function otherBlockers({ blockers, blocked, mixedKinds }: CheckResult, detail: number): string {
   const named = blockers.slice(1, detail < NAMES_ONLY ? 1 + OTHER_BLOCKERS_NAMED : 1);
   const more = blocked - 1 - named.length;
-  const titleOf = (each: Blocker): string =>
+  const shortTitleOf = (each: Blocker): string =>
     join(' ', mixedKinds && each.kind, each.namespace === blockers[0]?.namespace ? each.name : nameOf(each));
-  const list = named.map((each) => `${titleOf(each)}: ${each.reason}`).join(', ');
+  const list = named.map((each) => `${shortTitleOf(each)}: ${firstOfChain(each.reason)}`).join(', ');
   return join(' and ', list, more > 0 && `${more} more`);
 }
 
 function otherChecks(parts: PartResult[], detail: number): string {
   const names = parts.map(({ check, result }) => {
     const [first] = result.blockers;
-    return join(': ', join(' ', check, first?.name), detail < NAMES_ONLY && result.reason);
+    return join(': ', join(' ', check, first?.name), detail < NAMES_ONLY && firstOfChain(result.reason));
   });
   const list = names.join(', ');
   if (detail < NAMES_ONLY || list.length <= OTHER_CHECKS_LENGTH) return list;
@@ -74,23 +78,13 @@ function otherChecks(parts: PartResult[], detail: number): string {
   return `${parts.length} checks: ${checks.join(', ')}`;
 }
 
-const PART_OF_FIRST_WORD = /^\S{0,20} /;
-const PART_OF_LAST_WORD = / \S{0,20}$/;
+const titleOf = (blocker: Blocker, { mixedKinds }: CheckResult): string =>
+  join(' ', mixedKinds && blocker.kind, nameOf(blocker));
 
-/** Cuts out the middle. A message begins with who it is about, and a chain of errors ends with its root. */
-function shorten(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const gap = ' ... ';
-  const room = length - gap.length;
-  const middle = startOf(text, text.length - Math.floor(room / 2)).length;
-  const end = text.slice(middle).replace(PART_OF_FIRST_WORD, '');
-  const start = startOf(text, room - end.length).replace(PART_OF_LAST_WORD, '');
-  return `${start}${gap}${end}`;
-}
-
-function describe(blocker: Blocker, { mixedKinds }: CheckResult, detail: number): string {
-  const message = detail >= ROOT_CAUSE_ONLY ? (blocker.cause ?? blocker.message) : blocker.message;
-  return join(': ', join(' ', mixedKinds && blocker.kind, nameOf(blocker)), blocker.reason, message);
+function describe(blocker: Blocker, result: CheckResult, detail: number): string {
+  const { reason, message, cause = message } = blocker;
+  const why = detail === FULL ? [reason, message] : [firstOfChain(reason), cause];
+  return join(': ', titleOf(blocker, result), ...why);
 }
 
 /** A labelled line of a log, in at most `room` characters. */
@@ -104,21 +98,27 @@ function lastWords({ log = [], log_run: run, logLabel, firstError }: Blocker, ro
   const error = errorLine(firstError ? log.slice(1) : log);
   if (!error) return '';
   if (!firstError) {
-    const label = logLabel ?? (error === log.at(-1) ? 'last log line' : 'log line');
+    const label = logLabel ?? (error === log.at(-1)?.trimStart() ? 'last log line' : 'log line');
     return quoteLine(run === 'previous' ? `${label} of its previous run` : label, error, room);
   }
   const first = quoteLine('its first error', firstError, Math.floor(room * FIRST_ERROR_SHARE));
   return first + quoteLine('its last', error, room - first.length);
 }
 
+function alsoInTheWay(inner: CheckResult, otherParts: PartResult[], detail: number): string {
+  const list = join('; ', otherBlockers(inner, detail), otherChecks(otherParts, detail));
+  return list && ` (also ${list})`;
+}
+
+/** A semicolon follows the check's own words, and a colon follows the name or the count of a part. */
+const separatorIn = (inner: CheckResult): string => (ownWords(inner) ? '; ' : ': ');
+
 function line(result: CheckResult, { after = '', withLog, hint: general }: SummaryOptions, detail: number): string {
   const { words, inner, others } = descend(result, detail);
   const [first] = inner.blockers;
   const count = result.headline + after;
-  // A semicolon follows the check's own words, and a colon follows the name or the count of a part.
-  const cause = join(ownWords(inner) ? '; ' : ': ', words, first && describe(first, inner, detail));
-  const rest = join('; ', otherBlockers(inner, detail), otherChecks(others, detail));
-  const also = rest && ` (also ${rest})`;
+  const cause = join(separatorIn(inner), words, first && describe(first, inner, detail));
+  const also = alsoInTheWay(inner, others, detail);
   const advice = first?.hint ?? general;
   const hint = advice ? ` Hint: ${advice}` : '';
 
@@ -137,6 +137,19 @@ export function summarize(result: CheckResult, options: SummaryOptions): string 
     if (text.length <= MAX_LENGTH) return oneLine(text, MAX_LENGTH);
   }
   return oneLine(line(result, options, NAMES_ONLY), MAX_LENGTH);
+}
+
+/**
+ * A line of progress in two parts: all that is said of the first blocker, and the line without that. A reader who has
+ * been told the first needs only the second. Undefined if nothing is in the way.
+ */
+export function splitSummary(result: CheckResult): { first: string; brief: string } | undefined {
+  const { words, inner, others } = descend(result, FULL);
+  const [blocker] = inner.blockers;
+  if (!blocker) return undefined;
+  const first = join(' ', describe(blocker, inner, FULL), lastWords(blocker, Infinity), blocker.hint);
+  const cause = join(separatorIn(inner), words, `${titleOf(blocker, inner)}: as before`);
+  return { first, brief: oneLine(`${result.headline}: ${cause}${alsoInTheWay(inner, others, FULL)}`, MAX_LENGTH) };
 }
 
 const publicLines = new WeakMap<CheckResult, string>();

@@ -14,6 +14,8 @@ import { readLogin } from './logins.js';
 import type { Targets } from './targets.js';
 
 const MAX_BODY_BYTES = 2 ** 20;
+const MAX_ERROR_BYTES = 2 ** 14;
+const ERROR_BODY_TIMEOUT_MS = 500;
 const MAX_GREETING_LENGTH = 8192;
 const CONNECT_TIMEOUT_MS = 3000;
 const GREETING_TIMEOUT_MS = 1500;
@@ -30,6 +32,8 @@ export type TcpAnswer = NoConnection | { greeting: string };
 
 interface HttpRequest {
   url: URL;
+  /** The statuses that the caller expects, and whether it needs the body that comes with them. */
+  statuses: number[];
   readBody: boolean;
   insecure: boolean;
   credential?: string;
@@ -54,6 +58,16 @@ function noConnection(error: unknown): NoConnection {
   };
 }
 
+/** The start of an error's body. It only explains the status, so if it is slow or breaks off, it is left out. */
+async function readError(response: IncomingMessage): Promise<string> {
+  if (response.statusCode! < 400) return '';
+  const body = addAbortSignal(AbortSignal.timeout(ERROR_BODY_TIMEOUT_MS), response);
+  return readUpTo(body, MAX_ERROR_BYTES).then(
+    ({ bytes }) => decode(bytes),
+    () => '',
+  );
+}
+
 /** Reads what a server sends first, and stops once that contains `wanted`. */
 async function readGreeting(socket: Socket, wanted: string): Promise<string> {
   let greeting = '';
@@ -75,7 +89,7 @@ export class Network {
     private readonly credentialsFile?: string,
   ) {}
 
-  async get({ url, readBody, insecure, credential }: HttpRequest, signal: AbortSignal): Promise<HttpAnswer> {
+  async get({ url, statuses, readBody, insecure, credential }: HttpRequest, signal: AbortSignal): Promise<HttpAnswer> {
     const port = portOf(url);
     this.targets.admit(url.hostname, port);
     const { authorization, ...tls } = credential ? readLogin(this.credentialsFile, credential, url) : {};
@@ -96,6 +110,7 @@ export class Network {
       timeout = AbortSignal.timeout(HTTP_TIMEOUT_MS);
       const [response] = (await once(request, 'response', { signal: timeout })) as [IncomingMessage];
       const status = response.statusCode!;
+      if (!statuses.includes(status)) return { status, body: await readError(response), whole: false };
       if (!readBody) return { status, body: '', whole: false };
       const { bytes, whole } = await readUpTo(addAbortSignal(timeout, response), MAX_BODY_BYTES);
       return { status, body: decode(bytes), whole };

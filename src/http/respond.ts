@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { errorReply, toText } from '../wait/reply.js';
-import type { Moment, Reply } from '../params/types.js';
+import type { Line } from '../wait/progress.js';
+import type { Reply } from '../params/types.js';
 import type { RequestError } from '../util/errors.js';
 import { oneLine } from '../util/text.js';
 
@@ -90,11 +91,11 @@ export function keepAnsibleWaiting(request: IncomingMessage, response: ServerRes
   onClose(response, () => clearInterval(timer));
 }
 
-export const jsonLine = (value: Moment | Reply): string => `${JSON.stringify(value)}\n`;
-export const textLine = ({ at, msg }: Moment): string => `${at.toFixed(1).padStart(6)}s ${msg}\n`;
+export const jsonLine = (value: Line | Reply): string => `${JSON.stringify(value)}\n`;
+export const textLine = ({ at, msg, brief }: Line): string => `${at.toFixed(1).padStart(6)}s ${brief ?? msg}\n`;
 
 /** One line of `format=progress` or `ndjson`. A caller that does not read misses lines, and costs no memory. */
-export function sendProgress(response: ServerResponse, moment: Moment, asText: boolean): void {
+export function sendProgress(response: ServerResponse, line: Line, asText: boolean): void {
   if (!response.headersSent)
     response.writeHead(200, {
       ...COMMON_HEADERS,
@@ -102,7 +103,7 @@ export function sendProgress(response: ServerResponse, moment: Moment, asText: b
       'x-accel-buffering': 'no',
     });
   if (response.writableLength >= MAX_UNREAD_PROGRESS_BYTES) return;
-  response.write(asText ? textLine(moment) : jsonLine(moment));
+  response.write(asText ? textLine(line) : jsonLine(line));
 }
 
 /** The status 200 has been sent already, so a failure leaves the stream unfinished, which makes curl exit 18. */

@@ -35,6 +35,8 @@ export const distributions = read('distributions.yaml') as {
 export const kubernetes = read('kubernetes.yaml') as {
   error_states: Record<string, string[]>;
   error_reasons: string[];
+  pull_wrappers: string[];
+  numerous_kinds: string[];
   sandbox_failures: string[];
   harmless_warnings: string[];
   network_not_ready: string;

@@ -2,11 +2,14 @@ import { hasSameCause, toBlocker } from '../checks/blocker.js';
 import { isSameObject, pending, type Blocker, type CheckResult } from '../checks/result.js';
 import type { Holdup } from '../params/types.js';
 import { now } from '../util/async.js';
+import { NOT_READ_YET } from '../util/errors.js';
 import { join, seconds } from '../util/text.js';
 
 const LISTED = 5;
 /** Of the causes that are over, this many of the longest are kept, in case they come back. */
 const KEPT = 12;
+/** Every wait has to read its objects, so a first read that took less than this has held nothing up. */
+const USUAL_READ_MS = 1000;
 
 /** An object that is in the way now, and has been for the same cause without a break. */
 interface Ongoing {
@@ -27,6 +30,11 @@ const isSame = (one: Total, other: Total): boolean => one.causeKey === other.cau
 /** Picks the later of two blockers, unless only the earlier is a back-off and so shows that the failure repeats. */
 function clearer<T extends Pick<Blocker, 'loop'>>(earlier: T, later: T): T {
   return earlier.loop?.isBackingOff && !later.loop?.isBackingOff ? earlier : later;
+}
+
+/** Whether a reply's blocker explains the one that was timed, and has not found an error that has only just begun. */
+function tellsMoreOf(timed: Blocker, explained: Blocker): boolean {
+  return isSameObject(timed, explained) && (!timed.clauses || timed.loop?.causeKey === explained.loop?.causeKey);
 }
 
 function addTo(totals: Total[], { latest, shown, since }: Ongoing, time: number): void {
@@ -53,22 +61,27 @@ export class Holdups {
     private readonly started: number,
   ) {}
 
-  update(result: CheckResult): void {
-    if (result.parts) {
-      this.parts ??= result.parts.map(({ check }) => new Holdups(check, this.started));
-      return result.parts.forEach((part, index) => this.parts![index]!.update(part.result));
+  /** `isSpare` is for a part that holds nothing up, since another part of its `any` holds or may turn out to. */
+  update(result: CheckResult, isSpare = false): void {
+    const { parts } = result;
+    if (parts) {
+      const mayHold = this.check === 'any' && parts.some(({ result }) => result.state === 'satisfied' || result.unread);
+      this.parts ??= parts.map(({ check }) => new Holdups(check, this.started));
+      return parts.forEach((part, index) => this.parts![index]!.update(part.result, isSpare || mayHold));
     }
     if (result.unread) return;
     const isCheckInTheWay = result.state !== 'satisfied' && result.blockers.length === 0;
     if (isCheckInTheWay && result.state === 'unknown') this.beganUnseen ||= this.firstSeenAt === undefined;
     else this.firstSeenAt ??= now();
-    this.follow(isCheckInTheWay ? [this.blockerOfCheck(result)] : result.blockers);
+    if (isSpare) this.follow([]);
+    else this.follow(isCheckInTheWay ? [this.blockerOfCheck(result)] : result.blockers);
   }
 
   /** What has held it longest by `time`. `explained` are its blockers, if more is known of their causes by now. */
   list(time: number, explained: Blocker[] = []): Holdup[] {
     const listed: Total[] = [];
     for (const total of this.totals(time, explained).sort(longestFirst)) {
+      if (total.reason === NOT_READ_YET.reason && total.ms < USUAL_READ_MS) continue;
       // Two parts may be held by the same thing at the same time.
       if (listed.length < LISTED && !listed.some((each) => isSame(each, total))) listed.push(total);
     }
@@ -108,7 +121,7 @@ export class Holdups {
     if (this.parts) return this.parts.flatMap((part) => part.totals(time, explained));
     const totals = (this.ended ?? []).map((total) => ({ ...total }));
     for (const ongoing of this.ongoing) {
-      const newest = explained.find((blocker) => isSameObject(blocker, ongoing.latest)) ?? ongoing.shown;
+      const newest = explained.find((blocker) => tellsMoreOf(ongoing.latest, blocker)) ?? ongoing.shown;
       addTo(totals, { ...ongoing, shown: clearer(ongoing.shown, newest) }, time);
     }
     return totals;

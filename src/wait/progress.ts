@@ -1,5 +1,5 @@
 import type { Blocker, CheckResult } from '../checks/result.js';
-import { blockersOf, ownWords, summarize, summary } from '../explain/summary.js';
+import { blockersOf, ownWords, splitSummary, summarize, summary } from '../explain/summary.js';
 import type { Clock } from '../params/clock.js';
 import type { Moment } from '../params/types.js';
 import { now } from '../util/async.js';
@@ -15,9 +15,15 @@ const LATEST_KEPT = 5;
 const HOLD_REPORTS = 5;
 const MIN_HOLD_REPORT_MS = 1000;
 
+export interface Line extends Moment {
+  reason: string;
+  /** `msg` without the first blocker's cause, if that is the same as in the line before. */
+  brief?: string;
+}
+
 export interface LineReader {
   /** Gets each new line of progress, which may quote a container's log. */
-  onLine?(this: void, line: Moment & { reason: string }): void;
+  onLine?(this: void, line: Line): void;
 }
 
 /** Drops the state that lasted the shortest time, and marks the gap on the one before it. */
@@ -32,7 +38,7 @@ function dropShortest(timeline: Moment[]): void {
 }
 
 const isHeld = ({ state, unread, parts }: CheckResult): boolean =>
-  parts ? parts.some((part) => isHeld(part.result)) : state !== 'satisfied' && !unread;
+  state !== 'satisfied' && (parts ? parts.some((part) => isHeld(part.result)) : !unread);
 
 /** The last result from before an outage, also for each part. Without an outage it is the result itself. */
 export function asLastSeen(result: CheckResult): CheckResult {
@@ -65,7 +71,9 @@ export class Progress {
   holdups?: Holdups;
   private key?: string;
   private heldSince?: number;
+  /** The caller's latest line, and what that said of the first blocker. */
   private callerLine?: string;
+  private toldFirst?: string;
   /** Whether the caller's latest line quoted a log. */
   private hasToldLog = false;
   private holdTimer?: NodeJS.Timeout;
@@ -135,7 +143,10 @@ export class Progress {
     const line = this.line(true);
     if (line === this.callerLine) return;
     this.callerLine = line;
-    this.caller.onLine?.({ ...this.moment(line), reason: this.result!.reason });
+    const { first, brief } = splitSummary(this.result!) ?? {};
+    const isRepeated = first === this.toldFirst;
+    this.toldFirst = first;
+    this.caller.onLine?.({ ...this.moment(line), reason: this.result!.reason, brief: isRepeated ? brief : undefined });
   }
 
   private reportHold(): void {

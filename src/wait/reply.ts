@@ -12,8 +12,9 @@ import type { Request } from './plan.js';
 import type { Report } from './part.js';
 
 const MAX_BLOCKERS = 100;
-/** A pass that took longer says what held it. */
+/** A pass that took longer says what held it, unless that was only for a moment. */
 const SLOW_MS = 10_000;
+const MOMENT_SECONDS = 1;
 const MAX_MSG_LENGTH = 400;
 
 /** The answer to a wait that has ended. */
@@ -87,7 +88,7 @@ export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request,
   const after = isSingleRead ? '' : ` after ${span(ending.elapsedMs)}${held}`;
   const reply = build(report, result, state, holdups, { after, hint });
   const [longest] = reply.held_by;
-  if (!reply.ok || !longest || ending.elapsedMs <= SLOW_MS) {
+  if (!reply.ok || !longest || longest.seconds < MOMENT_SECONDS || ending.elapsedMs <= SLOW_MS) {
     return { reply, publicMsg: summarize(result, { after, hint }), result };
   }
   reply.msg = withHoldup(reply.msg, longest);
@@ -123,7 +124,11 @@ export function toText(reply: Reply): string {
     const { reason, message, log = [] } = blocker;
     const hint = isInMsg(blocker.hint) || hints.has(blocker.hint) ? undefined : blocker.hint;
     hints.add(hint);
-    const own = blockerLines({ ...blocker, hint, log: log.length === 1 && isInMsg(`"${log[0]}"`) ? [] : log });
+    const own = blockerLines({
+      ...blocker,
+      hint,
+      log: log.length === 1 && isInMsg(`"${log[0]!.trimStart()}"`) ? [] : log,
+    });
     if (isInMsg(`${nameOf(blocker)}: ${reason}: ${message}`)) own.shift();
     lines.push(...own.map((line) => indent + line));
   }

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
@@ -47,6 +47,38 @@ describe('http', () => {
     await isOpen(/it answers 503, not 200/);
     status = 200;
     expect((await reply).status).toBe(200);
+  });
+
+  it.each([
+    [
+      `[+]ping ok\n[-]etcd failed: reason withheld\n${'[+]hook ok\n'.repeat(40)}readyz check failed\n`,
+      '[-]etcd failed: reason withheld',
+    ],
+    ['{\n  "status": "DOWN",\n  "password": "hunter2"\n}\n', '{"status":"DOWN","password":"***"}'],
+    ['<html>\r\n<head><title>502 Bad Gateway</title></head>\r\n<body></body>\r\n</html>', '502 Bad Gateway'],
+  ])('quotes what an error says: %#', async (text, line) => {
+    const url = await site((_request, response) => response.writeHead(500).end(text));
+    const { body } = await untild.check('http', { url });
+    expect(body.msg).toBe(
+      `0 of 1 URLs answer: ${url}/: UnexpectedStatus: it answers 500, not 200; its body: "${line}"`,
+    );
+    expect(JSON.stringify([untild.logs, (await untild.get('/v1/waits')).body])).not.toContain('its body');
+  });
+
+  it('quotes no body under logs=false, none that is no error, and none that a credential fetched', async () => {
+    const url = await site((request, response) => response.writeHead(Number(request.url.slice(1))).end('private'));
+    writeFileSync(credentials, JSON.stringify({ site: { target: url, token: 'made-up' } }));
+    onTestFinished(() => rmSync(credentials));
+    const calls = [{ logs: false }, { url: `${url}/200`, status: 404 }, { credential: 'site' }];
+    for (const params of calls) {
+      const { body } = await untild.check('http', { url: `${url}/500`, ...params });
+      expect([body.reason, JSON.stringify(body).includes('private')]).toEqual(['UnexpectedStatus', false]);
+    }
+  });
+
+  it('goes by the status of an error whose body never ends', async () => {
+    const url = await site((_request, response) => response.writeHead(503).write('slow'));
+    expect(await look('http', { url, contains: 'ok' })).toBe('412 UnexpectedStatus');
   });
 
   it.each([

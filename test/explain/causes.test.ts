@@ -46,6 +46,33 @@ describe('a blocker says why', () => {
     );
   });
 
+  it('names the namespace of a namesake, also while it waits', async () => {
+    const other = await lab.cluster.namespace();
+    await create(deployment(other, 'astray'));
+    const said = new RegExp(
+      `NotFound: no such Deployment exists; there is one in namespace ${other}\\. Hint: .*namespace`,
+    );
+    expect(await msg('ready', { namespace, objects: 'deploy/astray' })).toMatch(said);
+    expect(await msg('rollout', { namespace, kind: 'deploy', name: 'nowhere' })).toMatch(/no such Deployment exists$/);
+    expect(await msg('rollout', { namespace: other, kind: 'deploy', name: 'astray', selector: 'a=b' })).toMatch(
+      /no such Deployment matches$/,
+    );
+    const { reply } = await lab.open('rollout', { namespace, kind: 'deploy', name: 'astray' }, said);
+    await create(deployment(namespace, 'astray'));
+    expect((await reply).status).toBe(200);
+  });
+
+  it('names no namesake in a namespace that untild may not read', async () => {
+    await create(deployment(await lab.cluster.namespace(), 'hidden'));
+    const rules = [{ apiGroups: ['apps'], resources: ['deployments'], verbs: ['get', 'list', 'watch'] }];
+    const untild = await startUntild({
+      kubeconfig: lab.cluster.writeKubeconfig({ token: await lab.cluster.userWith(rules, { namespace }) }),
+    });
+    onTestFinished(() => untild.stop());
+    const { status, body } = await untild.check('rollout', { namespace, kind: 'deploy', name: 'hidden' });
+    expect([status, body.blockers[0].message]).toEqual([412, 'no such Deployment exists']);
+  });
+
   it('names the nearest label where no node matches, also while it waits', async () => {
     await create(
       node('cp-1', { labels: { 'node-role.kubernetes.io/control-plane': '', 'node-role.kubernetes.io/waster': '' } }),
@@ -322,10 +349,10 @@ describe('a blocker says why', () => {
   it('names each broken check under all', async () => {
     await create(job(namespace, 'migrate', { state: 'running' }));
     const checks = [
-      { check: 'pods', namespace, name: 'p' },
+      { check: 'pods', namespace, name: 'absent' },
       { check: 'job', namespace },
     ];
-    expect(await msg('all', { checks })).toMatch(/pods: .*p: NotFound.* \(also job migrate: NotComplete\)$/);
+    expect(await msg('all', { checks })).toMatch(/pods: .*absent: NotFound.* \(also job migrate: NotComplete\)$/);
   });
 
   it('reads events only for a non-200, and lets the outcome stand when they are slow or forbidden', async () => {

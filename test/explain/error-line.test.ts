@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { lastLines, errorLine } from '../../src/explain/lookup/logs.js';
+import { errorLine } from '../../src/explain/lookup/error-line.js';
+import { lastLines } from '../../src/explain/lookup/logs.js';
 import { run } from '../lab/processes.js';
 
 const times = (count, line) => Array(count).fill(line).join('\n');
 const told = (log) => errorLine(lastLines(log));
 
-describe('the telling line', () => {
+describe('the line that says what went wrong', () => {
   it.each([
     [
       'a Go panic',
@@ -32,6 +33,27 @@ describe('the telling line', () => {
       'Error: unknown flag: --bogus',
       `%\nUsage:\n${times(90, '  --other  what to do on an error')}`,
     ],
+    [
+      'a Rust panic',
+      'called `Option::unwrap()` on a `None` value',
+      "starting\nthread 'main' (7) panicked at src/main.rs:4:9:\n%\nnote: run with `RUST_BACKTRACE=1` environment variable to display a backtrace",
+    ],
+    [
+      'one with its backtrace',
+      'no database',
+      `thread 'main' panicked at src/main.rs:4:9:\n%\nstack backtrace:\n${times(30, '   4: app::error::new\n      at ./src/error.rs:1:62')}\nnote: Some details are omitted`,
+    ],
+    [
+      'one of Rust before 1.73',
+      "thread 'main' panicked at 'no database', src/main.rs:4:9",
+      '%\nnote: run with `RUST_BACKTRACE=1` environment variable to display a backtrace',
+    ],
+    ['a progress bar', 'curl: (56) Connection reset by peer', `${'\r 12/99 [###       ] 1.2 MB/s'.repeat(400)}\r%\r\n`],
+    [
+      'a health endpoint of Kubernetes',
+      '[-]etcd failed: reason withheld',
+      `[+]ping ok\n%\n${times(30, '[+]poststarthook/x ok')}\n[-]informer-sync failed: reason withheld\nreadyz check failed`,
+    ],
     ['a complaint before a farewell', 'FATAL: no database', 'starting\n%\nshutting down'],
     [
       'the last line, long after a stack',
@@ -44,6 +66,13 @@ describe('the telling line', () => {
     [[process.execPath, '-e', 'require("fs").readFileSync("/no/config")'], /^Error: ENOENT: .*config'$/],
     [['python3', '-c', 'import os; os.environ["DATABASE_URL"]'], /^KeyError: 'DATABASE_URL'$/],
   ])('of %j', async (argv, line) => expect(told((await run(argv)).stderr)).toMatch(line));
+
+  it('is found in a traceback, which keeps its indentation', async () => {
+    const lines = lastLines((await run(['python3', '-c', 'import json; json.loads("")'])).stderr);
+    expect(lines).toContainEqual(expect.stringMatching(/^ {2}File "/));
+    expect(lines).toContainEqual(expect.stringMatching(/^ {4}raise JSONDecodeError/));
+    expect(errorLine(lines)).toMatch(/^json\.decoder\.JSONDecodeError: /);
+  });
 
   it('is kept within the limits of a log', () => {
     const lines = lastLines(`panic: early\n${times(150, `/src/main.go:1 ${'x'.repeat(280)}`)}`);

@@ -102,6 +102,11 @@ it.each([
   });
 });
 
+const DIGEST = `sha256:${'ab12'.repeat(16)}`;
+const BY_DIGEST = `r.example.com/app@${DIGEST}`;
+const CRI_O = 'unable to pull image or OCI artifact: pull image err: initializing source docker://';
+const NO_MANIFEST = `reading manifest ${DIGEST} in r.example.com/app: manifest unknown`;
+
 it.each([
   ['Back-off pulling image "app:1"', ''],
   [
@@ -109,4 +114,16 @@ it.each([
     'not found',
   ],
   ['Failed to pull image "app:1": rpc error: code = Unknown desc = pull access denied', 'pull access denied'],
+  [
+    `Back-off pulling image "${BY_DIGEST}": ErrImagePull: ${CRI_O}${BY_DIGEST}: ${NO_MANIFEST}; artifact err: get manifest: ${NO_MANIFEST}`,
+    'manifest unknown',
+  ],
+  [
+    `${CRI_O}r.example.com/app:1: pinging container registry r.example.com: Get "https://r.example.com/v2/": dial tcp 10.0.0.9:443: connect: connection refused; artifact err: get manifest: EOF`,
+    'Get "https://r.example.com/v2/": dial tcp 10.0.0.9:443: connect: connection refused',
+  ],
+  [
+    `${CRI_O}${BY_DIGEST}: (Mirrors also failed: [m.example.com/app@${DIGEST}: reading manifest ${DIGEST} in m.example.com/app: unauthorized]): ${BY_DIGEST}: ${NO_MANIFEST}`,
+    '(Mirrors also failed: [m.example.com/app: unauthorized]): r.example.com/app: manifest unknown',
+  ],
 ])('takes the wrappers off %s', (message, expected) => expect(pullError(message)).toBe(expected));

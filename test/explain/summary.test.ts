@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { toBlocker } from '../../src/checks/blocker.js';
+import { pending } from '../../src/checks/result.js';
 import { lastLines } from '../../src/explain/lookup/logs.js';
 import { summarize } from '../../src/explain/summary.js';
 import { toEnded, toListing } from '../../src/board/listed.js';
@@ -48,6 +50,25 @@ describe('a message that fits', () => {
   it('keeps both ends of a long chain of errors', () => {
     const line = summarize(result(blocker('a', { message: `cannot start: ${words(200)}: disk full` })), {});
     expect(line).toMatch(/^0 of 1 pods ready: a: Broken: cannot start: some .* \.\.\. .*word: disk full$/);
+  });
+
+  it('keeps the node that an operator names, and only the start of its chain of reasons', () => {
+    const reason = `GuardController_SyncError${'::StaticPods_Error'.repeat(9)}`;
+    const message = `GuardControllerDegraded: ${words(50)} on node ip-10-0-1-7.ec2.internal, ${words(50)}: timed out`;
+    const operators = ['etcd', 'kube-apiserver'].map((name) => blocker(name, { reason, message }));
+    expect(summarize(result(...operators), {})).toMatch(
+      /: etcd: GuardController_SyncError::\.\.\.: Guard.* \.\.\. node ip-10-0-1-7\.ec2\.internal \.\.\. .*timed out/,
+    );
+  });
+
+  it('cuts a digest before it cuts words', () => {
+    const message = `${words(20)} image app@sha256:${'ab12'.repeat(16)}: manifest unknown; ${words(40)}`;
+    expect(summarize(result(blocker('a', { message })), {})).toContain('app@sha256:ab12ab12ab12...: manifest unknown');
+  });
+
+  it('keeps the end of a message that is too long even for a blocker', () => {
+    const finding = { ref: { kind: 'Pod', name: 'a' }, result: pending('Broken', `${words(600)}: disk full`) };
+    expect(toBlocker(finding).message).toMatch(/^some word.{900,980}: disk full$/);
   });
 
   it('names the other broken checks, through nested groups, and not those that hold or have not been read', () => {

@@ -31,6 +31,18 @@ needs('kubernetes-1.34', 'curl')('format=progress under curl', () => {
     expect(call.output()).toMatch(/^ +\d+\.\ds 2 of 2 nodes ready\nsatisfied: 2 of 2 nodes ready after \S+\n$/m);
   });
 
+  it('does not repeat a cause that has not changed', async () => {
+    const stalled = await cluster.create(node('c', { ready: false, message: 'PLEG is not healthy' }));
+    const call = curl('node-ready?name=c,d,e');
+    await call.shows('PLEG is not healthy (also d: NotFound, e: NotFound). Hint: ');
+    await cluster.create(node('d'));
+    await call.shows('s 1 of 3 nodes ready: c: as before (also e: NotFound)\n');
+    await cluster.setStatus(stalled, node('c', { ready: false, message: 'the disk is full' }).status);
+    await call.shows('s 1 of 3 nodes ready: c: KubeletNotReady: the disk is full (also e: NotFound)\n');
+    await Promise.all([cluster.setStatus(stalled, node('c').status), cluster.create(node('e'))]);
+    expect(await call.exited).toBe(0);
+  });
+
   it.each([
     ['a timeout', 'node-ready?name=absent&timeout=1', [], 18, /^timeout: 0 of 1 nodes ready/m],
     ['a refusal', 'node-ready?nmae=a', [], 22, /^error: .*did you mean "name"/],

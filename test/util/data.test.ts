@@ -82,6 +82,9 @@ it('kubernetes.yaml has only known keys, and the error states that the code name
     renamed_labels: listOf(words),
     built_in_groups: words,
     operators_on_workers: words,
+    error_reasons: words,
+    pull_wrappers: words,
+    numerous_kinds: words,
   });
   expect(faultsIn(kubernetes, schema)).toEqual([]);
 });

@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { withClauses } from '../../src/checks/blocker.js';
 import { whyNotReady } from '../../src/checks/objects/pod-status.js';
-import { PASS, pending } from '../../src/checks/result.js';
+import { failed, PASS, pending, unknown } from '../../src/checks/result.js';
 import { resultOf, Tally } from '../../src/checks/set/tally.js';
-import { UnavailableError } from '../../src/util/errors.js';
+import { NOT_READ_YET, UnavailableError } from '../../src/util/errors.js';
 import { unknownResult } from '../../src/wait/part.js';
 import { Progress } from '../../src/wait/progress.js';
 import { toAnswer } from '../../src/wait/reply.js';
@@ -32,10 +32,10 @@ function changingPods() {
   };
 }
 
-function open() {
+function open(check = 'pods') {
   const clock = { arrivedAt: performance.now(), stableMs: 0 };
   const told = [];
-  const progress = new Progress('pods', clock, { onLine: ({ msg }) => told.push(msg) });
+  const progress = new Progress(check, clock, { onLine: ({ msg }) => told.push(msg) });
   async function reply() {
     const { result } = progress;
     const reportOf = (result) => ({
@@ -145,6 +145,39 @@ describe('where the time went', () => {
     const reply = await wait.reply();
     expect(heldBy(reply)).toEqual(['a ContainerCreating 5', 'b ContainerCreating 2']);
     expect(reply.results[1]).toMatchObject({ matched: [{ after: 2 }], held_by: [{ seconds: 2 }, { seconds: 2 }] });
+  });
+
+  it('does not go to a part of any while another part holds, or may hold', async () => {
+    const wait = open('any');
+    const dead = pods({ dead: SLOW });
+    const any = (other) => ({ ...other, parts: [other, dead].map((result) => ({ check: 'pods', result })) });
+    play(wait, [any({ ...unknownResult(NOT_READ_YET), unread: true }), 0.1], [any(pods({ a: PASS })), 15]);
+    expect(await wait.reply()).toMatchObject({ held_by: [], msg: expect.not.stringContaining('held longest') });
+    play(wait, [any(pods({ a: SLOW })), 2], [any(pods({ a: PASS })), 15]);
+    expect(heldBy(await wait.reply())).toEqual(['a ContainerCreating 2', 'dead ContainerCreating 2']);
+  });
+
+  it('is not told of a moment in a long stable_for, and does not list a first read that was quick', async () => {
+    const wait = open();
+    play(wait, [pods({ a: unknown('NotReadYet', '') }), 0.1], [pods({ a: SLOW }), 0.2], [pods({ a: PASS }), 15]);
+    const reply = await wait.reply();
+    expect([reply.msg, heldBy(reply)]).toEqual(['1 of 1 pods ready after 15s', ['a ContainerCreating 0.2']]);
+  });
+
+  it('does not go to the failure that ended the wait', async () => {
+    const wait = open();
+    const { loop } = exited(3);
+    play(wait, [pods({ a: { ...pending('NotComplete', '1 pods active'), loop } }), 16]);
+    play(wait, [pods({ a: { ...failed('BackoffLimitExceeded', 'it gave up'), loop } })]);
+    expect(heldBy(await wait.reply())).toEqual(['a NotComplete 16', 'a BackoffLimitExceeded 0']);
+  });
+
+  it('does not go to an error that only the last look has found', () => {
+    const wait = open();
+    const plain = pods({ a: pending('PodsUnavailable', '0 of 1') });
+    const withPod = ({ message, loop }) => [withClauses(plain.blockers[0], [message], { cause: message, loop })];
+    play(wait, [{ ...plain, blockers: withPod(SLOW) }, 30]);
+    expect(wait.progress.holdups.list(performance.now(), withPod(NO_IMAGE))).toMatchObject([{ cause: SLOW.message }]);
   });
 
   it('keeps a long stall through any number of quick changes, and marks the gaps', async () => {

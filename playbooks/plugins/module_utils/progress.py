@@ -1,7 +1,7 @@
 """Which of a wait's many changes are worth a line in the console."""
 
 import threading
-from typing import Optional
+from typing import Optional, Tuple
 
 from .protocol import Json, OnProgress
 
@@ -16,7 +16,8 @@ class ProgressLines:
 
     def __init__(self, show: OnProgress) -> None:
         self._show = show
-        self._latest: Optional[Json] = None
+        # The latest line, and how many lines so far have had a new cause.
+        self._latest: Tuple[Optional[Json], int] = (None, 0)
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -29,13 +30,15 @@ class ProgressLines:
         self._thread.join()
 
     def _update(self, line: Json) -> None:
-        self._latest = line
+        causes = self._latest[1]
+        self._latest = (line, causes if "brief" in line else causes + 1)
 
     def _run(self) -> None:
-        shown = None
+        shown, shown_causes = None, -1
         while not self._stopped.wait(LOOK_SECONDS):
-            latest = self._latest
+            latest, causes = self._latest
             if latest is not None and latest != shown and not self._stopped.wait(HOLD_SECONDS):
-                self._show(latest)
-                shown = latest
+                # The brief form leaves out the cause, so it serves only if the line that had it was shown.
+                self._show({**latest, "msg": latest["brief"]} if causes == shown_causes else latest)
+                shown, shown_causes = latest, causes
                 self._stopped.wait(PAUSE_SECONDS)

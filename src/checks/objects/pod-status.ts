@@ -10,13 +10,11 @@ const PULL_ERRORS = ['ErrImagePull', 'ImagePullBackOff'];
 
 const OLD_CRASH_MS = 60_000;
 
+const PULL_WRAPPERS = kubernetes.pull_wrappers.map((pattern) => new RegExp(pattern, 'gis'));
+
 /** Why a pull failed. The kubelet and the runtime each wrap the registry's answer, and each repeats the image. */
 export function pullError(message: string): string {
-  return message
-    .replace(/^Back-off pulling image "[^"]*"(: \w+: )?/, '')
-    .replace(/rpc error: code = \w+ desc = /g, '')
-    .replace(/failed to (pull|pull and unpack|resolve) (image|reference) "[^"]*": /gi, '')
-    .replace(/^\S+: not found$/, 'not found');
+  return PULL_WRAPPERS.reduce((text, wrapper) => text.replace(wrapper, ''), message);
 }
 
 /** The loop of a container whose last run ended with this code, if it has had a run. */

@@ -227,6 +227,7 @@ export class ObjectSet {
     const isNarrowed =
       selector.length > 0 || fieldSelector || choice.where || check.onNodes || (check.filter && !check.ignores);
     const result = pending('NotFound', `no such ${kind} ${isNarrowed ? 'matches' : 'exists'}`);
-    return { ref: { kind, name: key, namespace: this.namespace }, result };
+    const missing = this.namespace && this.kind?.isServed && !check.standIn ? this.kind.resources[0] : undefined;
+    return { ref: { kind, name: key, namespace: this.namespace }, result: { ...result, missing } };
   }
 }

@@ -17,7 +17,7 @@ import type { Cause } from './cause.js';
 import { logOf } from './crash-log.js';
 import { claimEvent, objectEvent, podEvent } from './events.js';
 import { behindPool } from './machines.js';
-import { leftInNamespace } from './namespaces.js';
+import { leftInNamespace, namesakes } from './namespaces.js';
 import { behindMissingNode, behindNode, behindNodeNamed, nearestLabel } from './nodes.js';
 import { behindOperator, operatorsBehind } from './operators.js';
 import { behindCustom } from './owned.js';
@@ -56,6 +56,7 @@ function ownedCauses(owned: Owned, lookup: Lookup): Cause[] {
 /** The causes depend on the blocking object and not on the check, so every check that meets one gets them. */
 function causesOf(blocker: Blocker, lookup: Lookup): Cause[] {
   const { result, object } = blocker.finding;
+  if (result.missing) return namesakes(blocker, result.missing, lookup);
   if ((!object && blocker.kind !== 'Node') || NOT_AS_APPLIED.includes(result.reason)) return [];
   if (result.reason === 'NoneMatch' && !object) return nearestLabel(parseSelector([blocker.name]), lookup);
   if (!object) return (result.reason === 'NotFound' ? behindMissingNode : behindNodeNamed)(blocker.name, lookup);

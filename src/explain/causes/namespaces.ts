@@ -1,7 +1,9 @@
 import { conditionsOf } from '../../checks/objects/status.js';
+import type { Blocker } from '../../checks/result.js';
 import type { KubeObject } from '../../kube/objects.js';
 import { isBuiltInGroup, type Resource } from '../../query/kinds.js';
-import { join } from '../../util/text.js';
+import { kubernetes } from '../../util/data.js';
+import { join, someOf } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen, type Cause } from './cause.js';
 
@@ -47,3 +49,13 @@ export function leftInNamespace(namespace: KubeObject, lookup: Lookup): Cause[] 
     ...kinds.flatMap(([, plural = '', group = '']) => heldObjects(namespace.metadata.name, plural, group, lookup)),
   ];
 }
+
+/** The other namespaces that have an object of a missing one's kind and name. */
+export const namesakes = ifSeen(({ name, namespace }: Blocker, kind: Resource, lookup: Lookup): Cause[] => {
+  if (lookup.live && kubernetes.numerous_kinds.includes(kind.kind)) return [];
+  const found = lookup.objects({ kind, namespace: '*', names: [name], metadataOnly: true });
+  const places = found.map(({ metadata }) => metadata.namespace!).sort();
+  if (places.length === 0 || places.includes(namespace!)) return [];
+  const where = places.length > 1 ? `each of the namespaces ${someOf(places)}` : `namespace ${places[0]}`;
+  return [{ kind: kind.kind, reason: 'InOtherNamespace', message: `there is one in ${where}` }];
+});

@@ -6,6 +6,7 @@ import { refOf } from '../../checks/set/set.js';
 import type { ClusterOperator, KubeObject, Node } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { kubernetes } from '../../util/data.js';
+import { NAMED_NODE, shorten } from '../../util/shorten.js';
 import { oneLine } from '../../util/text.js';
 import type { Lookup } from '../lookup/lookup.js';
 import { ifSeen } from './cause.js';
@@ -27,7 +28,7 @@ const DUMP = /:? (\[\{|&?[\w.]+\{).*/;
 function mainLine(message: string): string {
   const lines = message.split('\n');
   const [best] = kubernetes.root_conditions.flatMap((type) => lines.filter((line) => line.startsWith(`${type}: `)));
-  return oneLine((best ?? lines[0]!).replace(DUMP, ''));
+  return oneLine((best ?? lines.find((line) => NAMED_NODE.test(line)) ?? lines[0]!).replace(DUMP, ''));
 }
 
 /** The operators that a ClusterVersion says it is waiting for. */
@@ -94,6 +95,6 @@ export function operatorsBehind(blocker: Blocker, lookup: Lookup): Blocker[] {
   if (result.reason === 'StaleStatus' || result.notBegun) return [blocker, toBlocker(leading), ...others];
   const [first, ...after] = behindOperator(toBlocker(leading), lookup) as [Blocker];
   // `msg` shows the first blocker, so that one also says where the whole upgrade stands.
-  const message = `${oneLine(first.message, OPERATOR_MESSAGE)} (ClusterVersion: ${blocker.message})`;
+  const message = `${shorten(first.message, OPERATOR_MESSAGE)} (ClusterVersion: ${blocker.message})`;
   return [{ ...first, message, cause: first.cause ?? first.message }, ...after, ...others, blocker];
 }

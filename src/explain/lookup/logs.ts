@@ -3,11 +3,13 @@ import { steadyWords } from '../../checks/blocker.js';
 import type { ObjectResult } from '../../checks/result.js';
 import { maskLog } from '../../util/mask.js';
 import { oneLine } from '../../util/text.js';
+import { errorInContext, errorLine } from './error-line.js';
 
 export const LOG_LINES = 20;
 /** This many lines are read, since the error stands above a stack trace that may be long. */
 export const LOG_LINES_READ = 200;
 const LINE_CHARACTERS = 300;
+const MAX_INDENT = 16;
 const MASKED_CHARACTERS = 4096;
 const LOG_BYTES = 4096;
 /** Stands for the lines that are left out. */
@@ -27,26 +29,14 @@ export function logAccess(wanted: boolean, trusted: boolean): LogAccess {
 /** The lines of a log, or why there are none. */
 export type LogAnswer = string[] | 'forbidden' | 'refused by the kubelet' | 'unavailable';
 
-/** A frame of a stack in Go, Java, Node or Python. */
-const FRAME = /^(at \S|\S+\.go:\d+|goroutine \d+ |File "|\.\.\. \d+ (more|common frames))/;
-/** The help that a command prints after its error. */
-const USAGE = /^Usage( of .*)?:/;
-/** The error that comes before a stack or a usage text. Python prints it after the stack. */
-const THROWN =
-  /^(panic: |fatal error: |Caused by: |Exception in thread |flag provided but|[\w.$]*(Error|Exception)( \[\w+\])?(:|$))/;
-const COMPLAINT = /\b(emerg|fatal|crit|panic|error|failed|cannot|unable)\b|^[EF]\d{4} /i;
-/** An error is looked for among this many last lines, since a program may log its shutdown after it. */
-const LAST_WORDS = 4;
-/** If more lines than this follow a stack, the program did not end with it. */
-const AFTER_STACK = 10;
+/** A progress bar draws itself again after each carriage return, so only what follows the last one is left to see. */
+const lastDrawn = (line: string): string => line.trimEnd().slice(line.trimEnd().lastIndexOf('\r') + 1);
 
-/** The line of a log that says what went wrong, or else its last. */
-export function errorLine(lines: string[]): string | undefined {
-  const endsInStack = lines.slice(-AFTER_STACK).some((line) => FRAME.test(line));
-  const thrown =
-    endsInStack || lines.some((line) => USAGE.test(line)) ? lines.findLast((line) => THROWN.test(line)) : undefined;
-  const complaint = lines.slice(-LAST_WORDS).findLast((line) => COMPLAINT.test(line) && !FRAME.test(line));
-  return thrown ?? complaint ?? lines.at(-1);
+/** A line made safe and cut to length. It keeps its indentation, which a stack trace needs. */
+function toShown(line: string): string {
+  const text = oneLine(line, LINE_CHARACTERS);
+  const [indent] = /^[ \t]*/.exec(line)!;
+  return text && indent.replaceAll('\t', '    ').slice(0, MAX_INDENT) + text;
 }
 
 /** `start`, and after it as many of the last `lines` as may be kept. */
@@ -62,15 +52,12 @@ function fitting(start: string[], lines: string[]): string[] {
  */
 export function lastLines(text: string, start: string[] = []): string[] {
   // Masking all of a line that is megabytes long would hold up other waits, and only its start is shown.
-  const starts = text.split('\n').map((line) => stripVTControlCharacters(line.slice(0, MASKED_CHARACTERS)));
-  const all = maskLog(starts.join('\n'))
-    .split('\n')
-    .map((line) => oneLine(line, LINE_CHARACTERS))
-    .filter(Boolean);
+  const starts = text.split('\n').map((line) => stripVTControlCharacters(lastDrawn(line).slice(0, MASKED_CHARACTERS)));
+  const all = maskLog(starts.join('\n')).split('\n').map(toShown).filter(Boolean);
   const error = errorLine(all);
   const end = fitting(start, all);
-  if (error === undefined || end.includes(error)) return end;
-  return fitting([...start, error, all.find((line) => USAGE.test(line)) ?? GAP], all);
+  if (error === undefined || end.some((line) => line.trimStart() === error)) return end;
+  return fitting([...start, ...errorInContext(all, error, GAP)], all);
 }
 
 /** The end of a unit's last run. If its first run ended with another error, that error comes first. */
