@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { now } from '../util/async.js';
 import { distributions } from '../util/data.js';
-import { codeOf, messageOf, UnavailableError } from '../util/errors.js';
+import { codeOf, messageOf, orUndefined, UnavailableError } from '../util/errors.js';
 import { parseFile, readText } from '../util/files.js';
 import { isRecord } from '../util/text.js';
 import { readFirstMap } from '../util/yaml.js';
@@ -88,22 +88,14 @@ function clustersIn(kubeconfig: string): NodeCluster[] {
   return (clusters ?? []).flatMap(({ cluster }) => (cluster ? [cluster] : []));
 }
 
+/** A folder that untild can't read may have some. */
 function mayHaveStaticPods(folder: string): boolean {
-  try {
-    return readdirSync(folder).some(isReadByKubelet);
-  } catch {
-    return true;
-  }
+  return orUndefined(() => readdirSync(folder))?.some(isReadByKubelet) ?? true;
 }
 
 function readNodeName(): string {
-  const overrideIn = (file: string): string | undefined => {
-    try {
-      return flagsIn(readText(file, 'EnvironmentFile'))['hostname-override'];
-    } catch {
-      return undefined;
-    }
-  };
+  const overrideIn = (file: string): string | undefined =>
+    orUndefined(() => flagsIn(readText(file, 'EnvironmentFile'))['hostname-override']);
   return (distributions.kubelet_flag_files.map(overrideIn).find(Boolean) ?? hostname()).toLowerCase();
 }
 

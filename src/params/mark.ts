@@ -1,18 +1,16 @@
 // A mark as a caller sends it. checks/set/marks.ts has the format of what is inside.
 import { inflateSync } from 'node:zlib';
+import { orUndefined } from '../util/errors.js';
 
 export const MARK_PREFIX = 'm1.';
 export const MAX_MARK_BYTES = 16 * 2 ** 20;
 const MOST_VALUES_OF_AN_OBJECT = 4;
 const [OPENING_BRACKET, COMMA] = Buffer.from('[,');
 
-/** Its JSON, or nothing if it is not whole. */
+/** The JSON inside a mark. A damaged mark gives an empty buffer. */
 export function unpackMark(text: string): Buffer {
-  try {
-    return inflateSync(Buffer.from(text.slice(MARK_PREFIX.length), 'base64url'), { maxOutputLength: MAX_MARK_BYTES });
-  } catch {
-    return Buffer.alloc(0);
-  }
+  const packed = Buffer.from(text.slice(MARK_PREFIX.length), 'base64url');
+  return orUndefined(() => inflateSync(packed, { maxOutputLength: MAX_MARK_BYTES })) ?? Buffer.alloc(0);
 }
 
 /** About how many objects an unpacked mark has, found without the cost of parsing it. */

@@ -42,6 +42,15 @@ export function messageOf(error: unknown): string {
   return asError(error).message || (codeOf(error) ?? 'unknown error');
 }
 
+/** What `work` gives, or undefined if it throws. Use it only where the reason for the error does not matter. */
+export function orUndefined<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Runs a parser, and puts the parameter's name in front of its refusal. */
 export function inKey<T>(key: string, parse: () => T): T {
   try {

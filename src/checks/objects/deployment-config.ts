@@ -2,6 +2,7 @@
 import type { KubeObject, Pod, Workload } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { fromLabelSelector } from '../../query/selector.js';
+import { orUndefined } from '../../util/errors.js';
 import { join } from '../../util/text.js';
 import { ifPermitted, type Reader } from '../reader.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
@@ -52,11 +53,7 @@ function whatItAwaits(config: Config): string | undefined {
 
 /** The DeploymentConfig as it was when this rollout began. */
 function configOf(replicator?: KubeObject): Config | undefined {
-  try {
-    return JSON.parse(replicator?.metadata.annotations?.[CONFIG_AS_ROLLED_OUT] ?? '') as Config;
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => JSON.parse(replicator?.metadata.annotations?.[CONFIG_AS_ROLLED_OUT] ?? '') as Config);
 }
 
 /** The status describes the latest rollout, and says nothing of a newer template that no trigger has acted on. */

@@ -3,7 +3,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import pLimit from 'p-limit';
 import { now } from '../../util/async.js';
-import { messageOf, UnavailableError } from '../../util/errors.js';
+import { messageOf, orUndefined, UnavailableError } from '../../util/errors.js';
 import { readUpTo } from '../../util/streams.js';
 import { isRecord, join, oneLine } from '../../util/text.js';
 import { certificateProblem, type KubeContext } from '../config/context.js';
@@ -54,12 +54,8 @@ export function cannot({ verb, subject, path }: Call): string {
 
 /** Parses without ever quoting the text, which may hold a Secret. */
 export function parseObject(text: string, call: Call): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isRecord(value)) return value;
-  } catch {
-    // Reported below.
-  }
+  const value = orUndefined((): unknown => JSON.parse(text));
+  if (isRecord(value)) return value;
   throw new UnavailableError(`${cannot(call)}: the answer is not whole JSON`);
 }
 
@@ -79,12 +75,9 @@ function unpacked(response: ApiResponse): ApiResponse {
 async function toApiError(response: ApiResponse, call: Call, context: KubeContext): Promise<ApiError> {
   const { status, body } = response;
   const { bytes } = await readUpTo(body, MAX_ERROR_BYTES);
-  let message = STATUS_CODES[status];
-  try {
-    message = (JSON.parse(bytes.toString()) as { message?: string }).message ?? message;
-  } catch {
-    // A proxy's error page says no more than its status.
-  }
+  // A proxy's error page is no JSON, and says no more than its status.
+  const answer = orUndefined(() => JSON.parse(bytes.toString()) as { message?: string } | null);
+  const message = answer?.message ?? STATUS_CODES[status];
   // The server does not say why it turns a certificate down.
   const why = join(': ', oneLine(String(message), 400), status === 401 && certificateProblem(context));
   return new ApiError(`${cannot(call)}: ${status} ${why}`, status, retryAfterMs(response));

@@ -4,7 +4,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { isatty } from 'node:tty';
 import { now, within } from '../../util/async.js';
-import { UnavailableError, codeOf, messageOf } from '../../util/errors.js';
+import { UnavailableError, codeOf, messageOf, orUndefined } from '../../util/errors.js';
 import { readUpTo } from '../../util/streams.js';
 import { isRecord, join, oneLine, span } from '../../util/text.js';
 import { readFirstMap } from '../../util/yaml.js';
@@ -45,14 +45,10 @@ interface PluginRun {
 }
 
 function parseCredential(output: string): PluginCredential | undefined {
-  try {
-    const { status } = readFirstMap(output);
-    if (!isRecord(status)) return undefined;
-    const usable = status.token || (status.clientCertificateData && status.clientKeyData);
-    return usable ? status : undefined;
-  } catch {
-    return undefined;
-  }
+  const status = orUndefined(() => readFirstMap(output).status);
+  if (!isRecord(status)) return undefined;
+  const usable = status.token || (status.clientCertificateData && status.clientKeyData);
+  return usable ? status : undefined;
 }
 
 function isSpent({ endedAt, credential }: PluginRun): boolean {
