@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import type { V1Container } from '@kubernetes/client-node';
 import { now } from '../util/async.js';
 import { distributions } from '../util/data.js';
 import { codeOf, messageOf, orUndefined, UnavailableError } from '../util/errors.js';
@@ -16,13 +17,7 @@ const MAX_FILE_BYTES = 1024 * 1024;
 /** Each change of each wait on nodes asks for the node's name, so it is kept for this long. */
 const NAME_KEPT_MS = 1000;
 
-export interface StaticPodContainer {
-  name: string;
-  image: string;
-  restartPolicy?: string;
-  command?: string[];
-  args?: string[];
-}
+export type StaticPodContainer = V1Container & { image: string };
 
 /** A file in the kubelet's folder that defines a static pod. */
 export interface StaticPodFile {

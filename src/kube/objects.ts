@@ -8,6 +8,9 @@ type Json<T> = T extends Date ? string : T extends object ? { [Key in keyof T]: 
 /** A spec or a status. Even a required field may be absent, as zero counters are. All kinds share one `Condition`. */
 type Fields<T> = Partial<Json<Omit<T, 'conditions'>>>;
 
+/** A kind that keeps its fields beside `metadata`, as a StorageClass does, and not in a spec. */
+export type FlatObject<T> = KubeObject & Fields<Omit<T, keyof KubeObject>>;
+
 export type Condition = Fields<k8s.V1Condition & k8s.V1NodeCondition> & { type: string; status: string };
 export type Owner = Fields<k8s.V1OwnerReference> & { kind: string; name: string };
 
@@ -57,15 +60,10 @@ export interface Event
   eventTime?: string | null;
 }
 
-export type Claim = KubeObject<Fields<k8s.V1PersistentVolumeClaimSpec>, { phase?: string }>;
-
-/** The status of a Service or an Ingress. */
-export interface LoadBalanced {
-  loadBalancer?: { ingress?: unknown[] };
-}
+export type Claim = KubeObject<Fields<k8s.V1PersistentVolumeClaimSpec>, Fields<k8s.V1PersistentVolumeClaimStatus>>;
 
 export type ServicePort = k8s.V1ServicePort;
-export type Service = KubeObject<Fields<k8s.V1ServiceSpec>, LoadBalanced>;
+export type Service = KubeObject<Fields<k8s.V1ServiceSpec>, Fields<k8s.V1ServiceStatus>>;
 
 export type DisruptionBudget = KubeObject<
   { selector?: LabelSelector; unhealthyPodEvictionPolicy?: string },

@@ -1,5 +1,5 @@
-import type { V1Endpoint, V1EndpointSubset } from '@kubernetes/client-node';
-import type { KubeObject, Service, ServicePort } from '../../kube/objects.js';
+import type { V1Endpoint, V1Endpoints } from '@kubernetes/client-node';
+import type { FlatObject, KubeObject, Service, ServicePort } from '../../kube/objects.js';
 import type { Query } from '../../kube/query.js';
 import { KINDS, type Resource } from '../../query/kinds.js';
 import { fromLabelSelector } from '../../query/selector.js';
@@ -12,9 +12,7 @@ interface EndpointSlice extends KubeObject {
   endpoints?: V1Endpoint[] | null;
 }
 
-interface Endpoints extends KubeObject {
-  subsets?: V1EndpointSubset[];
-}
+type Endpoints = FlatObject<V1Endpoints>;
 
 /** One address behind a Service. */
 export interface Endpoint {

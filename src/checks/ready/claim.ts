@@ -1,24 +1,11 @@
-import type { Claim, KubeObject, Pod } from '../../kube/objects.js';
+import type { V1StorageClass } from '@kubernetes/client-node';
+import type { Claim, FlatObject, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { hasEnded } from '../objects/pod.js';
 import { withBadConditions, conditionOf } from '../objects/status.js';
 import { ifPermitted, unlessForbidden, type Related } from '../reader.js';
 import { failed, PASS, pending, type ObjectResult } from '../result.js';
 import type { Rule } from './rule.js';
-
-interface StorageClass extends KubeObject {
-  volumeBindingMode?: string;
-}
-
-type Resizable = KubeObject<
-  { resources?: { requests?: { storage?: string } }; volumeAttributesClassName?: string },
-  {
-    currentVolumeAttributesClassName?: string;
-    capacity?: { storage?: string };
-    allocatedResourceStatuses?: { storage?: string };
-    modifyVolumeStatus?: { status?: string; targetVolumeAttributesClassName?: string };
-  }
->;
 
 /** The scheduler sets this once it has placed the first pod that uses the claim. */
 const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
@@ -43,7 +30,7 @@ function bytesOf(quantity = ''): number {
 }
 
 /** Whether a bound claim has got what its spec asks for now. */
-function evaluateChanges(object: Resizable & Claim, related: Related): ObjectResult {
+function evaluateChanges(object: Claim, related: Related): ObjectResult {
   const { capacity, allocatedResourceStatuses, modifyVolumeStatus: modifying } = object.status ?? {};
   if (modifying?.status) {
     return pending('Modifying', `its change to ${modifying.targetVolumeAttributesClassName} is ${modifying.status}`);
@@ -62,7 +49,7 @@ function evaluateChanges(object: Resizable & Claim, related: Related): ObjectRes
 }
 
 /** A claim is ready when it is bound. Under WaitForFirstConsumer it is also ready while no pod needs it. */
-export const claim: Rule<Claim & Resizable> = (object, related) => {
+export const claim: Rule<Claim> = (object, related) => {
   const { metadata, spec, status } = object;
   if (status?.phase === 'Bound') return evaluateChanges(object, related);
   if (status?.phase === 'Lost') return failed('Lost', `its volume ${spec?.volumeName} is gone`);
@@ -70,7 +57,7 @@ export const claim: Rule<Claim & Resizable> = (object, related) => {
   const unbound = pending('NotBound', 'it is not bound');
   if (!className || spec?.volumeName || metadata.annotations?.[SELECTED_NODE]) return unbound;
 
-  const classes = ifPermitted<StorageClass>(related, { kind: KINDS.storageClass, names: [className] });
+  const classes = ifPermitted<FlatObject<V1StorageClass>>(related, { kind: KINDS.storageClass, names: [className] });
   if (!classes) return pending('NotBound', `it is not bound, and untild may not read its StorageClass ${className}`);
   if (!classes[0]) return pending('NotBound', `it is not bound, and there is no StorageClass ${className}`);
   if (classes[0].volumeBindingMode !== 'WaitForFirstConsumer') return unbound;

@@ -1,4 +1,4 @@
-import type { KubeObject, LoadBalanced, Service, ServicePort, Workload, Pod } from '../../kube/objects.js';
+import type { KubeObject, Service, ServicePort, Workload, Pod } from '../../kube/objects.js';
 import type { Term } from '../../kube/watch/cache.js';
 import { APPS, KINDS } from '../../query/kinds.js';
 import { own } from '../../util/text.js';
@@ -53,7 +53,8 @@ function wantsNoPods(service: Service, related: Related): boolean {
   return pods.every((pod) => hasEnded(pod) || pod.metadata.deletionTimestamp);
 }
 
-export function hasAddress({ status }: KubeObject<unknown, LoadBalanced>): ObjectResult {
+/** For a Service or an Ingress, whose statuses have the same form. */
+export function hasAddress({ status }: Service): ObjectResult {
   return status?.loadBalancer?.ingress?.length
     ? PASS
     : pending('NoAddress', 'no load balancer has given it an address');

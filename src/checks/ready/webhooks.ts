@@ -1,4 +1,5 @@
-import type { KubeObject, Service } from '../../kube/objects.js';
+import type * as k8s from '@kubernetes/client-node';
+import type { FlatObject, KubeObject, Service } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { conditionOf, fromCondition, needCondition, withBadConditions } from '../objects/status.js';
 import { unlessForbidden, type Related } from '../reader.js';
@@ -7,19 +8,10 @@ import { oldEndpoints } from '../stale/endpoints.js';
 import type { Rule } from './rule.js';
 import { evaluateEndpoints } from './service.js';
 
-interface ClientConfig {
-  caBundle?: string;
-  service?: { name: string; namespace: string; port?: number };
-}
-
-interface WebhookConfiguration extends KubeObject {
-  webhooks?: { name: string; clientConfig: ClientConfig }[];
-}
+type ClientConfig = k8s.AdmissionregistrationV1WebhookClientConfig;
 
 /** Before `apiextensions.k8s.io/v1`, the conversion webhook is in `webhookClientConfig`. */
-type Definition = KubeObject<{
-  conversion?: { webhook?: { clientConfig?: ClientConfig }; webhookClientConfig?: ClientConfig };
-}>;
+type Definition = KubeObject<{ conversion?: k8s.V1CustomResourceConversion & { webhookClientConfig?: ClientConfig } }>;
 
 /** The annotations that ask cert-manager and OpenShift to fill in a webhook's CA. */
 const INJECTS_CA = /\/inject-(ca|apiserver-ca)/;
@@ -48,7 +40,7 @@ function evaluateWebhook({ metadata }: KubeObject, who: string, config: ClientCo
   return result === PASS ? PASS : { ...result, message: `${calls}: ${result.message}` };
 }
 
-export const webhooks: Rule<WebhookConfiguration> = (object, related) => {
+export const webhooks: Rule<FlatObject<k8s.V1ValidatingWebhookConfiguration>> = (object, related) => {
   for (const { name, clientConfig } of object.webhooks ?? []) {
     const result = evaluateWebhook(object, `webhook ${name}`, clientConfig, related);
     if (result !== PASS) return result;
