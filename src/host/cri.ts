@@ -2,6 +2,7 @@
 // kubernetes/cri-api, and are the same in v1 and v1alpha2.
 import { BinaryReader, BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { Client, credentials, status, type ServiceError } from '@grpc/grpc-js';
+import { configuredIn, type RuntimeStatus } from './runtime-status.js';
 
 /** As for the kubelet. A list of sandboxes has all the annotations of every pod. */
 const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
@@ -202,15 +203,7 @@ export function criSandboxes(socket: string, withRuns: boolean, timeoutMs: numbe
 }
 
 /** What a runtime says of itself. */
-export interface CriStatus {
-  conditions: { type: string; isTrue: boolean; message: string }[];
-  /** The cgroup driver that it offers the kubelet. containerd 1 and CRI-O before 1.28 offer none. */
-  offeredDriver?: string;
-  /** An entry of its verbose status, which is JSON of the runtime's own making. */
-  info(this: void, key: string): string | undefined;
-}
-
-export function criStatus(socket: string, timeoutMs: number): Promise<CriStatus> {
+export function criStatus(socket: string, timeoutMs: number): Promise<RuntimeStatus> {
   return withCri(socket, timeoutMs, async (ask) => {
     const verbose = Buffer.from(new BinaryWriter().tag(1, WireType.Varint).bool(true).finish());
     const reply = await ask('RuntimeService/Status', verbose);
@@ -218,14 +211,17 @@ export function criStatus(socket: string, timeoutMs: number): Promise<CriStatus>
       if (!hasCode(error, status.UNIMPLEMENTED)) throw error;
     });
     const conditions = reply.message(1).messages(1);
+    const offeredDriver = config?.messages(1).map((linux) => CGROUP_DRIVERS[linux.number(1)])[0];
+    const configured = configuredIn(reply.entry(2, 'config'), reply.entry(2, 'cniconfig'));
     return {
+      ...configured,
       conditions: conditions.map((each) => ({
         type: each.text(1),
         isTrue: each.number(2) === 1,
         message: each.text(4),
       })),
-      offeredDriver: config?.messages(1).map((linux) => CGROUP_DRIVERS[linux.number(1)])[0],
-      info: (key) => reply.entry(2, key),
+      offeredDriver,
+      cgroupDriver: offeredDriver ?? configured.cgroupDriver,
     };
   });
 }

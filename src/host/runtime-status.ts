@@ -2,9 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { distributions } from '../util/data.js';
-import type { CriStatus } from './cri.js';
 
-export interface RuntimeStatus extends Pick<CriStatus, 'conditions' | 'offeredDriver'> {
+export interface RuntimeStatus {
+  conditions: { type: string; isTrue: boolean; message: string }[];
+  /** The cgroup driver that it offers the kubelet. containerd 1 and CRI-O before 1.28 offer none. */
+  offeredDriver?: string;
   cgroupDriver?: string;
   sandboxImage?: string;
   /** The folders of the CNI's configuration and programs, and the programs that the one names and the others lack. */
@@ -39,15 +41,9 @@ function readCni({ PluginDirs, PluginConfDir: folder, Networks }: CniConfig): Ru
   return { folder, programFolders, missing: [...programs].filter(Boolean).filter(isMissing) };
 }
 
-export function toStatus({ conditions, offeredDriver, info }: CriStatus): RuntimeStatus {
-  const config = JSON.parse(info('config') ?? '{}') as Config;
-  const cni = JSON.parse(info('cniconfig') ?? 'null') as CniConfig | null;
-  const cgroupDriver = offeredDriver ?? driverIn(config);
-  return {
-    conditions,
-    offeredDriver,
-    cgroupDriver,
-    sandboxImage: config.sandboxImage,
-    cni: cni ? readCni(cni) : undefined,
-  };
+/** Reads the entries `config` and `cniconfig` of a verbose status. Each is JSON of the runtime's own making. */
+export function configuredIn(configJson = '{}', cniJson = 'null'): Partial<RuntimeStatus> {
+  const config = JSON.parse(configJson) as Config;
+  const cni = JSON.parse(cniJson) as CniConfig | null;
+  return { cgroupDriver: driverIn(config), sandboxImage: config.sandboxImage, cni: cni ? readCni(cni) : undefined };
 }

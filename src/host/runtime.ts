@@ -7,7 +7,7 @@ import { turnInCrowd } from '../util/slices.js';
 import { oneLine, own, quote } from '../util/text.js';
 import type { RuntimeContents, Sandbox } from './cri.js';
 import { getLocal } from './local-http.js';
-import { toStatus, type RuntimeStatus } from './runtime-status.js';
+import type { RuntimeStatus } from './runtime-status.js';
 import { findUnit, isInUse, type Unit } from './systemd.js';
 
 const TIMEOUT_MS = 5000;
@@ -117,7 +117,7 @@ export class Runtimes {
   status(runtime: Runtime): Promise<RuntimeStatus> {
     return ask(runtime, async (socket) => {
       if (ENGINES.includes(runtime.name)) return engineStatus(socket);
-      return toStatus(await (await loadCri()).criStatus(socket, TIMEOUT_MS));
+      return (await loadCri()).criStatus(socket, TIMEOUT_MS);
     });
   }
 
