@@ -5,7 +5,7 @@ import { desiredRelease, isRelease } from './cluster-version.js';
 import type { ObjectCheck } from './check.js';
 import type { Related } from './reader.js';
 import { PASS, pending, type ObjectResult } from './result.js';
-import { conditionOf, fromCondition, needCondition } from './objects/status.js';
+import { conditionOf, fromCondition, ifTrue, needCondition } from './objects/status.js';
 import { statusWith } from './stale/basis.js';
 
 const THE_VERSION = { kind: KINDS.clusterVersion, names: ['version'] };
@@ -19,8 +19,6 @@ const AT_WORK = 2;
 export const NOT_ITS_TURN = 3;
 /** These check their own routes, so they fail with the ingress, the DNS or the API servers. */
 const DEPENDENT = ['authentication', 'console'];
-
-const isAtWork = (operator: ClusterOperator): boolean => conditionOf(operator, 'Progressing')?.status === 'True';
 
 /** An operator's health, whatever its version. */
 export function evaluateOperator(operator: ClusterOperator, allowProgressing: boolean): ObjectResult {
@@ -67,7 +65,7 @@ export function evaluateSettled(
   if (health !== PASS) return health;
   const cluster = version ? undefined : related.objects<ClusterVersion>(THE_VERSION)[0];
   const wanted = version ?? releaseOf(cluster);
-  const order = isAtWork(operator) ? AT_WORK : NOT_ITS_TURN;
+  const order = ifTrue(operator, 'Progressing') ? AT_WORK : NOT_ITS_TURN;
   if (typeof wanted !== 'string') return { ...wanted, order };
   const running = operatorVersion(operator);
   if (running === wanted) return PASS;

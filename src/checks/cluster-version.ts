@@ -3,7 +3,7 @@ import type { ClusterVersionParams } from '../params/types.js';
 import { KINDS } from '../query/kinds.js';
 import { join } from '../util/text.js';
 import type { ObjectCheck } from './check.js';
-import { conditionOf, describeCondition, fromCondition } from './objects/status.js';
+import { conditionOf, describeCondition, fromCondition, ifTrue } from './objects/status.js';
 import { PASS, pending, type ObjectResult } from './result.js';
 import { STATUS } from './stale/basis.js';
 
@@ -69,8 +69,8 @@ function evaluateRelease(object: ClusterVersion, version?: string): ObjectResult
 /** What the installer waits for: the release is complete, and not failing. */
 export function evaluateInstall(object: ClusterVersion, params: Partial<ClusterVersionParams> = {}): ObjectResult {
   const release = evaluateRelease(object, params.version?.replace(/^v/, ''));
-  const failing = conditionOf(object, 'Failing');
-  if (release !== PASS || failing?.status !== 'True') return release;
+  const failing = ifTrue(object, 'Failing');
+  if (release !== PASS || !failing) return release;
   if (params.allow_failing) return { ...PASS, note: `but it says ${describeCondition(failing)}` };
   return fromCondition(failing, 'Failing');
 }

@@ -4,6 +4,7 @@ import type { Query } from '../kube/query.js';
 import { Selection } from '../kube/selection/selection.js';
 import { MAX_NARROW } from '../kube/watch/informers.js';
 import { NOT_READ_YET } from '../util/errors.js';
+import { groupBy } from '../util/objects.js';
 import { backgroundTurn, schedule } from '../util/slices.js';
 
 /** Starting more reads than this takes a whole turn of the event loop, so each check waits for a turn of its own. */
@@ -84,11 +85,10 @@ export class RelatedSelections {
   settle(): void {
     for (const entry of this.unused) this.drop(entry);
     const placeOf = ({ query }: OpenQuery): string => JSON.stringify([query.kind, query.namespace]);
-    const counts = new Map<string, number>();
-    for (const entry of this.unread) counts.set(placeOf(entry), (counts.get(placeOf(entry)) ?? 0) + 1);
+    const byPlace = groupBy(this.unread, placeOf);
 
     for (const entry of this.unread.splice(0)) {
-      if (counts.get(placeOf(entry))! > MAX_NARROW) entry.query.isOneOfMany = true;
+      if (byPlace.get(placeOf(entry))!.length > MAX_NARROW) entry.query.isOneOfMany = true;
       // A failure shows as the selection's error.
       const firstRead: Promise<unknown> = this.read(entry)
         .catch(() => {})

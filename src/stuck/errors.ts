@@ -13,7 +13,7 @@ import {
 } from '../checks/objects/pod-owner.js';
 import { errorStateOf } from '../checks/objects/pod-status.js';
 import { containersOf, hasEnded } from '../checks/objects/pod.js';
-import { conditionOf } from '../checks/objects/status.js';
+import { conditionOf, typeOf } from '../checks/objects/status.js';
 import { replicaFailureOf } from '../checks/objects/workload.js';
 import { attempt, type Reader } from '../checks/reader.js';
 import type { ObjectResult } from '../checks/result.js';
@@ -158,9 +158,8 @@ export function podErrors(
     });
 
   const { agent, node } = result;
-  const type = `${object.apiVersion} ${object.kind}`;
-  if (type === 'v1 Pod') return errorsOf(object as Pod);
-  if (type === 'v1 Service') {
+  if (typeOf(object) === 'Pod') return errorsOf(object as Pod);
+  if (typeOf(object) === 'Service') {
     // A Service needs only one pod, so it is stuck only if all of its pods have errors.
     const ofEach = ifSeen(() => podsOfService(object as Service, reader) ?? []).map(errorsOf);
     return ofEach.every((errors) => errors.length > 0) ? ofEach.flat() : [];

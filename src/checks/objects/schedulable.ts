@@ -2,7 +2,7 @@ import type { Node } from '../../kube/objects.js';
 import { kubernetes } from '../../util/data.js';
 import { join } from '../../util/text.js';
 import { PASS, pending, type ObjectResult } from '../result.js';
-import { conditionOf } from './status.js';
+import { ifTrue } from './status.js';
 
 const UNFIT_TAINTS = [...Object.values(kubernetes.taints_of_conditions), ...kubernetes.unfit_taints];
 
@@ -32,8 +32,8 @@ export function evaluateSchedulable(
   if (taints.length > 0) return pending('Tainted', `it has the taint ${taints.join(', ')}`);
 
   for (const [type, taint] of conditions) {
-    const condition = conditionOf(node, type);
-    if (condition?.status === 'True' && !tolerated.has(taint)) {
+    const condition = ifTrue(node, type);
+    if (condition && !tolerated.has(taint)) {
       return pending(type, join(': ', 'no new pods go to it', condition.message), condition.lastTransitionTime);
     }
   }

@@ -2,7 +2,7 @@ import type { V1StorageClass } from '@kubernetes/client-node';
 import type { Claim, FlatObject, Pod } from '../../kube/objects.js';
 import { KINDS } from '../../query/kinds.js';
 import { hasEnded } from '../objects/pod.js';
-import { withBadConditions, conditionOf } from '../objects/status.js';
+import { withBadConditions, ifTrue } from '../objects/status.js';
 import { ifPermitted, unlessForbidden, type Related } from '../reader.js';
 import { failed, PASS, pending, type ObjectResult } from '../result.js';
 import type { Rule } from './rule.js';
@@ -43,7 +43,7 @@ function evaluateChanges(object: Claim, related: Related): ObjectResult {
   if (!(bytesOf(capacity?.storage) < bytesOf(wanted))) return PASS;
   const stage = allocatedResourceStatuses?.storage;
   const result = withBadConditions(pending(stage ?? 'Resizing', `it has ${capacity?.storage} of ${wanted}`), object);
-  if (conditionOf(object, 'FileSystemResizePending')?.status !== 'True' || stage?.endsWith('Infeasible')) return result;
+  if (!ifTrue(object, 'FileSystemResizePending') || stage?.endsWith('Infeasible')) return result;
   const note = `the claim ${object.metadata.name} will grow to ${wanted} once a pod uses it`;
   return unlessForbidden(related, (reader) => consumerOf(object, reader)) ? result : { ...PASS, note };
 }

@@ -21,7 +21,7 @@ const OBSERVED_EARLY = 'IngressController.operator.openshift.io';
 export const wasEdited = ({ metadata }: KubeObject): boolean => (metadata.generation ?? 1) > 1;
 
 /** Whether the state that `id` names, which was written at this time, has stood for `ms`. */
-export function hasStood(related: Related, id: string, writtenAt: number, ms = REACTION_MS): boolean {
+export function hasStood(related: Related, id: string, writtenAt: number, ms: number): boolean {
   // The second test ends the pause where the writer's clock is ahead of this API server's.
   return related.isServerPast(writtenAt + ROUNDING_MS + ms) || related.hasLasted(id, ms);
 }

@@ -60,7 +60,7 @@ export function isTrue(value: unknown): boolean {
 }
 
 /** `overrides` may have a `cluster` and a `user`, whose fields replace those of every such stanza. */
-export function loadFile(path: string, overrides: Stanza = {}): ConfigFile {
+export function loadFile(path: string, overrides: Stanza): ConfigFile {
   // The library's own YAML settings would turn the namespace 0042 into 42, and quote a token in a syntax error.
   const document = parseFile(path, '--kubeconfig', readFirstMap);
   for (const cluster of stanzas(document, 'cluster')) {

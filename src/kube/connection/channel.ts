@@ -2,8 +2,6 @@ import type { Exchange } from './exchange.js';
 
 /** One open connection to the server, in either version of HTTP. */
 export interface Channel {
-  /** Whether it can carry more than one request at a time. */
-  readonly multiplexed: boolean;
   /** Whether it can take another request now. */
   readonly hasRoom: boolean;
   /** Whether it carries no request. An idle connection does not keep the process alive. */

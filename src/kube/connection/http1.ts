@@ -13,7 +13,6 @@ const IDLE_MS = 20_000;
  * server shows only as a request that stays silent, and a host that has gone only through TCP keep-alive.
  */
 export class Http1Channel implements Channel {
-  readonly multiplexed = false;
   /** Node keeps a socket alive only through an agent, so each connection has an agent with just its own socket. */
   private readonly agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
   private exchange?: Exchange;

@@ -43,7 +43,6 @@ export async function startSession(origin: string, sockets: Sockets, signal: Abo
 
 /** An HTTP/2 connection. While it carries requests, it pings a quiet server to tell it from a hung one. */
 export class Http2Channel implements Channel {
-  readonly multiplexed = true;
   private readonly exchanges = new Set<Exchange>();
   private ticker?: NodeJS.Timeout;
   private bytesRead = 0;

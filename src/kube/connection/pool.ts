@@ -106,8 +106,8 @@ export class Pool {
     try {
       opened = await this.open(signal);
       this.channels.add(opened);
-      this.multiplexed = opened.multiplexed;
-      this.dialsAtOnce = opened.multiplexed ? 1 : HTTP1_DIALS_AT_ONCE;
+      this.multiplexed = opened instanceof Http2Channel;
+      this.dialsAtOnce = this.multiplexed ? 1 : HTTP1_DIALS_AT_ONCE;
       for (const other of this.dials) other.overtaken = true;
     } catch (error) {
       report(asError(signal.aborted ? signal.reason : error));

@@ -2,11 +2,15 @@ import { selects, type Selector } from '../../query/selector.js';
 import { own } from '../../util/text.js';
 import type { Event, KubeObject, Pod } from '../objects.js';
 
-/** The field that each list of a filter is matched against. They start with a dot, which no label key does. */
-const FIELDS = { names: '.metadata.name', nodes: '.spec.nodeName', about: '.involvedObject.name' };
-
-/** The path of a field, the key of a label, or a function that works a value out. */
+/** The key of a label, or a function that reads a value from an object. */
 type Field = string | ((object: KubeObject) => string | undefined);
+
+/** The field that each list of a filter is matched against. */
+const FIELDS = {
+  names: (object: KubeObject) => object.metadata.name,
+  nodes: (object: KubeObject) => (object as Pod).spec?.nodeName,
+  about: (object: KubeObject) => (object as Event).involvedObject?.name,
+};
 
 const LONG_LIST = 20;
 
@@ -32,11 +36,7 @@ export interface Change {
 }
 
 function valueOf(object: KubeObject, field: Field): string | undefined {
-  if (typeof field === 'function') return field(object);
-  if (field === FIELDS.names) return object.metadata.name;
-  if (field === FIELDS.nodes) return (object as Pod).spec?.nodeName;
-  if (field === FIELDS.about) return (object as Event).involvedObject?.name;
-  return own(object.metadata.labels, field);
+  return typeof field === 'function' ? field(object) : own(object.metadata.labels, field);
 }
 
 /** Sets of items, each under a value. */
@@ -62,7 +62,7 @@ export interface Term {
 }
 
 function fieldTerms(filter: Filter): Term[] {
-  const lists = Object.entries(FIELDS) as [keyof typeof FIELDS, string][];
+  const lists = Object.entries(FIELDS) as [keyof typeof FIELDS, Field][];
   return lists.flatMap(([list, field]) => (filter[list] ? [{ field, values: filter[list] }] : []));
 }
 
@@ -83,9 +83,9 @@ function isAmong(values: string[], value: string | undefined): boolean {
 
 export function matches({ names, nodes, about, derived, selector = [] }: Filter, object: KubeObject): boolean {
   if (derived && !isAmong(derived.values, valueOf(object, derived.field))) return false;
-  if (names && !isAmong(names, valueOf(object, FIELDS.names))) return false;
-  if (nodes && !isAmong(nodes, valueOf(object, FIELDS.nodes))) return false;
-  if (about && !isAmong(about, valueOf(object, FIELDS.about))) return false;
+  if (names && !isAmong(names, FIELDS.names(object))) return false;
+  if (nodes && !isAmong(nodes, FIELDS.nodes(object))) return false;
+  if (about && !isAmong(about, FIELDS.about(object))) return false;
   return selects(selector, object.metadata.labels);
 }
 
