@@ -90,6 +90,19 @@ describe('owned objects', () => {
     expect(body.msg).toMatch(/pod db-1-a: ImagePullBackOff/);
   });
 
+  it("judges a Subscription's CSV that a failed resolution named first", async () => {
+    const olm = (kind, name, status) => create('operators.coreos.com/v1alpha1', kind, name, { status });
+    const message = 'clusterserviceversion db.v1 exists and is not referenced by a subscription';
+    await olm('ClusterServiceVersion', 'db.v1', { phase: 'Succeeded' });
+    const subscription = await olm('Subscription', 'db', {
+      conditions: [condition('ResolutionFailed', true, { message })],
+    });
+    const { reply } = await lab.open('ready', { objects: [subscription] }, /ResolutionFailed/);
+    await lab.cluster.setStatus(subscription, { state: 'AtLatestKnown', installedCSV: 'db.v1', conditions: [] });
+    const { status, body } = await reply;
+    expect(status, body.msg).toBe(200);
+  });
+
   it("judges them by the caller's rules, and lets none of them fail its owner", async () => {
     const owner = await gadget('g', { spec: { revision: 2 }, status: READY });
     await part('old', { owner, spec: { revision: 1 }, status: { phase: 'Failed' } });

@@ -35,11 +35,16 @@ function wasUpgrading(message: string, { metadata, spec, status }: Subscription)
   );
 }
 
+/** Equal queries share a selection, and only the first one's `admit` runs. So each query for CSVs loads their rule. */
+function csvsNamed(names: string[], { metadata }: Subscription, related: Related, rules: Rules): Csv[] | undefined {
+  return ifPermitted<Csv>(related, { kind: CSV_KIND, namespace: metadata.namespace, names, admit: rules.prepare });
+}
+
 /** OLM may try to resolve while an upgrade has both CSVs in place. That failure stays after the old CSV has gone. */
-function isLeftOver({ type, message = '' }: Condition, object: Subscription, related: Related): boolean {
+function isLeftOver({ type, message = '' }: Condition, object: Subscription, related: Related, rules: Rules): boolean {
   const names = [...new Set([...message.matchAll(NAMES_CSV)].map(([, one, other]) => (one ?? other)!))];
   if (type !== 'ResolutionFailed' || names.length === 0 || wasUpgrading(message, object)) return false;
-  const found = ifPermitted(related, { kind: CSV_KIND, namespace: object.metadata.namespace, names });
+  const found = csvsNamed(names, object, related, rules);
   return found !== undefined && found.length < names.length;
 }
 
@@ -82,13 +87,12 @@ export const subscription: Rule<Subscription> = (object, related, { rules }) => 
   // With manual approval, a newer version stays on offer until someone wants it.
   const isOnOffer = plan?.reason === 'RequiresApproval' && currentCSV !== installedCSV;
   const name = isLatest || isOnOffer ? installedCSV : undefined;
-  const query = { kind: CSV_KIND, namespace: object.metadata.namespace, admit: rules.prepare };
   // Where RBAC hides CSVs, the Subscription's own status decides.
-  const found = name ? ifPermitted<Csv>(related, { ...query, names: [name] }) : undefined;
+  const found = name ? csvsNamed([name], object, related, rules) : undefined;
   const csv = name && found ? evaluateCsv(found[0], name, related, rules) : undefined;
   if (csv?.owned) return csv;
 
-  const failure = conditions.find((each) => each.type.endsWith('Failed') && !isLeftOver(each, object, related));
+  const failure = conditions.find((each) => each.type.endsWith('Failed') && !isLeftOver(each, object, related, rules));
   if (failure) return { ...fromCondition(failure, failure.type), message: describeCondition(failure), degraded: true };
   const unpacking = conditions.find(({ type }) => type === 'BundleUnpacking');
   if (unpacking) return { ...fromCondition(unpacking, unpacking.type), message: describeCondition(unpacking) };
