@@ -17,7 +17,7 @@ const UNHEALTHY = 0;
 const UNHEALTHY_DEPENDENT = 1;
 const AT_WORK = 2;
 export const NOT_ITS_TURN = 3;
-/** These check their own routes, so they fail with the ingress, the DNS or the API servers. */
+/** These operators test their own routes, so they turn unhealthy when the ingress, the DNS or an API server does. */
 const DEPENDENT = ['authentication', 'console'];
 
 /** An operator's health, whatever its version. */

@@ -16,7 +16,7 @@ import { NO_STATUS } from './stale/basis.js';
 const MAX_LISTED_IMAGES = 50;
 const MAX_LISTED_NAMES = 5;
 
-/** The images of the containers that run on a node. They only add to its own list, so RBAC may hide them. */
+/** The images of the containers that run on a node. The check can do without them if RBAC hides the pods. */
 function runningImages(node: string, related: Related): { names: string[]; refusal?: string } {
   const pods = attempt(() => optional(related).objects<Pod>(livePodsOn(node)));
   if (pods instanceof UnavailableError) return { names: [], refusal: pods.refused ? pods.message : undefined };

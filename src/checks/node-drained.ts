@@ -16,7 +16,7 @@ const PODS_NAMED = 5;
 /** As with `kubectl drain --ignore-daemonsets`, ended pods, mirror pods and a DaemonSet's pods may stay. */
 const mustLeave = (pod: Pod): boolean => !hasEnded(pod) && !isMirror(pod) && controllerOf(pod)?.kind !== 'DaemonSet';
 
-/** The workloads that replace these pods once they are evicted. A Job can't say when it has. */
+/** The workloads that replace these pods once they are evicted. Jobs are left out, since they have no rollout. */
 function workloadsOf(pods: Pod[]): WorkloadName[] {
   const workloads = pods.flatMap((pod) => {
     const { apiVersion = '', kind = '', name = '' } = workloadByName(pod) ?? {};

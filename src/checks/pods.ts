@@ -12,7 +12,7 @@ import { binding, lowerCased } from './set/choice.js';
 import { Marks, restartParams } from './set/marks.js';
 import { READY_CONDITION, STATUS } from './stale/basis.js';
 
-/** Such a pod comes back under the same name. */
+/** The kubelet or the StatefulSet replaces such a pod with one of the same name. */
 const keepsItsName = (pod: Pod): boolean => isMirror(pod) || controllerOf(pod)?.kind === 'StatefulSet';
 
 /** An ended pod that nobody named is a leftover, and the pods that replaced it are the ones to wait for. */

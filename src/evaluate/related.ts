@@ -7,7 +7,7 @@ import { NOT_READ_YET } from '../util/errors.js';
 import { groupBy } from '../util/objects.js';
 import { backgroundTurn, schedule } from '../util/slices.js';
 
-/** Starting more reads than this takes a whole turn of the event loop, so each check waits for a turn of its own. */
+/** Starting more reads than this fills a turn of the event loop, so `refresh` first waits for a turn of its own. */
 const MANY = 200;
 
 interface OpenQuery {

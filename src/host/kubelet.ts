@@ -120,7 +120,7 @@ export class Kubelet {
     return findUnit(this.given.kubeletUnit ? [this.given.kubeletUnit] : distributions.kubelet_units, signal);
   }
 
-  /** Whether it has this node's name, with a domain or without. */
+  /** Whether this host is the node of that name. Either name may lack its domain. */
   isNamed(node: string): boolean {
     if (now() - this.name.readAt > NAME_KEPT_MS) this.name = { value: readNodeName(), readAt: now() };
     const { value } = this.name;

@@ -82,7 +82,7 @@ export async function countProcesses(cgroup: string, root: string): Promise<numb
 const readProcFile = (pid: string, file: string): Promise<string> =>
   readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
 
-/** Counted from our own start, since a container's /proc/uptime may have another origin than a process's start. */
+/** Compares the process's start with our own. In a container, /proc/uptime may count from another time than they do. */
 async function runMsOf(pid: string): Promise<number> {
   // The start is the 20th field after the name, which stands in brackets.
   const startOf = async (id: string): Promise<number> =>

@@ -109,7 +109,7 @@ export class Runtimes {
     return installed ?? this.named(given.at(-1) ?? 'containerd');
   }
 
-  /** The unit that runs a runtime. It only explains, so an error gives none. */
+  /** The unit that runs a runtime. An error counts as no unit, since the runtime's own answer matters more. */
   unitOf({ name }: Runtime, signal: AbortSignal): Promise<Unit | undefined> {
     return findUnit(own(distributions.runtime_units, name) ?? [], signal).catch(() => undefined);
   }
@@ -138,7 +138,7 @@ export class Runtimes {
     return ask(runtime, async (socket) => (await loadCri()).criSandboxes(socket, withRuns, TIMEOUT_MS));
   }
 
-  /** Beside cri-dockerd, a containerd that serves no CRI or has no pods is not the kubelet's. */
+  /** On a host with cri-dockerd, a containerd that serves no CRI or has no pods belongs to Docker. */
   private async isDockersOwn(runtime: Runtime): Promise<boolean> {
     if (runtime.name !== 'containerd' || !this.sockets['cri-dockerd']!.some(mayExist)) return false;
     return this.sandboxes(runtime).then(

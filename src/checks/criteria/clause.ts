@@ -20,7 +20,7 @@ function valuesIn({ reads }: Expression, self: unknown): string {
 /** A CEL expression that decides about an object. Its blocker has its author's words, or else quotes it. */
 export class Clause {
   readonly expression: Expression;
-  /** It has words of its own, and itself decides what to make of a condition of an older generation. */
+  /** It has `says` and reads `metadata.generation`, so untild leaves it to judge conditions of an older generation. */
   readonly comparesGenerations: boolean;
   private readonly quoted: string;
   private readonly says?: Template;

@@ -71,7 +71,7 @@ function evaluatePath(object: KubeObject, path: JsonPath, value: string | undefi
 }
 
 /**
- * Whether an object exists or has gone is a matter of the set, so `create` and `delete` pass here. With `inWords`, a
+ * The ObjectSet decides whether an object exists or has gone, so `create` and `delete` pass here. With `inWords`, a
  * blocker names a field in place of its path, for a reader who has not written the path.
  */
 export function evaluateFor(wanted: For, object: KubeObject, inWords = false): ObjectResult {

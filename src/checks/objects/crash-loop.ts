@@ -25,7 +25,7 @@ export function provingMs(restarts: number, lastRunMs: number): number {
   return lastRunMs >= 0 ? Math.min(MAX_PROOF_MS, lastRunMs + MARGIN_MS) : MAX_PROOF_MS;
 }
 
-/** The same for a container, whose last run may have been cleaned up. */
+/** As `provingMs`, for a container. The kubelet may have cleaned up its last run. */
 export function containerProvingMs(restarts: number, lastRun?: { ms: number; reason?: string }): number {
   if (LOST.includes(lastRun?.reason ?? '')) return 0;
   // A static pod that was taken away and put back has one restart, and no run before it.

@@ -30,7 +30,7 @@ function toEndpoint(
   return { pod: targetRef?.kind === 'Pod' ? targetRef.name : undefined, ports: ports ?? [], isReady };
 }
 
-/** The pods that a Service selects. Undefined if it is one that has no pods. */
+/** The pods that a Service selects. Undefined for one with no selector, or an ExternalName. */
 export function podsQuery({ metadata: { namespace }, spec }: Service): Query<Resource> | undefined {
   const selector = fromLabelSelector({ matchLabels: spec?.selector });
   return selector.length > 0 && spec?.type !== 'ExternalName' ? { kind: KINDS.pod, namespace, selector } : undefined;

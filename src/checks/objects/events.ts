@@ -76,7 +76,7 @@ export function currentPodEvent(pod: Pod, events: Event[]): Event | undefined {
     if (isEcho || !isWarning(event)) continue;
     if (reason === 'FailedScheduling' && schedulerHasSpoken) continue;
     if (kubernetes.setup_warnings.includes(reason) && setUpSince) continue;
-    // "Failed" is a container that could not be pulled or made, and each new attempt begins with "Pulled".
+    // "Failed" means that the kubelet could not pull or make a container. A later "Pulled" is a new attempt.
     if (reason === 'Failed' && pulledSince) continue;
     if (isMountTimeout(event) && namesVolume) continue;
     if (reason === 'Unhealthy' && isOfEndedRun(event, pod)) continue;

@@ -14,7 +14,7 @@ export function ownedQuery(owner: KubeObject, kind: Resource): Query<Resource> {
   return { kind, namespace: owner.metadata.namespace ?? '*', derived, isUsuallyEmpty: true };
 }
 
-/** The query for one kind's objects of just this owner. Where most owners have some, a change then concerns only one. */
+/** The query for this owner's objects of one kind. A change to one of them then wakes no other owner. */
 export function queryOfOwner({ metadata }: KubeObject, kind: Query['kind']): Query {
   return { kind, namespace: metadata.namespace ?? '*', derived: { field: ownerUid, values: [metadata.uid ?? ''] } };
 }

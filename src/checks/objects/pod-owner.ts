@@ -1,4 +1,4 @@
-// Whose a pod is, and whether it is of its workload's latest revision.
+// Finds the workload that owns a pod, and tells whether the pod is of that workload's latest revision.
 import type { KubeObject, Owner, Pod, Service, Workload } from '../../kube/objects.js';
 import type { Filter } from '../../kube/watch/cache.js';
 import { KINDS, REPLICATORS, workloadKindOf } from '../../query/kinds.js';
@@ -70,10 +70,10 @@ export function podsOf(workload: Workload, reader: Reader, filter?: Filter): Pod
 
 const nodeOf = (pod: KubeObject): string | undefined => (pod as Pod).spec?.nodeName;
 
-/** Picks a workload's pods on these nodes out of the one read of all its pods, which its check makes in any case. */
+/** Filters a workload's pods by node in our own cache. Its check reads all of them anyway, so this costs no request. */
 export const onNodes = (nodes: string[]): Filter => ({ derived: { field: nodeOf, values: nodes } });
 
-/** The pods that a Service selects and that have not ended. Undefined if it is one that has no pods. */
+/** The pods that a Service selects and that have not ended. Undefined for one with no selector, or an ExternalName. */
 export function podsOfService(service: Service, reader: Reader): Pod[] | undefined {
   const query = podsQuery(service);
   return query && reader.objects<Pod>(query).filter((pod) => !hasEnded(pod));
@@ -131,7 +131,7 @@ export function isCurrent(pod: Pod, workload: Workload, reader: Reader): boolean
   return onDelete(workload) || (hasWantedRevision(pod, workload, reader) ?? allAreUpdated(workload));
 }
 
-/** The same where the workload is not at hand. A pod that no workload controls is kept. */
+/** As `isCurrent`, but it looks up the pod's workload itself. A Job's pod, or one with no workload, is always kept. */
 export function isKept(pod: Pod, reader: Reader): boolean {
   const owner = topOwnerOf(pod, reader);
   const kind = owner && workloadKindOf(owner);

@@ -6,7 +6,7 @@ import { PASS, pending, type ObjectResult } from '../result.js';
 import type { Machine } from './probe.js';
 import { staticPodFlags } from './static-pod-file.js';
 
-/** A file that is missing or unfit is another probe's matter, and a static pod's path need not be the host's. */
+/** Skips a missing or broken file. Another probe reports that, and a static pod's path may not exist on the host. */
 function ifUsable(find: () => string | undefined): string[] {
   try {
     return [find() ?? []].flat();

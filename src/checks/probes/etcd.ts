@@ -29,7 +29,7 @@ export async function etcdHealthy({
     (error) => messageOf(error),
   );
   if (why === false) return PASS;
-  // A member that does not run is a matter for its static pod's own finding.
+  // If etcd does not run at all, the probe of the static pods reports that.
   const { sandboxes } = await sources.runtimes.staticPods(runtime, []);
   const run = sandboxes
     .flatMap(({ runs }) => runs)

@@ -82,7 +82,7 @@ export async function networkReady(machine: Machine): Promise<ObjectResult | Fin
   return pending('NetworkNotReady', why);
 }
 
-/** The kubelet's files may have changed since it started, so its own word counts first. */
+/** The kubelet's files may have changed since it started, so the driver that it logged at its start counts first. */
 export async function cgroupDriversAgree(machine: Machine): Promise<ObjectResult | Finding[]> {
   const { sources, signal, kubelet, unit, runtime, status } = machine;
   if (!status) return SKIPPED;

@@ -60,7 +60,7 @@ class TargetList {
     return this.byKind.get(kind)!;
   }
 
-  /** Those for one object or, with the name `*`, for its whole kind. */
+  /** The entries for one object or, with the name `*`, for its whole kind. It marks them as used. */
   matching(kind: Resource | KindName, name: string): Target[] {
     const matching = this.ofKind(kind).filter((target) => target.name === undefined || target.name === name);
     for (const target of matching) target.isUsed = true;
@@ -96,7 +96,7 @@ export class Exceptions {
     for (const name of names) this.rules.matching(kind, name);
   }
 
-  /** An object's rule: the most specific one. If that only adds to another, the next in line applies too. */
+  /** An object's most specific rule. If that has neither `for` nor `until`, the next less specific one applies too. */
   ruleFor(resource: Resource, name: string, builtIn: KindRule): KindRule {
     const inLine = this.rules.matching(resource, name).map(({ rule }) => rule!);
     const last = inLine.findIndex(({ addsToWritten }) => !addsToWritten);

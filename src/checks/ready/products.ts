@@ -18,7 +18,7 @@ function keyOf(resource: Resource, keys: string[]): string | undefined {
   return patterns.sort((a, b) => b.length - a.length)[0];
 }
 
-/** A pattern also catches kinds that its author never saw. If one has a Ready condition, the general rule knows best. */
+/** A pattern may match kinds that its author never saw. A Ready condition on one replaces its `for` and `until`. */
 async function compilePattern(params: RuleParams, general: KindRule): Promise<KindRule> {
   const whole = (await compileRule(params)).over(general);
   const addition = (await compileRule({ ...params, for: undefined, until: undefined })).over(general);

@@ -36,7 +36,7 @@ type Route = KubeObject<{ host?: string }, { ingress?: (HasConditions & { host?:
 /** These are True when a listener, or a part of a route, was turned down. */
 const REJECTED = ['Conflicted', 'PartiallyInvalid'];
 
-/** Not every controller writes these in every list, so they count only where they are. */
+/** Not every controller writes these conditions in every list, so a missing one does not block. */
 const WHERE_PRESENT = ['Accepted', 'Programmed', 'ResolvedRefs'];
 
 function isRefusal(condition: Condition): boolean {

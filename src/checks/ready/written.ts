@@ -17,7 +17,7 @@ import { NO_STATUS, type Basis } from '../stale/basis.js';
 import { compileOwned } from './owned-kinds.js';
 import type { KindRule, Rules } from './rule.js';
 
-/** These blockers say more than that an object has no status. */
+/** Blockers with these reasons keep their own message, even if the object has no status at all. */
 const CLEAR_WITHOUT_STATUS = ['ConditionMissing', 'ExpressionError'];
 
 /** An `unless` that never holds lets every object pass, so what looks like several values in one is refused. */
@@ -61,9 +61,9 @@ function objection(form: For | Clause, object: KubeObject): ObjectResult | undef
 export class WrittenRule {
   /** `for`, `until` and `fail_when`. */
   private readonly criteria: Criteria;
-  /** It only adds to the next rule in line. */
+  /** It has neither `for` nor `until`, so the next less specific rule must hold too. */
   private readonly isAddition: boolean;
-  /** It adds to the next written rule. The rule `general` does not: it skips those, and uses the built-in one. */
+  /** The same, except for the rule `general`. That one skips all other written rules, and uses the built-in one. */
   readonly addsToWritten: boolean;
   private readonly unless: (For | Clause)[];
   private readonly existsWhen?: Expression;

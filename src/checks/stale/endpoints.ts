@@ -42,7 +42,7 @@ export function oldEndpoints(service: Service, related: Related): ObjectResult |
     }
     unlisted.delete(endpoint.pod);
   }
-  // A ready pod that is in no endpoint may mean a new selector. Some are left out for good, so it only gets a pause.
+  // A ready pod with no endpoint may mean a new selector. Some pods never get one, so this blocks only after an edit.
   const isDue = (pod: Pod): boolean => isReady(pod) && Boolean(pod.status?.podIP) && !pod.metadata.deletionTimestamp;
   return [...unlisted.values()].some(isDue) ? justEdited(service, related) : undefined;
 }

@@ -14,7 +14,7 @@ import {
 import { pending, type ObjectResult } from '../result.js';
 import type { Basis } from './basis.js';
 
-/** Its operator writes `observedGeneration` minutes late after an edit that gives it no work, such as a new channel. */
+/** After an edit that needs no work, such as a new channel, the operator writes `observedGeneration` minutes late. */
 const OBSERVED_LATE = 'ClusterVersion.config.openshift.io';
 
 const hasGeneration = (holder?: { observedGeneration?: unknown }): boolean =>
@@ -32,7 +32,7 @@ export function olderPart(object: KubeObject, what: string, observed: unknown): 
   return withBadConditions(pending('StaleStatus', message), object);
 }
 
-/** The same for the status as a whole. */
+/** A blocker if the status as a whole was observed at an older generation. */
 export function olderStatus(object: KubeObject): ObjectResult | undefined {
   // These controllers always write `observedGeneration`, so without it they have not seen the object yet.
   const isAlwaysObserved = workloadKindOf(object) && object.kind !== 'Job';
@@ -45,7 +45,7 @@ function olderCondition(object: KubeObject, conditions: Condition[]): ObjectResu
   return older && olderPart(object, `its ${older.type} condition`, older.observedGeneration);
 }
 
-/** The same for any condition that these CEL or JSONPath expressions read, wherever in the status it is. */
+/** A blocker if these CEL or JSONPath expressions read a condition of an older generation, anywhere in the status. */
 export function olderConditionIn(expressions: string[], object: KubeObject): ObjectResult | undefined {
   if (expressions.length === 0 || !object.metadata.generation) return undefined;
   const older = conditionsReadBy(expressions, object).find(({ condition }) =>

@@ -1,4 +1,4 @@
-// The last resort: where nothing shows that a controller has seen an edit, it is given some time to do so.
+// The last resort: if nothing shows that a controller has seen an edit, untild gives it some time to do so.
 import type { KubeObject } from '../../kube/objects.js';
 import { span } from '../../util/text.js';
 import { hasStatus, typeOf } from '../objects/status.js';
@@ -11,10 +11,10 @@ const REACTION_MS = 5000;
 /** The API server cuts the time of an edit down to a whole second. */
 const ROUNDING_MS = 1000;
 
-/** These need no pause. No edit undoes a Job's end, and the other two repeat their spec in their status. */
+/** These kinds need no pause: no edit undoes a Job's end, and the other two repeat their spec in their status. */
 const NEED_NO_TIME = ['Job.batch', 'ImageStream.image.openshift.io', 'ClusterVersion.config.openshift.io'];
 
-/** Its operator writes the new generation before it touches the routers, and the object does not own those. */
+/** The ingress operator writes the new generation before it updates the routers, which this object does not own. */
 const OBSERVED_EARLY = 'IngressController.operator.openshift.io';
 
 /** The status of an object that was never edited can only be about its present spec. */
@@ -44,7 +44,8 @@ export function timeSinceEdit(object: KubeObject, related: Related, basis: Basis
   if (!readsStatus || !wasEdited(object) || !hasStatus(object)) return undefined;
   if (typeOf(object) === OBSERVED_EARLY) return justEdited(object, related);
   if (hasPresentGeneration(object, basis) || NEED_NO_TIME.includes(typeOf(object))) return undefined;
-  // Such a clause may also let a status pass that has no generation, so the pause stays. The note would be untrue.
+  // The rule compares generations itself, so the note below would be untrue. It still gets the pause, since its
+  // clause may accept a status that has no generation.
   if (basis.observedWhen?.some(({ comparesGenerations }) => comparesGenerations)) return justEdited(object, related);
   const note = `${object.kind} ${object.metadata.name} keeps no generation, so its status may be older than its last edit`;
   return justEdited(object, related) ?? { ...PASS, note };

@@ -95,7 +95,7 @@ export function ownedObjects(
   const blocker = amongOwned(() => notReady(found, related)) ?? lacking?.kind.ifNone;
   if (blocker) return blocker;
 
-  // Objects that have not been touched since the edit may look settled only because their turn has not come.
+  // If the operator has written none of its objects since the edit, it may still be about to update them.
   const all = found.flatMap(({ objects }) => objects);
   const mayBeNext = all.length > 0 && wasEdited(object) && !all.some((each) => isWrittenSince(each, object));
   const areExpected = basis.ownedWorkloads === 'expected' || Boolean(basis.owned?.length);

@@ -56,7 +56,7 @@ function untakenUpdate(object: ClusterVersion): ObjectResult | undefined {
   return isTaken ? undefined : olderStatus(object);
 }
 
-/** These bear on any rule that reads the status. */
+/** These comparisons apply under any rule that reads the status. */
 const FOR_ANY_RULE: Record<string, Comparison> = {
   Pod: oldContainer,
   ResourceQuota: uncountedQuota,
@@ -64,7 +64,7 @@ const FOR_ANY_RULE: Record<string, Comparison> = {
   'ClusterVersion.config.openshift.io': untakenUpdate,
 };
 
-/** These apply only to a built-in rule. A caller who waits for one field may be waiting for just such a state. */
+/** These apply only under a built-in rule, since a caller's own rule may wait for the very state that they block on. */
 const FOR_BUILT_IN_RULES: Record<string, Comparison> = {
   Pod: unfinishedResize,
   Service: oldEndpoints,

@@ -14,7 +14,7 @@ import { repeatedSpec } from './repeated.js';
 /** Gives a blocker, a pass with a note on what it could not tell, or nothing. */
 type Evidence = (object: KubeObject, related: Related, basis: Basis, result: ObjectResult) => ObjectResult | undefined;
 
-/** These may read other objects or wait, so they are asked only about a pass or a failure. The strongest is first. */
+/** These tests may read other objects or take time, so they run only before a pass or a failure. Strongest first. */
 const BEFORE_AN_ANSWER: Evidence[] = [repeatedSpec, ownedObjects, timeSinceEdit];
 
 /** A blocker if the rule's own test shows that the controller has not taken up the spec, or a request, yet. */

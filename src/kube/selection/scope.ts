@@ -11,7 +11,7 @@ export function scopesOf(query: Query, { resources, category }: Served, namespac
     // If the first group's kind has no namespaces, the caller gave none, so another group's objects may be in any.
     const place = index === 0 || category ? namespace : (query.namespace ?? '*');
     if (place !== '*') return { resource, namespace: place, fieldSelector, metadataOnly };
-    // Even a wide informer keeps the label selector here: many of those cost less than all objects of the cluster.
+    // Across namespaces the server always gets the label selector. Many such informers cost less than one for all.
     return { resource, fieldSelector, metadataOnly, labelSelector: formatSelector(selector) || undefined };
   });
 }

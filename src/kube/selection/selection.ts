@@ -50,7 +50,7 @@ export class Selection implements Subscriber {
   error?: Error;
   /** The version from which the objects have been as they are. */
   changedAt?: bigint;
-  /** The query's, or the one that the context had at first. It never changes after that. */
+  /** The query's namespace, or else the context's at the first connection. It never changes after that. */
   namespace?: string;
   isClosed = false;
   readonly origin: Origin;
@@ -59,7 +59,7 @@ export class Selection implements Subscriber {
 
   /** The informers that it is subscribed to. It is a new array whenever they change. */
   private informers = NONE;
-  /** What they were chosen for. */
+  /** The connection and the kind that `informers` were chosen for. */
   private chosenFor?: { connection: Connection; kind: Served };
   private isWatching = false;
   /** The informers that `objects` was taken from. Changes from any others wait for their first read. */
@@ -302,7 +302,7 @@ export class Selection implements Subscriber {
     this.missedThrough ??= newest;
     const isStillEmpty = this.query.isUsuallyEmpty && this.changedAt === undefined && objects.size === 0;
     this.apply(changesBetween(this.objects, objects), 'read', isStillEmpty ? undefined : newest);
-    // While it changed informers, an object may have come and gone. That can't be if all its names exist.
+    // An object may have come and gone during the move to these informers, unless the query names it and it exists.
     if (hasMoved && objects.size !== this.query.names?.length) this.onUpdate({ changes: [], missed: true });
   }
 

@@ -163,7 +163,7 @@ export class Cache<Subscriber> {
     }
   }
 
-  /** How many objects and subscribers are known to be under a term. */
+  /** How many objects and subscribers the index has for a term's first value. 0 if its field has no index yet. */
   private crowdUnder({ field, values: [value = ''] }: Term): number {
     const index = this.indexes.get(field);
     return (index?.keys.get(value)?.size ?? 0) + (index?.subscribers.get(value)?.size ?? 0);

@@ -39,7 +39,7 @@ export interface Subscriber {
 }
 
 /**
- * What the cache is worth:
+ * How far the cache can be trusted:
  * - `unlisted`: no watch can start from it. It is empty, or from a GET, or from a history that may be gone.
  * - `listing`: the same, and a read that is to replace it has not succeeded yet.
  * - `listed`: it comes from a list, and a watch can keep it current.

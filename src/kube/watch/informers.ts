@@ -10,7 +10,7 @@ import { Informer } from './informer.js';
 
 /** With more narrow informers than this on one kind in one namespace, a single wide one is cheaper. */
 export const MAX_NARROW = 8;
-/** The same for a narrow informer that costs far less: a mere GET, or one Secret out of many large ones. */
+/** The limit where a narrow informer costs far less: for a single GET, or for one Secret out of many large ones. */
 const MAX_NARROW_CHEAP = 24;
 /** With more than this on one server, as after a request for many namespaces, several names share one informer. */
 const MANY_INFORMERS = 500;
