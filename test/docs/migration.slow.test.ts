@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import yaml from 'js-yaml';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { useLab } from '../checks/support.js';
 import { linkCollection, runPlaybook } from '../lab/ansible.js';
@@ -13,9 +14,19 @@ import { UNTILD } from '../lab/untild.js';
 const read = (path) => readFileSync(join(import.meta.dirname, '../..', path), 'utf8');
 const page = read('docs/migration.md');
 const readmeTask = /# After\n([^]*?)```/.exec(read('README.md'))[1];
-const examples = [...page.matchAll(/```yaml\n([^]*?)```/g)].flatMap(([, text]) => text.split(/(?<=\n)\n/));
-const tasks = examples.filter((text) => text.includes('untild_url'));
-const ownTasks = examples.filter((text) => text.includes('untild.untild.wait')).concat(readmeTask);
+const WAIT = 'untild.untild.wait';
+const pageTasks = [...page.matchAll(/```yaml\n([^]*?)```/g)].flatMap(([, text]) => text.match(/^- .*\n(?: .*\n)*/gm));
+const waits = pageTasks.filter((text) => text.includes(WAIT));
+const ownTasks = waits.concat(readmeTask);
+
+/** The same call through `uri`, made as the page says: the check ends the URL, and the rest is the body. */
+function asUri(text) {
+  const [{ [WAIT]: call, register }] = yaml.load(text);
+  const { check, ...body } = call;
+  const uri = { url: `{{ service_url }}/v1/wait/${check}`, method: 'POST', body_format: 'json', body };
+  return `- ${JSON.stringify({ uri, register: register && `${register}_by_uri` })}\n`;
+}
+const tasks = waits.map(asUri);
 const curls = page.match(/^curl --.*/gm);
 const inShop = (apiVersion, kind, name, rest) => ({ apiVersion, kind, metadata: { name, namespace: 'shop' }, ...rest });
 const claim = (name, phase) =>
@@ -41,15 +52,14 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
   /** Runs every call by one route. Gives Ansible's output and recap, and curl's statuses. */
   async function callAll(route) {
     const file = join(lab.cluster.dir, `${route}.yml`);
-    const show = '- debug: { var: "db.json.matched | map(attribute=\'fields\') | list" }\n';
+    const show = `- debug: { msg: "{{ db.reply.matched[0].fields.endpoint }} and {{ db_by_uri.json.matched[0].fields.endpoint }}" }\n`;
     // The task has no route for a single read, but a deadline that has passed makes it one.
     const once = (task) =>
       task.replace(/(check: [\w-]+)(,?)/, (_all, check, comma) => `${check}${comma || '\n   '} deadline: 1${comma}`);
     const own = route === 'check' ? ownTasks.map(once) : ownTasks;
-    const body = [...own, ...tasks, show]
+    const body = [...own, ...tasks, route === 'wait' ? show : '']
       .join('')
       .replaceAll('/v1/wait/', `/v1/${route}/`)
-      .replaceAll('untild_url', 'service_url')
       .replace(/^/gm, '    ');
     writeFileSync(file, `- hosts: all\n  gather_facts: false\n  ignore_errors: true\n  tasks:\n${body}`);
     const vars = {
@@ -117,7 +127,7 @@ needs('ansible', 'curl')('the calls of docs/migration.md and the README', () => 
 
     const after = await callAll('wait');
     expect(after.recap, after.output).toMatchObject({ ok: ownTasks.length + tasks.length + 1, ignored: 0, changed: 0 });
-    expect(after.output).toContain('orders.shop:5432');
+    expect(after.output).toContain('orders.shop:5432 and orders.shop:5432');
     expect(after.statuses).toEqual(curls.map(() => '200'));
   });
 });
