@@ -141,6 +141,7 @@ table('a claim', [
   ],
   ['that grows once it is mounted', growing('1Ti', ON_NODE), PASSES],
   ['and is mounted', growing('1Ti', ON_NODE), 'pending Resizing', [user('a', 'Running')]],
+  ['and may be mounted by a hidden pod', growing('1Ti', ON_NODE), 'pending Resizing', [HIDDEN('Pod')]],
   ['bound', claim('Bound'), PASSES],
   ['lost', claim('Lost'), 'failed Lost'],
   ['that binds at once', claim('Pending'), NOT_BOUND, [storageClass('Immediate')]],

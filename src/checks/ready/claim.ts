@@ -45,7 +45,9 @@ function evaluateChanges(object: Claim, related: Related): ObjectResult {
   const result = withBadConditions(pending(stage ?? 'Resizing', `it has ${capacity?.storage} of ${wanted}`), object);
   if (!ifTrue(object, 'FileSystemResizePending') || stage?.endsWith('Infeasible')) return result;
   const note = `the claim ${object.metadata.name} will grow to ${wanted} once a pod uses it`;
-  return unlessForbidden(related, (reader) => consumerOf(object, reader)) ? result : { ...PASS, note };
+  const isUnused = unlessForbidden(related, (reader) => !consumerOf(object, reader));
+  if (isUnused === undefined) return { ...result, message: `${result.message}, and untild may not read its pods` };
+  return isUnused ? { ...PASS, note } : result;
 }
 
 /** A claim is ready when it is bound. Under WaitForFirstConsumer it is also ready while no pod needs it. */
