@@ -1,10 +1,11 @@
-// Writes the files that are made from schemas/ and rules/. With --check it only says which are out of date.
+// Writes the files that are made from schemas/, rules/ and data/. With --check it only says which are out of date.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { compile } from 'json-schema-to-typescript';
 import { format, resolveConfig } from 'prettier';
 import { listSchemas, ownProperties, readSchema } from '../src/params/schema-files.js';
 import { replySchema } from '../src/params/schemas.js';
+import { reasons } from '../src/util/data.js';
 
 const folder = (path) => listSchemas(path).map((name) => ({ ...readSchema(`${path}/${name}.json`), name }));
 const common = folder('common');
@@ -53,7 +54,7 @@ function reference() {
   return [
     `<!-- ${NOTE} -->`,
     '# Checks',
-    'The [API page](api.md) has the forms that values take and the rules that all checks share.',
+    'This page lists every check and its parameters. [The API](api.md#parameters) says how to write values, and [When a wait passes](passing.md) has the rules that all checks share.',
     checks.map(({ name }) => link(name)).join(' · '),
     '## Common parameters',
     ...common.flatMap((group) => [`### ${group.description}`, table(group)]),
@@ -62,18 +63,35 @@ function reference() {
   ].join('\n\n');
 }
 
-/** docs/ready.md, with the products that the first lines of the files in rules/ name. */
-function readyPage() {
-  const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
+const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
+
+/** A page with `text` between its comments `<!-- name -->` and `<!-- /name -->`. */
+const filledIn = (path, name, text) =>
+  read(path).replace(new RegExp(`(?<=<!-- ${name} -->)[^]*(?=<!-- /${name} -->)`), () => `\n\n${text}\n\n`);
+
+/** The products that the first lines of the files in rules/ name. */
+function productTable() {
   const rows = readdirSync(new URL('../rules', import.meta.url)).map((file) => {
     const [, product, source] = /^# (.*?): (.*)/.exec(read(`rules/${file}`));
     return `| [${product}](../rules/${file}) | ${source} |`;
   });
-  const table = ['| Product | Written from |', '|-|-|', ...rows].join('\n');
-  return read('docs/ready.md').replace(/(?<=<!-- products -->)[^]*(?=<!-- \/products -->)/, `\n\n${table}\n\n`);
+  return ['| Product | Written from |', '|-|-|', ...rows].join('\n');
 }
 
-const files = { 'src/params/types.ts': await types(), 'docs/checks.md': reference(), 'docs/ready.md': readyPage() };
+function reasonTables() {
+  const sections = Object.entries(reasons).map(([topic, group]) => {
+    const rows = Object.entries(group).map(([reason, entry]) => `| \`${reason}\` | ${entry.means} | ${entry.do} |`);
+    return [`### ${topic}`, '', '| Reason | Meaning | What to do |', '|-|-|-|', ...rows].join('\n');
+  });
+  return sections.join('\n\n');
+}
+
+const files = {
+  'src/params/types.ts': await types(),
+  'docs/checks.md': reference(),
+  'docs/ready.md': filledIn('docs/ready.md', 'products', productTable()),
+  'docs/failures.md': filledIn('docs/failures.md', 'reasons', reasonTables()),
+};
 for (const [path, text] of Object.entries(files)) {
   const filepath = fileURLToPath(new URL(`../${path}`, import.meta.url));
   const made = await format(text, { ...(await resolveConfig(filepath)), filepath });

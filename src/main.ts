@@ -27,6 +27,7 @@ Examples:
   untild wait deployment/web -n shop --for=condition=Available
   helm get manifest shop | untild wait -f - -n shop
   untild checks rollout                      the parameters of one check
+  untild explain PodsUnavailable             what a reason means, and what to do
 
 "untild serve --help" lists the flags. "untild wait" exits 0 (satisfied), 1 (timeout),
 2 (bad request), 3 (failed) or 4 (unknown).`;
@@ -35,6 +36,8 @@ Examples:
 function outliveReaders(): void {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 }
+
+const print = (text: string): Promise<void> => new Promise((resolve) => process.stdout.write(text, () => resolve()));
 
 /** commander quotes an unknown flag with its value, as in kubectl's `--token=SECRET`. */
 const withoutValue = (message: string): string => maskForms(message.replace(/(unknown option '[^='\s]+)=.*'/s, "$1'"));
@@ -54,7 +57,7 @@ const serve = program
   .action(async (options: ServeOptions, { args: [word] }: Command) => {
     // As the default, this also gets a misspelt command.
     if (word !== undefined)
-      throw new UsageError(`unexpected ${quote(word)}; the commands are serve, wait, checks and health`);
+      throw new UsageError(`unexpected ${quote(word)}; the commands are serve, wait, checks, explain and health`);
     await (await import('./cli/serve.js')).serve(options);
   });
 for (const flag of [...serveFlags(), ...sourceFlags()]) serve.addOption(flag);
@@ -77,10 +80,13 @@ program
   .command('checks [check]')
   .description('list the checks, or the parameters of one')
   .hook('preAction', outliveReaders)
-  .action(async (check?: string) => {
-    const text = (await import('./cli/checks.js')).describeChecks(check);
-    await new Promise((resolve) => process.stdout.write(text, resolve));
-  });
+  .action(async (check?: string) => print((await import('./cli/checks.js')).describeChecks(check)));
+
+program
+  .command('explain [reason]')
+  .description('say what a reason in a reply means and what to do, or list the reasons')
+  .hook('preAction', outliveReaders)
+  .action(async (reason?: string) => print((await import('./cli/explain.js')).explainReason(reason)));
 
 const health = program
   .command('health')

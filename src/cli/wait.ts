@@ -7,6 +7,7 @@ import { RequestError, UnavailableError } from '../util/errors.js';
 import { quote } from '../util/text.js';
 import type { Label } from '../wait/label.js';
 import { errorReply, toText } from '../wait/reply.js';
+import { isExplained } from './explain.js';
 import { fromKubectl, hasKubectlFlags, isKubectlForm, isParameter, timeoutOf, toNames, type Call } from './kubectl.js';
 import type { KubectlOptions, SourceOptions } from './options.js';
 import { showProgress } from './progress.js';
@@ -100,6 +101,9 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
   const names = options.output === 'name';
   const stream = (names ? !reply.ok : reply.outcome === 'error' && !json) ? process.stderr : process.stdout;
   const text = names && reply.ok ? toNames(reply) : toText(reply);
+  if (!options.quiet && !json && !reply.ok && reply.outcome !== 'error' && isExplained(reply.reason)) {
+    process.stderr.write(`To learn what ${reply.reason} means, run: untild explain ${reply.reason}\n`);
+  }
   await new Promise((resolve) => stream.write(json ? jsonLine(reply) : text, resolve));
   // A shell stops its script at Ctrl-C only if the command died of the signal.
   if (interrupted) process.kill(process.pid, 'SIGINT');

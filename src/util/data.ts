@@ -16,6 +16,9 @@ const read = (file: string): unknown => readMap(readFileSync(new URL(`../../data
 
 export const hints = read('hints.yaml') as { specific: Hint[]; general: Hint[] };
 
+/** By topic, and then by reason. */
+export const reasons = read('reasons.yaml') as Record<string, Record<string, { means: string; do: string }>>;
+
 export const { synonyms } = read('synonyms.yaml') as { synonyms: { words: string[]; means: string[][] }[] };
 
 export const distributions = read('distributions.yaml') as {
