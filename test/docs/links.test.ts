@@ -12,7 +12,7 @@ const anchorOf = (heading) =>
     .replaceAll(' ', '-');
 const anchors = (file) => [...prose(file).matchAll(/^#+ (.*)/gm)].map(([, heading]) => anchorOf(heading));
 
-it.each(['README.md', 'CHANGELOG.md', ...docs.map((name) => `docs/${name}`)])(
+it.each(['README.md', 'CHANGELOG.md', 'test/lab/README.md', ...docs.map((name) => `docs/${name}`)])(
   'each link of %s leads somewhere',
   (page) => {
     const from = join(ROOT, page);
@@ -33,4 +33,10 @@ it('the README lists every check', () => {
   const readme = prose(join(ROOT, 'README.md'));
   const checks = readdirSync(join(ROOT, 'schemas/checks')).map((name) => name.replace('.json', ''));
   expect(checks.filter((name) => !readme.includes(`\`${name}\``))).toEqual([]);
+});
+
+it("the README's figures are those of performance.md", () => {
+  const [speed] = /## Speed[^]*?\n## /.exec(prose(join(ROOT, 'README.md')));
+  const figures = (text) => text.match(/\d[\d,.]* (ms|s|MB)\b/g);
+  expect(figures(prose(join(ROOT, 'docs/performance.md')))).toEqual(expect.arrayContaining(figures(speed)));
 });
