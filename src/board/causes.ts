@@ -4,13 +4,14 @@ import type { CheckResult } from '../checks/result.js';
 import type { Blocker } from '../params/types.js';
 import { groupBy } from '../util/objects.js';
 import { join, oneLine } from '../util/text.js';
+import { isFew, isTime } from './outliers.js';
 
 const BLANK = '…';
 const MAX_CAUSES = 10;
 /** If a word has more values than this among similar waits, it is taken to be specific to each host. */
 const MAX_VALUES = 5;
-/** An age or a time of day. A difference in one never sets a host apart. */
-const TIME = /^\W*(\d[\d.]*(ms|s|m|h))+\W*$|\d\d:\d\d:\d\d/;
+/** Splits a word such as `10.0.0.7:6443`, whose address is each host's own and whose port is not. */
+const BEFORE_A_NUMBER = /([:=/])(?=\d)/;
 
 /** A blocker, or the words that stand for one. */
 export type Cause = Pick<Blocker, 'reason'> & Partial<Pick<Blocker, 'name' | 'message'>>;
@@ -22,11 +23,11 @@ interface Pattern {
 }
 
 /** The first blocker of each check that does not hold, and any others with a reason of their own. */
-export function causesOf({ state, parts, blockers, reason }: CheckResult): Cause[] {
+export function causesOf({ state, parts, blockers, reason, message }: CheckResult): Cause[] {
   if (state === 'satisfied') return [];
   if (parts) return parts.flatMap((part) => causesOf(part.result)).slice(0, MAX_CAUSES);
   const first = blockers.slice(0, MAX_CAUSES);
-  if (first.length === 0) return [{ reason }];
+  if (first.length === 0) return [{ reason, message }];
   return first.filter((blocker) => blocker === first.find((each) => each.reason === blocker.reason));
 }
 
@@ -40,18 +41,25 @@ function patternOf(cause: Cause): Pattern {
   const isOwn = (word: string): boolean =>
     isVariable(word) || word.includes(BLANK) || word.replace(/^\W+|\W+$/g, '') === name;
   // An operator's message may begin with its reason.
-  const words = oneLine(message.startsWith(reason) ? message : join(': ', reason, message)).split(' ');
-  const text = words.map((word) => (isOwn(word) ? BLANK : word)).join(' ');
+  const line = oneLine(message.startsWith(reason) ? message : join(': ', reason, message));
+  const words = line.split(/( )/).flatMap((word) => (isTime(word) ? word : word.split(BEFORE_A_NUMBER)));
+  const text = words.map((word) => (isOwn(word) ? BLANK : word)).join('');
   const pattern = { text, values: words.filter(isOwn) };
   patterns.set(cause, pattern);
   return pattern;
 }
 
-/** Whether to show a variable word: either all waits have the same value, or a few differ from the many. */
+/** Whether to show a variable word: it has only a few values, or nearly all waits have the same one. */
 function isWorthShowing(values: string[]): boolean {
-  const distinct = new Set(values).size;
-  return distinct === 1 || (distinct <= Math.min(MAX_VALUES, values.length / 2) && !TIME.test(values[0]!));
+  const counts = [...groupBy(values, (value) => value).values()].map(({ length }) => length);
+  if (counts.length === 1) return true;
+  if (isTime(values[0]!)) return false;
+  const hasFewValues = counts.length <= Math.min(MAX_VALUES, values.length / 2);
+  return hasFewValues || isFew(values.length - Math.max(...counts), values.length);
 }
+
+/** The variable words of these causes, such as their numbers and times. */
+export const valuesOf = (causes: Cause[]): string[] => causes.flatMap((cause) => patternOf(cause).values);
 
 /** The waits by the text of their cause. */
 export function byCause<T>(waits: T[], causesOfWait: (wait: T) => Cause[]): Map<string, T[]> {

@@ -1,5 +1,5 @@
 // The chart of ended waits, on an axis of time.
-import { headingOf, groupKey } from './like-waits.js';
+import { headingOf, groupKey } from './similar-waits.js';
 import { toRow, type EndedWait } from './listed.js';
 import type { Bar, Chart } from './views.js';
 
@@ -15,6 +15,8 @@ interface Step {
   worst: EndedWait;
   from: number;
   to: number;
+  /** The time in which at least one of its waits was open. */
+  waitedMs: number;
   /** The time that the axis has skipped before it. */
   skippedMs: number;
 }
@@ -35,11 +37,12 @@ function toSteps(waits: EndedWait[]): Step[] {
     const key = groupKey(wait);
     let step = latest.get(key);
     if (!step || startedAt >= step.to + (isBrief(wait) && isBrief(step.worst) ? BRIEF_GAP_MS : 0)) {
-      step = { waits: [], worst: wait, from: startedAt, to: endedAt, skippedMs };
+      step = { waits: [], worst: wait, from: startedAt, to: startedAt, waitedMs: 0, skippedMs };
       latest.set(key, step);
       steps.push(step);
     }
     step.waits.push(wait);
+    step.waitedMs += Math.max(0, endedAt - Math.max(startedAt, step.to));
     step.to = Math.max(step.to, endedAt);
     if (isWorse(wait, step.worst)) step.worst = wait;
   }
@@ -49,11 +52,11 @@ function toSteps(waits: EndedWait[]): Step[] {
 /** The `limit` longest bars, in the order of time. Calls of /v1/check wait for nothing, and are left out. */
 export function toChart(waits: EndedWait[], limit: number, trusted: boolean): Chart {
   const steps = toSteps(waits.filter(({ request }) => request.clock.limitMs > 0));
-  const longest = new Set(steps.toSorted((a, b) => b.to - b.from - (a.to - a.from)).slice(0, limit));
-  const toBar = ({ waits, worst, from, to, skippedMs }: Step): Bar => ({
+  const longest = new Set(steps.toSorted((a, b) => b.waitedMs - a.waitedMs).slice(0, limit));
+  const toBar = ({ waits, worst, from, waitedMs, skippedMs }: Step): Bar => ({
     ...headingOf(waits),
     at: (from - skippedMs) / 1000,
-    seconds: (to - from) / 1000,
+    seconds: waitedMs / 1000,
     worst: toRow(worst, trusted),
   });
   const seconds = Math.max(0, ...steps.map(({ to, skippedMs }) => to - skippedMs)) / 1000;

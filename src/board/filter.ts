@@ -10,6 +10,14 @@ const textsOf = ({ check, title = '', subject, parts = [] }: Label): string[] =>
   ...parts.flatMap(textsOf),
 ];
 
+/** A reader who types "failed" means every wait that did not pass, a timeout too. */
+function outcomeWords(wait: ListedWait): string {
+  if (wait.progress) return 'waiting';
+  const { outcome } = wait.state;
+  if (outcome === 'satisfied') return 'satisfied passed';
+  return outcome === 'pending' ? outcome : `${outcome} failed`;
+}
+
 /** Each word of the filter is `#ID`, or must be somewhere in what this viewer is shown of the wait. */
 export function matcher(filter: string, trusted: boolean): (wait: ListedWait) => boolean {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
@@ -34,7 +42,7 @@ export function matcher(filter: string, trusted: boolean): (wait: ListedWait) =>
   }
 
   return (wait) => {
-    const texts = [...textsOf(wait.request.label), wait.progress ? 'waiting' : wait.state.outcome];
+    const texts = [...textsOf(wait.request.label), outcomeWords(wait)];
     if (!isHidden(wait, trusted)) {
       const { timeline } = wait.progress ?? wait.details;
       const blockers = wait.progress ? [wait.progress.blockers()] : [wait.details.blockers, wait.details.held_by];

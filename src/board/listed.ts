@@ -5,6 +5,7 @@ import type { CheckResult } from '../checks/result.js';
 import { blockersOf, summary } from '../explain/summary.js';
 import type { Blocker, Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
+import { causeOf } from '../util/blocker-text.js';
 import { seconds } from '../util/text.js';
 import type { Label } from '../wait/label.js';
 import type { OpenWait as Running } from '../wait/open-wait.js';
@@ -12,12 +13,12 @@ import type { Request } from '../wait/plan.js';
 import { asLastSeen, UNREAD, type Progress } from '../wait/progress.js';
 import type { Answer } from '../wait/reply.js';
 import { causesOf, type Cause } from './causes.js';
-import type { Listing, PartListing, Row } from './views.js';
+import { HELD_SECONDS, type Listing, type PartListing, type Row } from './views.js';
 
 const MAX_BLOCKERS = 100;
-/** A wait that was held for less than this is shown as a plain pass. */
-const HELD_SECONDS = 1;
 const HIDDEN = 'its messages may quote objects, and need a trusted caller';
+/** What stands for the cause of a wait that has nothing in its way. */
+export const NO_CAUSE = { passed: 'satisfied', holding: 'holding', unread: UNREAD };
 
 type Counts = Pick<Row, 'outcome' | 'elapsed' | 'passed' | 'total' | 'last_seen'>;
 type Details = Pick<Listing, 'blockers' | 'blocked' | 'parts' | 'timeline' | 'held_by'>;
@@ -101,9 +102,8 @@ function endedCauses({ ok, reason, held_by: [longest] }: Reply, result: CheckRes
   if (!ok && (!result || result.state === 'satisfied')) return [{ reason }];
   // A blocker would keep its object in memory.
   if (!ok) return causesOf(result!).map(({ name, reason, message }) => ({ name, reason, message }));
-  if (!longest || longest.seconds < HELD_SECONDS) return [{ reason: 'satisfied' }];
-  const { name, message, cause = `${longest.reason}: ${message}` } = longest;
-  return [{ name, reason: `satisfied, after ${cause}` }];
+  if (!longest || longest.seconds < HELD_SECONDS) return [{ reason: NO_CAUSE.passed }];
+  return [{ name: longest.name, reason: `satisfied, after ${causeOf(longest)}` }];
 }
 
 /** What is left of a wait once it has its answer. */
@@ -144,8 +144,8 @@ export function causesShown(wait: ListedWait, trusted: boolean): Cause[] {
   if (isHidden(wait, trusted)) return [{ reason: HIDDEN }];
   if (!wait.progress) return wait.causes;
   const { result } = wait.progress;
-  if (!result || result.unread) return [{ reason: UNREAD }];
-  return result.state === 'satisfied' ? [{ reason: 'holding' }] : causesOf(result);
+  if (!result || result.unread) return [{ reason: NO_CAUSE.unread }];
+  return result.state === 'satisfied' ? [{ reason: NO_CAUSE.holding }] : causesOf(result);
 }
 
 function openState({ result, clock }: Progress): Counts {

@@ -1,9 +1,10 @@
 // Turns thousands of waits into the few groups that the page shows.
 import { createHash } from 'node:crypto';
 import { groupBy } from '../util/objects.js';
-import { byCause } from './causes.js';
-import { groupKey, headingOf } from './like-waits.js';
-import { toRow, causesShown, type ListedWait } from './listed.js';
+import { byCause, valuesOf } from './causes.js';
+import { groupKey, headingOf } from './similar-waits.js';
+import { toRow, causesShown, NO_CAUSE, type ListedWait } from './listed.js';
+import { isFew, secondsIn, splitSlow } from './outliers.js';
 import type { CauseGroup, Group, Section } from './views.js';
 
 const MAX_GROUPS = 50;
@@ -26,25 +27,49 @@ export const limitOf = (key: string, usual: number, { more }: Viewer): number =>
 /** A name for a list that is short enough for a URL. */
 const keyOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
 
+type SameCause = Pick<CauseGroup, 'cause' | 'standsOut' | 'slow'> & { members: ListedWait[] };
+
+/** Divides similar waits by their cause, and sets apart the slow ones of each cause. */
+function divide(waits: ListedWait[], trusted: boolean): SameCause[] {
+  const time = Date.now();
+  // A cause may be older than its wait, as in "pulling for 29m".
+  function secondsOf(wait: ListedWait): number {
+    const until = wait.progress ? time : wait.endedAt;
+    const stated = valuesOf(causesShown(wait, trusted)).map((word) => secondsIn(word, until));
+    return Math.max((until - wait.startedAt) / 1000, ...stated);
+  }
+  const divided: SameCause[] = [];
+  const causes = byCause(waits, (wait) => causesShown(wait, trusted));
+  const commonest = Math.max(...[...causes.values()].map(({ length }) => length));
+  for (const [cause, members] of causes) {
+    const { slow, rest, median } = splitSlow(members, secondsOf);
+    const isRare =
+      isFew(members.length, waits.length) && members.length < commonest && !Object.values(NO_CAUSE).includes(cause);
+    if (slow[0])
+      divided.push({ cause, members: slow, standsOut: true, slow: { seconds: secondsOf(slow[0]), usual: median } });
+    divided.push({ cause, members: rest, standsOut: isRare });
+  }
+  return divided.sort((a, b) => Number(b.standsOut) - Number(a.standsOut) || a.members.length - b.members.length);
+}
+
 /** Groups the `matching` ones of `count` waits. The groups keep the order of their first waits. */
 export function toSection(name: string, count: number, matching: ListedWait[], viewer: Viewer): Section {
   const { trusted } = viewer;
   let rowsLeft = MAX_ROWS;
-  function toCauseGroup(key: string, cause: string, members: ListedWait[]): CauseGroup {
+  function toCauseGroup(keyOfGroup: string, { members, cause, standsOut, slow }: SameCause): CauseGroup {
+    const key = keyOf(`${keyOfGroup} ${Boolean(slow)} ${cause}`);
     const usual = Math.max(1, Math.min(MAX_ROWS_OF_A_CAUSE, rowsLeft, members.length));
     rowsLeft -= usual;
     const waits = members.slice(0, limitOf(key, usual, viewer)).map((wait) => toRow(wait, trusted));
-    return { key, cause, count: members.length, waits };
+    return { key, cause, count: members.length, standsOut, slow, waits };
   }
   function toGroup([likeness, members]: [string, ListedWait[]]): Group {
     const key = keyOf(name + likeness);
-    const all = [...byCause(members, (wait) => causesShown(wait, trusted))];
-    all.sort(([, some], [, others]) => some.length - others.length);
-    // The rarest causes come first. If some must be left out, the commonest is still shown, at the end.
+    const all = divide(members, trusted);
+    // If some causes must be left out, the commonest is still shown, at the end.
     const limit = limitOf(key, MAX_CAUSES, viewer);
     if (all.length > limit) all.splice(limit - 1, all.length - limit);
-    const causes = all.map(([cause, waits]) => toCauseGroup(keyOf(key + cause), cause, waits));
-    return { key, ...headingOf(members), causes };
+    return { key, ...headingOf(members), causes: all.map((each) => toCauseGroup(key, each)) };
   }
   const groups = [...groupBy(matching, groupKey)].slice(0, limitOf(name, MAX_GROUPS, viewer));
   return { count, matching: matching.length, groups: groups.map(toGroup) };

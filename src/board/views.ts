@@ -1,5 +1,8 @@
-// The JSON that /v1/waits and /v1/overview answer with. The page imports these types too.
+// The JSON that /v1/waits and /v1/overview answer with. The page imports this module too.
 import type { Blocker, Holdup, Moment, Reply } from '../params/types.js';
+
+/** The page does not show what held a wait for less than this. */
+export const HELD_SECONDS = 1;
 
 /** What a wait, or one part of it, waits for and where it stands. */
 export interface Standing {
@@ -45,6 +48,10 @@ export interface CauseGroup {
   key: string;
   cause: string;
   count: number;
+  /** The page marks it and unfolds it: few of the group have this cause, or these waits are slow. */
+  standsOut: boolean;
+  /** Set if these waits have taken far longer than others with their cause: their longest time, and the median. */
+  slow?: { seconds: number; usual: number };
   waits: Row[];
 }
 
@@ -60,7 +67,7 @@ export interface Heading {
 
 export interface Group extends Heading {
   key: string;
-  /** The rarest first. */
+  /** Those that stand out come first, and otherwise the rarest. */
   causes: CauseGroup[];
 }
 
@@ -71,9 +78,11 @@ export interface Section {
   groups: Group[];
 }
 
-/** One ended wait, or similar ones that overlapped. `at` is its place on the chart's axis, in seconds. */
+/** One ended wait, or similar ones that ran together. */
 export interface Bar extends Heading {
+  /** Where it starts on the chart's axis, in seconds. */
   at: number;
+  /** How long at least one of its waits was open. */
   seconds: number;
   worst: Row;
 }

@@ -2,7 +2,7 @@ import type { Answer } from '../wait/reply.js';
 import { toChart } from './chart.js';
 import { matcher } from './filter.js';
 import { History } from './history.js';
-import { groupKey } from './like-waits.js';
+import { groupKey } from './similar-waits.js';
 import { toEnded, toListing, type EndedWait, type ListedWait, type OpenWait } from './listed.js';
 import { limitOf, toSection } from './overview.js';
 import type { Listing, Overview } from './views.js';
