@@ -3,15 +3,17 @@ import type { Listing, PartListing, Row } from '../src/board/views.js';
 import { kindAndNameOf } from '../src/util/blocker-text.js';
 import { get, RefusedError } from './api.js';
 import { element, find, fromTemplate, setItems, setText } from './dom.js';
+import { keepingFocus } from './focus.js';
+import { toPlainText } from './plain-text.js';
 import {
   blockersHeading,
   heldBy,
+  holdupsOf,
   holdupText,
   linkTo,
   localTime,
   outcomeWord,
   span,
-  toText,
   unlistedBlockers,
   withGaps,
 } from './text.js';
@@ -55,13 +57,11 @@ const drawHoldup = (text: string): HTMLElement => element('li', '', element('str
 /** One wait. Folded, it shows the row that the overview gave. Unfolded, it asks for the rest itself. */
 export class Card {
   readonly root = fromTemplate<HTMLDetailsElement>('wait');
-  row?: Row;
   /** The reader has clicked in it, so it stays on the page for as long as it is unfolded. */
   touched = false;
-  /** The page has unfolded it, and not the reader. */
-  unfoldedByPage = false;
   /** untild no longer keeps this wait. */
-  gone = false;
+  private gone = false;
+  private row?: Row;
   private listing?: Listing;
   private showsAllBlockers = false;
   private loading = false;
@@ -84,9 +84,15 @@ export class Card {
     });
   }
 
+  get isInUse(): boolean {
+    return (this.touched && this.root.open) || this.root.contains(document.activeElement);
+  }
+
   showRow(row: Row): void {
     // A slow answer must not make an ended wait look open again.
     if (this.row?.ended && !row.ended) return;
+    // It folds as it ends, to make room for the next wait.
+    if (row.ended && !this.row?.ended && !this.isInUse) this.root.open = false;
     this.row = row;
     const { check, title, subject, elapsed, limit, started, ended, last_seen } = row;
     const { passed, total } = last_seen ?? row;
@@ -108,12 +114,13 @@ export class Card {
     Object.assign(find('progress', this.root), { max: total || 1, value: passed });
   }
 
-  /** Gets the wait in full, if it is unfolded and may have changed. */
+  /** Gets the wait in full, if it may have changed. */
   async load(): Promise<void> {
-    if (!this.root.open || this.listing?.ended || this.gone || this.loading) return;
+    if (this.listing?.ended || this.gone || this.loading) return;
     this.loading = true;
     try {
-      this.showListing(await get<Listing>(`v1/waits/${this.id}`));
+      const listing = await get<Listing>(`v1/waits/${this.id}`);
+      keepingFocus(() => this.showListing(listing));
     } catch (error) {
       // The overview's own request meets any other failure too, and reports it.
       if (error instanceof RefusedError && error.status === 404) this.showGone(error.message);
@@ -131,7 +138,7 @@ export class Card {
     this.showRow(listing);
     setItems(this.part('parts'), listing.parts ?? [], drawPart);
     this.showBlockers(listing);
-    this.showHoldups(listing.held_by);
+    this.showHoldups(holdupsOf(listing));
     setItems(this.part('timeline'), withGaps(listing.timeline), drawMoment);
   }
 
@@ -164,7 +171,7 @@ export class Card {
 
   private async copy(link: string): Promise<void> {
     if (!this.listing) return;
-    const text = toText(this.listing, link);
+    const text = toPlainText(this.listing, link);
     try {
       await navigator.clipboard.writeText(text);
       setText(this.part('copied'), 'Copied');

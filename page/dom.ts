@@ -41,12 +41,6 @@ export function setChildren(parent: HTMLElement, children: HTMLElement[]): void 
   });
 }
 
-/** Runs `draw`, and then restores the focus. If the focused element is gone, the one in its place gets the focus. */
-export function keepingFocus(draw: () => void): void {
-  const focused = document.activeElement as HTMLElement;
-  const before = focused.previousElementSibling;
-  draw();
-  if (document.activeElement === focused) return;
-  const place = focused.isConnected ? focused : (before?.nextElementSibling ?? before);
-  (place?.querySelector('summary') ?? (place as HTMLElement | null))?.focus({ preventScroll: true });
-}
+/** Whether the element is in the hidden part of a folded wait or cause. */
+export const isFoldedAway = (target: Element): boolean =>
+  target.closest('details:not([open]) > :not(summary)') !== null;

@@ -1,8 +1,9 @@
 import type { Overview, ServiceStatus } from '../src/board/views.js';
 import { get, RefusedError, token } from './api.js';
 import { Board } from './board.js';
-import { Card } from './card.js';
-import { element, find, keepingFocus, setChildren, setItems, setText } from './dom.js';
+import { element, find, setItems, setText } from './dom.js';
+import { keepingFocus } from './focus.js';
+import { drawLinked } from './linked.js';
 import { localTime } from './text.js';
 
 const POLL_MS = 1000;
@@ -13,8 +14,6 @@ const login = find<HTMLFormElement>('#login');
 const tokenInput = find<HTMLInputElement>('#token');
 
 let board: Board | undefined;
-/** The wait that the URL's fragment names. */
-let linked: Card | undefined;
 let timer: number | undefined;
 let latestPoll = 0;
 
@@ -29,19 +28,7 @@ function drawCluster({ context, server, state, watches, problem }: ServiceStatus
   return item;
 }
 
-function drawLinked(run: string): void {
-  const [, id, runOfLink = run] = /^#wait-(\d+)(?:-(\w+))?$/.exec(location.hash) ?? [];
-  find('#linked-section').hidden = id === undefined;
-  if (id === undefined || runOfLink !== run) linked = undefined;
-  else if (linked?.id !== Number(id)) {
-    linked = new Card(Number(id), run);
-    linked.root.open = true;
-  }
-  setChildren(find('#linked'), linked ? [linked.root] : []);
-  void linked?.load();
-}
-
-function draw(overview: Overview & ServiceStatus): void {
+function draw(overview: Overview & ServiceStatus, words: string): void {
   const { started, clusters, open } = overview;
   document.title = open.count > 0 ? `(${open.count}) untild` : 'untild';
   setText(find('#running'), `running since ${localTime(started)}`);
@@ -51,11 +38,8 @@ function draw(overview: Overview & ServiceStatus): void {
 
   // After a restart the same numbers belong to other waits.
   const run = Date.parse(started).toString(36);
-  if (board?.run !== run) {
-    board = new Board(run, () => pollIn(0));
-    linked = undefined;
-  }
-  board.draw(overview);
+  if (board?.run !== run) board = new Board(run, () => pollIn(0));
+  board.draw(overview, words);
   drawLinked(run);
   showData(true);
 }
@@ -88,7 +72,8 @@ function pollIn(ms: number): void {
 
 async function poll(): Promise<void> {
   const thisPoll = ++latestPoll;
-  const given = Object.entries({ filter: filter.value.trim(), more: board?.more.join() ?? '' });
+  const words = filter.value.trim();
+  const given = Object.entries({ filter: words, more: board?.boxes.more.join() ?? '' });
   const query = new URLSearchParams(given.filter(([, value]) => value)).toString();
   const answer = await get<Overview & ServiceStatus>(`v1/overview${query && `?${query}`}`).catch(
     (error: Error) => error,
@@ -101,7 +86,7 @@ async function poll(): Promise<void> {
   else if (answer instanceof Error) notify('untild does not answer. This is what it last said; still trying.');
   else {
     notify('');
-    keepingFocus(() => draw(answer));
+    keepingFocus(() => draw(answer, words));
   }
 }
 
@@ -113,9 +98,4 @@ login.addEventListener('submit', (event) => {
   pollIn(0);
 });
 filter.addEventListener('input', () => pollIn(TYPING_MS));
-addEventListener('hashchange', () => {
-  if (board) drawLinked(board.run);
-  scrollTo(0, 0);
-  if (linked) find('summary', linked.root).focus();
-});
 pollIn(0);

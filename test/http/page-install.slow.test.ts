@@ -70,13 +70,13 @@ needs('kubernetes-1.34', 'chromium')('the page during an install', () => {
       expect.stringMatching(/^299\s+KubeletNotReady: cni plugin not initialized on …/),
     ]);
     await text('#open .heading').toMatch(/^300 waits\s+Wait for the node\s+node-ready/);
-    await texts('#open .odd .wait .name').toContain('Wait for the node host-250');
+    await texts('#open .stands-out .wait .name').toContain('Wait for the node host-250');
     expect(await page.evaluate('document.body.scrollHeight')).toBeLessThan(1500);
 
     await page.fill('#filter', 'HOST-287');
     await texts('#open .wait .name').toEqual(['Wait for the node host-287']);
     await text('#open-count').toBe('· 1 of 300');
-    const card = page.locator('.wait', { hasText: 'host-287' });
+    const card = page.locator('#open .wait', { hasText: 'host-287' });
     await card.locator('summary').click();
     await page.fill('#filter', '');
     await text('#open-count').toBe('· 300');
@@ -86,7 +86,7 @@ needs('kubernetes-1.34', 'chromium')('the page during an install', () => {
     await text('#recent-count').toBe('· 300');
     await soon(() => card.locator('.timeline').innerText()).toMatch(/0 of 1 nodes ready.*1 of 1 nodes ready/s);
     expect(await card.locator('.timeline').isVisible()).toBe(true);
-    await soon(() => page.locator('#open .wait').count()).toBe(0);
+    await soon(() => page.locator('#open .wait[data-state=open]').count()).toBe(0);
     expect(errors).toEqual([]);
   });
 
@@ -115,26 +115,16 @@ needs('kubernetes-1.34', 'chromium')('the page during an install', () => {
     expect(errors).toEqual([]);
   });
 
-  it('keeps a wait in sight and in focus as it passes beside like ones, and opens the rest of them', async () => {
+  it('lists more of a cause at each press, and moves the focus to the first new wait', async () => {
     const untild = await serve();
-    for (let call = 0; call < 14; call++) await untild.wait('node-ready', { name: 'up' });
-    const [first, second] = await Promise.all(['late-1', 'late-2'].map((name) => notReady(name)));
+    for (let call = 0; call < 64; call++) await untild.wait('node-ready', { name: 'up', title: `Join host-${call}` });
     const { page, text, texts } = await visit(untild);
-    untild.leaveOpen('node-ready', { name: 'late-1' });
-    await text('#open .blockers').toContain('late-1');
-    await cluster.setStatus(first, node('').status);
-    await texts('#recent .wait[open] .subject').toEqual(['name=late-1']);
-
-    untild.leaveOpen('node-ready', { name: 'late-2' });
-    await page.focus('#open summary');
-    await cluster.setStatus(second, node('').status);
-    await text('#recent :focus').toMatch(/^satisfied.*name=late-2/s);
-
-    const commonest = page.locator('#recent .cause').last();
-    await commonest.evaluate((box) => (box.open = true));
-    await commonest.locator('.more').press('Enter');
-    await soon(() => page.locator('#recent .wait').count()).toBe(16);
-    await text('#recent :focus').toContain('name=up');
+    await page.locator('#recent .cause > summary').last().press('Enter');
+    await page.press('#recent .more', 'Enter');
+    await text('#recent :focus').toContain('Join host-53');
+    await page.press('#recent .more', 'Space');
+    await text('#recent :focus').toMatch(/Join host-3\b/);
+    await texts('#recent .wait .name').toHaveLength(64);
   });
 
   it('cuts off nothing of an unfolded wait on a phone, and keeps its heading short', async () => {
@@ -154,7 +144,7 @@ needs('kubernetes-1.34', 'chromium')('the page during an install', () => {
     const overflows = (all) => all.filter((each) => each.scrollWidth > each.clientWidth).length;
     expect(await page.locator('html, .parts p').evaluateAll(overflows)).toBe(0);
     const heights = await page.locator('#open .title').evaluateAll((all) => all.map((each) => each.offsetHeight));
-    expect(Math.max(...heights)).toBeLessThan(50);
+    expect(Math.max(...heights)).toBeLessThan(70);
   });
 
   it('shows each part of an open all, with its subject and state', async () => {
@@ -189,7 +179,7 @@ needs('kubernetes-1.34', 'chromium')('the page during an install', () => {
     untild.leaveOpen('node-ready', { min_count: 500 });
     untild.leaveOpen('resource', { kind: 'Node', name: 'up', for: 'delete' });
     await texts('#open .title').toEqual(
-      expect.arrayContaining(['node-ready min_count=500', 'resource kind=Node name=up for=delete']),
+      expect.arrayContaining(['node-ready\nmin_count=500', 'resource\nkind=Node name=up for=delete']),
     );
   });
 });

@@ -29,6 +29,7 @@ needs('whole-node', 'chromium')('the page beside a real kubelet', { timeout: 240
 
     await lab.pushImage('shop:2');
     expect((await reply).status).toBe(200);
+    await page.click('#recent summary');
     await text('#recent [open] .timeline').toMatch(/ErrImagePull|ImagePullBackOff/);
     await text('#chart .why').toMatch(/^held .* by Deployment default\/shop: .*cannot pull image/);
     expect(errors).toEqual([]);
@@ -101,7 +102,7 @@ needs('kubernetes-1.34', 'ansible', 'chromium')('the page beside a playbook', { 
     ]);
 
     for (const each of nodes) await cluster.setStatus(each, node('').status);
-    await texts('#open .wait .name').toEqual([`Join ${missing}`]);
+    await texts('#open .wait[data-state=open] .name').toEqual([`Join ${missing}`]);
     // The hosts began at different times, and the chart shows the slowest. It names a holdup of a second or more.
     const { recent } = (await untild.get('/v1/waits')).body;
     const slowest = Math.max(1, ...recent.map(({ elapsed }) => elapsed));

@@ -39,9 +39,10 @@ needs('kubernetes-1.34', 'chromium')('the page', () => {
     await cluster.setStatus(two, node('two').status);
     await reply;
     await text('#recent .outcome').toBe('satisfied');
-    expect(await page.locator('#open .wait').count()).toBe(0);
+    await text('#open-count').toBe('· 0');
     await untild.check('node-ready', { name: 'none' });
     await soon(() => page.locator('#recent .outcome').allInnerTexts()).toEqual(['pending', 'satisfied']);
+    await page.locator('#recent summary').last().click();
     await text('#recent [open] .timeline').toMatch(/1 of 2 nodes ready.*2 of 2 nodes ready/s);
 
     expect(new Set(requests)).toEqual(new Set(['/', '/v1/overview', '/v1/waits/1'].map((path) => untild.url + path)));
