@@ -87,9 +87,12 @@ export class WaitSection {
   private drawCause({ key, cause, count, standsOut, slow, waits }: CauseGroup): HTMLElement {
     const box = this.boxes.get(`cause ${key}`, () => fromTemplate<HTMLDetailsElement>('cause'));
     const list = find('.members', box);
+    const used = [...this.inUse].filter(({ id, root }) => list.contains(root) || waits.some((row) => row.id === id));
+    // The page unfolds a cause while it stands out, and never folds one that the reader is using.
+    const isInUse = used.length > 0 || box.contains(document.activeElement);
+    if (standsOut !== box.classList.contains('stands-out') && (standsOut || !isInUse)) box.open = standsOut;
     // A wait that the reader is using must stay in sight when its cause changes.
-    const movesIn = [...this.inUse].some(({ id, root }) => !list.contains(root) && waits.some((row) => row.id === id));
-    if (movesIn || (standsOut && !box.classList.contains('stands-out'))) box.open = true;
+    if (used.some(({ root }) => !list.contains(root))) box.open = true;
     box.classList.toggle('stands-out', standsOut);
     box.dataset.state = waits[0]!.outcome;
     setText(find('.count', box), String(count));

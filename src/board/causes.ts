@@ -20,6 +20,8 @@ export type Cause = Pick<Blocker, 'reason'> & Partial<Pick<Blocker, 'name' | 'me
 interface Pattern {
   text: string;
   values: string[];
+  /** Those of the values that are durations or times. */
+  times: string[];
 }
 
 /** The first blocker of each check that does not hold, and any others with a reason of their own. */
@@ -44,22 +46,24 @@ function patternOf(cause: Cause): Pattern {
   const line = oneLine(message.startsWith(reason) ? message : join(': ', reason, message));
   const words = line.split(/( )/).flatMap((word) => (isTime(word) ? word : word.split(BEFORE_A_NUMBER)));
   const text = words.map((word) => (isOwn(word) ? BLANK : word)).join('');
-  const pattern = { text, values: words.filter(isOwn) };
+  const values = words.filter(isOwn);
+  const pattern = { text, values, times: values.filter(isTime) };
   patterns.set(cause, pattern);
   return pattern;
 }
 
 /** Whether to show a variable word: it has only a few values, or nearly all waits have the same one. */
 function isWorthShowing(values: string[]): boolean {
-  const counts = [...groupBy(values, (value) => value).values()].map(({ length }) => length);
-  if (counts.length === 1) return true;
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  if (counts.size === 1) return true;
   if (isTime(values[0]!)) return false;
-  const hasFewValues = counts.length <= Math.min(MAX_VALUES, values.length / 2);
-  return hasFewValues || isFew(values.length - Math.max(...counts), values.length);
+  const hasFewValues = counts.size <= Math.min(MAX_VALUES, values.length / 2);
+  return hasFewValues || [...counts.values()].some((count) => isFew(values.length - count, values.length));
 }
 
-/** The variable words of these causes, such as their numbers and times. */
-export const valuesOf = (causes: Cause[]): string[] => causes.flatMap((cause) => patternOf(cause).values);
+/** The durations and times that these causes mention. */
+export const timesIn = (causes: Cause[]): string[] => causes.flatMap((cause) => patternOf(cause).times);
 
 /** The waits by the text of their cause. */
 export function byCause<T>(waits: T[], causesOfWait: (wait: T) => Cause[]): Map<string, T[]> {
@@ -70,7 +74,8 @@ export function byCause<T>(waits: T[], causesOfWait: (wait: T) => Cause[]): Map<
   const causes = new Map<string, T[]>();
   for (const [text, alike] of groupBy(described, ({ text }) => text)) {
     const isShown = alike[0]!.values.map((_, at) => isWorthShowing(alike.map(({ values }) => values[at]!)));
-    const shownOf = ({ values }: Pattern): string[] => values.map((value, at) => (isShown[at] ? value : BLANK));
+    const shownOf = ({ values }: { values: string[] }): string[] =>
+      values.map((value, at) => (isShown[at] ? value : BLANK));
     for (const same of groupBy(alike, (each) => shownOf(each).join(' ')).values()) {
       const shown = shownOf(same[0]!);
       const cause = text.replaceAll(BLANK, () => shown.shift()!);

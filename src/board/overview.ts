@@ -1,7 +1,7 @@
 // Turns thousands of waits into the few groups that the page shows.
 import { createHash } from 'node:crypto';
 import { groupBy } from '../util/objects.js';
-import { byCause, valuesOf } from './causes.js';
+import { byCause, timesIn } from './causes.js';
 import { groupKey, headingOf } from './similar-waits.js';
 import { toRow, causesShown, NO_CAUSE, type ListedWait } from './listed.js';
 import { isFew, secondsIn, splitSlow } from './outliers.js';
@@ -32,23 +32,22 @@ type SameCause = Pick<CauseGroup, 'cause' | 'standsOut' | 'slow'> & { members: L
 /** Divides similar waits by their cause, and sets apart the slow ones of each cause. */
 function divide(waits: ListedWait[], trusted: boolean): SameCause[] {
   const time = Date.now();
+  const causesOf = new Map(waits.map((wait) => [wait, causesShown(wait, trusted)]));
   // A cause may be older than its wait, as in "pulling for 29m".
   function secondsOf(wait: ListedWait): number {
     const until = wait.progress ? time : wait.endedAt;
-    const stated = valuesOf(causesShown(wait, trusted)).map((word) => secondsIn(word, until));
+    const stated = timesIn(causesOf.get(wait)!).map((word) => secondsIn(word, until));
     return Math.max((until - wait.startedAt) / 1000, ...stated);
   }
-  const divided: SameCause[] = [];
-  const causes = byCause(waits, (wait) => causesShown(wait, trusted));
-  const commonest = Math.max(...[...causes.values()].map(({ length }) => length));
-  for (const [cause, members] of causes) {
+  const causes = [...byCause(waits, (wait) => causesOf.get(wait)!)];
+  const commonest = Math.max(...causes.map(([, members]) => members.length));
+  const isRare = ({ length }: ListedWait[]): boolean => length < commonest && isFew(length, waits.length);
+  const divided = causes.flatMap(([cause, members]): SameCause[] => {
     const { slow, rest, median } = splitSlow(members, secondsOf);
-    const isRare =
-      isFew(members.length, waits.length) && members.length < commonest && !Object.values(NO_CAUSE).includes(cause);
-    if (slow[0])
-      divided.push({ cause, members: slow, standsOut: true, slow: { seconds: secondsOf(slow[0]), usual: median } });
-    divided.push({ cause, members: rest, standsOut: isRare });
-  }
+    const usual = { cause, members: rest, standsOut: isRare(members) && !Object.values(NO_CAUSE).includes(cause) };
+    if (!slow[0]) return [usual];
+    return [{ cause, members: slow, standsOut: true, slow: { seconds: secondsOf(slow[0]), usual: median } }, usual];
+  });
   return divided.sort((a, b) => Number(b.standsOut) - Number(a.standsOut) || a.members.length - b.members.length);
 }
 

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startCluster } from '../lab/cluster.js';
 import { needs } from '../lab/needs.js';
-import { node } from '../lab/objects.js';
+import { job, node } from '../lab/objects.js';
 import { startUntild } from '../lab/untild.js';
 import { soon, useBrowser } from './browser.js';
 
@@ -52,12 +52,13 @@ needs('kubernetes-1.34', 'chromium')('the reader of the page', () => {
     const passLast = await untild.waitFor('long-5', cause, `Again: ${task} long-5`);
     await soon(async () => (await untild.get('/v1/waits')).body.open.at(-1).held_by[0]?.seconds).toBeGreaterThan(1.5);
     for (const pass of [...passes, passLast]) await pass();
-    await untild.wait('node-ready', { name: 'gone', title: 'Find it', timeout: '100ms' });
+    await cluster.create(job('default', 'migrate', { state: 'failed', message: cause }));
+    await untild.wait('job', { name: 'migrate', title: 'Migrate' });
 
     const { page, texts } = await visit(untild);
-    await texts('.bar .step').toEqual([`${task} × 4`, `Again: ${task} long-5`, 'Find it']);
+    await texts('.bar .step').toEqual([`${task} × 4`, `Again: ${task} long-5`, 'Migrate']);
     await texts('.bar .why').toEqual(
-      [/^long-\d: held .* left on device$/, /^held .* left on device$/, /^timeout.*NotFound/].map((pattern) =>
+      [/^long-\d: held .* left on device$/, /^held .* left on device$/, /^failed.* left on device/].map((pattern) =>
         expect.stringMatching(pattern),
       ),
     );
@@ -102,14 +103,12 @@ needs('kubernetes-1.34', 'chromium')('the reader of the page', () => {
     await page.setViewportSize(PHONE);
     await page.clock.setFixedTime(0);
     await text('#open .blockers').toContain('watched-1');
-    await page.waitForResponse(/overview/);
-    const top = await topOf(page.locator('#open .wait'));
 
     await pass();
     await untild.waitFor('next-1');
     await texts('#open .outcome').toEqual(['satisfied', 'waiting']);
     await texts('#open .wait[open] .name').toEqual(['Join next-1']);
-    expect(await topOf(page.locator('#open .wait').first())).toBe(top);
+    expect(await topOf(page.locator('#open .wait[data-state=satisfied]'))).toBeLessThan(PHONE.height / 2);
     await text('#open-count').toBe('· 1');
     await text('#recent').toContain('Join watched-1');
 
@@ -142,6 +141,24 @@ needs('kubernetes-1.34', 'chromium')('the reader of the page', () => {
     await page.clock.setFixedTime(60_000);
     await text('#open').toMatch(/^satisfied\s+Join usual-3(?!.*Join)/s);
     await text(':focus').toContain('Join usual-3');
+  });
+
+  it('sees a rare cause unfolded only until it has become a common one', async () => {
+    const untild = await serve();
+    for (const host of [1, 2, 3, 4]) await untild.waitFor(`booting-${host}`);
+    await untild.waitFor('full-1', 'disk is full');
+    const { texts } = await visit(untild);
+    await texts('#open .wait .name').toEqual(['Join full-1']);
+    for (const host of [2, 3]) await untild.waitFor(`full-${host}`, 'disk is full');
+    await texts('#open .cause > summary .count').toEqual(['3', '4']);
+    await texts('#open .wait .name').toEqual([]);
+  });
+
+  it('is told by how much the slow host is slower', async () => {
+    const untild = await serve();
+    for (const host of [1, 2, 3, 4]) await untild.waitFor(`pull-${host}`, `pulling for ${host === 3 ? 29 : 2}m`);
+    const { text } = await visit(untild);
+    await text('#open .stands-out').toMatch(/^1\s+Slow: 29m 0s, against 2m 0s for most\..*Join pull-3/s);
   });
 
   it('is not told of what held a wait for a moment only', async () => {
