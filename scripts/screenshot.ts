@@ -55,6 +55,8 @@ await untild.wait('job', { namespace, name: 'migrate', title: 'Migrate the datab
 await page.goto(untild.url);
 await page.click('#open > .wait summary');
 await page.waitForSelector('#open .blockers >> text=Pulling');
+// untild looks up the hosts' causes a few at a time.
+await page.locator('#open .cause > summary', { hasText: /39.*no network plugin/ }).waitFor({ timeout: 90_000 });
 await page.screenshot({ path, fullPage: true });
 await browser.close();
 await untild.stop();
