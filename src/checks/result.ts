@@ -11,6 +11,8 @@ export interface Loop {
   /** The container with its exit code, or the image. */
   causeKey: string;
   isBackingOff: boolean;
+  /** Why the last pull failed. */
+  error?: string;
 }
 
 /** One run of a container: one that crashed, or one that is still going and keeps its pod from being ready. */

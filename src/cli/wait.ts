@@ -101,10 +101,10 @@ export async function wait(words: string[], options: WaitOptions): Promise<numbe
   const names = options.output === 'name';
   const stream = (names ? !reply.ok : reply.outcome === 'error' && !json) ? process.stderr : process.stdout;
   const text = names && reply.ok ? toNames(reply) : toText(reply);
+  await new Promise((resolve) => stream.write(json ? jsonLine(reply) : text, resolve));
   if (!options.quiet && !json && !reply.ok && reply.outcome !== 'error' && isExplained(reply.reason)) {
     process.stderr.write(`To learn what ${reply.reason} means, run: untild explain ${reply.reason}\n`);
   }
-  await new Promise((resolve) => stream.write(json ? jsonLine(reply) : text, resolve));
   // A shell stops its script at Ctrl-C only if the command died of the signal.
   if (interrupted) process.kill(process.pid, 'SIGINT');
   return EXIT[reply.outcome];

@@ -147,7 +147,10 @@ export function splitSummary(result: CheckResult): { first: string; brief: strin
   const { words, inner, others } = descend(result, FULL);
   const [blocker] = inner.blockers;
   if (!blocker) return undefined;
-  const first = join(' ', describe(blocker, inner, FULL), lastWords(blocker, Infinity), blocker.hint);
+  const { loop, hint } = blocker;
+  // The kubelet gives another reason at each turn of a loop.
+  const what = loop ? [titleOf(blocker, inner), loop.causeKey, loop.error] : [describe(blocker, inner, FULL)];
+  const first = join(' ', ...what, lastWords(blocker, Infinity), hint);
   const cause = join(separatorIn(inner), words, `${titleOf(blocker, inner)}: as before`);
   return { first, brief: oneLine(`${result.headline}: ${cause}${alsoInTheWay(inner, others, FULL)}`, MAX_LENGTH) };
 }

@@ -8,8 +8,10 @@ import { join, seconds } from '../util/text.js';
 const LISTED = 5;
 /** Of the causes that are over, this many of the longest are kept, in case they come back. */
 const KEPT = 12;
-/** Every wait has to read its objects, so a first read that took less than this has held nothing up. */
-const USUAL_READ_MS = 1000;
+/** What lasts less than this is only a moment, and explains nothing. */
+export const MOMENT_MS = 1000;
+/** An error that was there from the start has been looked up by this time. One that shows later is new. */
+const LOOK_UP_MS = 5000;
 
 /** An object that is in the way now, and has been for the same cause without a break. */
 interface Ongoing {
@@ -17,6 +19,9 @@ interface Ongoing {
   /** The blocker that `held_by` shows. It is an earlier one if that said more. */
   shown: Blocker;
   since: number;
+  changedAt: number;
+  /** The last blocker before `shown` that was there for more than a moment. */
+  steady?: Blocker;
 }
 
 /** How long one object has been in the way for one cause. It does not keep the object in memory. */
@@ -32,9 +37,15 @@ function clearer<T extends Pick<Blocker, 'loop'>>(earlier: T, later: T): T {
   return earlier.loop?.isBackingOff && !later.loop?.isBackingOff ? earlier : later;
 }
 
-/** Whether a reply's blocker explains the one that was timed, and has not found an error that has only just begun. */
-function tellsMoreOf(timed: Blocker, explained: Blocker): boolean {
-  return isSameObject(timed, explained) && (!timed.clauses || timed.loop?.causeKey === explained.loop?.causeKey);
+/** Whether a later blocker of the same object has an error that came only after the time that has been counted. */
+const hasNewError = ({ latest, since }: Ongoing, later: Blocker, time: number): boolean =>
+  later.isBroken && !latest.isBroken && time - since > LOOK_UP_MS;
+
+/** A count often changes just before its cause ends, as to "0 pods active". The earlier one says what the time was. */
+function asEnded(ongoing: Ongoing, time: number): Ongoing {
+  const { shown, steady, changedAt } = ongoing;
+  const isLastMoment = time - changedAt < MOMENT_MS && !shown.loop && steady?.causeKey === shown.causeKey;
+  return isLastMoment ? { ...ongoing, shown: steady } : ongoing;
 }
 
 function addTo(totals: Total[], { latest, shown, since }: Ongoing, time: number): void {
@@ -81,7 +92,7 @@ export class Holdups {
   list(time: number, explained: Blocker[] = []): Holdup[] {
     const listed: Total[] = [];
     for (const total of this.totals(time, explained).sort(longestFirst)) {
-      if (total.reason === NOT_READ_YET.reason && total.ms < USUAL_READ_MS) continue;
+      if (total.reason === NOT_READ_YET.reason && total.ms < MOMENT_MS) continue;
       // Two parts may be held by the same thing at the same time.
       if (listed.length < LISTED && !listed.some((each) => isSame(each, total))) listed.push(total);
     }
@@ -104,15 +115,20 @@ export class Holdups {
     const left = before.filter(({ latest }, place) => latest !== blockers[place]);
     this.ongoing = blockers.map((blocker, place) => {
       if (before[place]?.latest === blocker) return before[place];
-      const index = left.findIndex(({ latest }) => isSameObject(latest, blocker) && hasSameCause(latest, blocker));
-      if (index === -1) return { latest: blocker, shown: blocker, since: time };
+      const index = left.findIndex(
+        (each) =>
+          isSameObject(each.latest, blocker) && hasSameCause(each.latest, blocker) && !hasNewError(each, blocker, time),
+      );
+      if (index === -1) return { latest: blocker, shown: blocker, since: time, changedAt: time };
       const [ongoing] = left.splice(index, 1) as [Ongoing];
+      if (time - ongoing.changedAt >= MOMENT_MS) ongoing.steady = ongoing.shown;
+      ongoing.changedAt = time;
       ongoing.latest = blocker;
       ongoing.shown = clearer(ongoing.shown, blocker);
       return ongoing;
     });
     for (const ongoing of left) {
-      addTo((this.ended ??= []), ongoing, time);
+      addTo((this.ended ??= []), asEnded(ongoing, time), time);
       if (this.ended.length > KEPT) this.ended.sort(longestFirst).pop();
     }
   }
@@ -121,7 +137,8 @@ export class Holdups {
     if (this.parts) return this.parts.flatMap((part) => part.totals(time, explained));
     const totals = (this.ended ?? []).map((total) => ({ ...total }));
     for (const ongoing of this.ongoing) {
-      const newest = explained.find((blocker) => tellsMoreOf(ongoing.latest, blocker)) ?? ongoing.shown;
+      const found = explained.find((blocker) => isSameObject(blocker, ongoing.latest));
+      const newest = found && !hasNewError(ongoing, found, time) ? found : ongoing.shown;
       addTo(totals, { ...ongoing, shown: clearer(ongoing.shown, newest) }, time);
     }
     return totals;

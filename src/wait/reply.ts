@@ -6,7 +6,7 @@ import { blockerLines, causeOf, nameOf } from '../util/blocker-text.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
 import { join, oneLine, seconds, span } from '../util/text.js';
 import { withBrokenPartFirst } from './group.js';
-import type { Holdups } from './holdups.js';
+import { MOMENT_MS, type Holdups } from './holdups.js';
 import type { Ending } from './wait.js';
 import type { Request } from './plan.js';
 import type { Report } from './part.js';
@@ -14,7 +14,6 @@ import type { Report } from './part.js';
 const MAX_BLOCKERS = 100;
 /** A pass that took longer says what held it, unless that was only for a moment. */
 const SLOW_MS = 10_000;
-const MOMENT_SECONDS = 1;
 const MAX_MSG_LENGTH = 400;
 
 /** The answer to a wait that has ended. */
@@ -88,7 +87,7 @@ export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request,
   const after = isSingleRead ? '' : ` after ${span(ending.elapsedMs)}${held}`;
   const reply = build(report, result, state, holdups, { after, hint });
   const [longest] = reply.held_by;
-  if (!reply.ok || !longest || longest.seconds < MOMENT_SECONDS || ending.elapsedMs <= SLOW_MS) {
+  if (!reply.ok || !longest || longest.seconds < seconds(MOMENT_MS) || ending.elapsedMs <= SLOW_MS) {
     return { reply, publicMsg: summarize(result, { after, hint }), result };
   }
   reply.msg = withHoldup(reply.msg, longest);

@@ -22,17 +22,17 @@ for (const version of KUBERNETES_VERSIONS) {
       expect(body.timeline.map(({ msg }) => msg.slice(0, 6))).toEqual(['2 of 3', '3 of 3']);
     });
 
-    it('names both of two nodes that are not Ready, with their reasons', async () => {
+    it('names both of two nodes that are not Ready, the dead one first', async () => {
       await create(node('a'), node('b', { ready: false }), node('c', { ready: 'Unknown' }));
       const { status, statusMessage, body } = await lab.untild.wait('node-ready', { min_count: 3, timeout: 0.3 });
-      expect([status, body.outcome, body.reason]).toEqual([412, 'timeout', 'KubeletNotReady']);
+      expect([status, body.outcome, body.reason]).toEqual([412, 'timeout', 'NodeStatusUnknown']);
       expect(body.msg).toMatch(
-        /^1 of 3 nodes ready after \S+: b: KubeletNotReady: container runtime is down.*c: NodeStatusUnknown/,
+        /^1 of 3 nodes ready after \S+: c: NodeStatusUnknown: Kubelet stopped posting.*b: KubeletNotReady/,
       );
       expect(statusMessage).toBe(body.msg);
       expect(body.blockers).toMatchObject([
-        { name: 'b', reason: 'KubeletNotReady', since: expect.stringMatching(/Z$/) },
         { name: 'c', reason: 'NodeStatusUnknown', hint: expect.any(String) },
+        { name: 'b', reason: 'KubeletNotReady', since: expect.stringMatching(/Z$/) },
       ]);
     });
 

@@ -234,6 +234,17 @@ needs('whole-node')('what a wait says of ordinary breakages, with the real kubel
       expect((await untild.check('job', { namespace, logs: false })).text).not.toContain('FATAL');
     });
 
+    it('that runs for a while and then fails has spent that time running', async () => {
+      const namespace = await lab.namespace();
+      await migrate(namespace, {}, { command: ['sh', '-c', 'sleep 16; exit 3'] });
+      const { body } = await untild.wait('job', { namespace, timeout: 150 });
+      const running = body.held_by.find(({ message }) => /^1 pods active[^;]*$/.test(message));
+      expect([body.reason, running?.reason], JSON.stringify(body.held_by)).toEqual([
+        'BackoffLimitExceeded',
+        'NotComplete',
+      ]);
+    });
+
     it('that deletes its pod on giving up still has the log that was seen', async () => {
       const namespace = await lab.namespace();
       await migrate(namespace, { restartPolicy: 'OnFailure' }, { command: CRASH }, 2);

@@ -172,10 +172,32 @@ describe('where the time went', () => {
     expect(heldBy(await wait.reply())).toEqual(['a NotComplete 16', 'a BackoffLimitExceeded 0']);
   });
 
+  it("goes to a Job's run, and not to the exit that ends it", async () => {
+    const wait = open();
+    const [running, over] = ['1 pods active', '0 pods active'].map((text) => pods({ a: pending('NotComplete', text) }));
+    const { message, loop } = exited(3);
+    const explained = withClauses(over.blockers[0], [message], { cause: message, loop, isBroken: true });
+    play(wait, [running, 16], [over, 0.25], [{ ...over, blockers: [explained] }, 1], [pods({ a: PASS })]);
+    expect((await wait.reply()).held_by).toMatchObject([
+      { message: '1 pods active', seconds: 16.25 },
+      { cause: message, seconds: 1 },
+    ]);
+  });
+
+  it('tells the turns of a failing pull in brief, until its error changes', () => {
+    const briefs = [];
+    const progress = new Progress('pods', { arrivedAt: 0, stableMs: 0 }, { onLine: ({ brief }) => briefs.push(brief) });
+    const pull = (reason, message) => [pods({ a: app({ state: { waiting: { reason, message } } }) })];
+    play({ progress }, pull('ErrImagePull', 'EOF'), pull('ImagePullBackOff', 'EOF'), pull('ErrImagePull', 'timed out'));
+    expect(briefs).toEqual([undefined, '0 of 1 pods ready: a: as before', undefined]);
+  });
+
   it('does not go to an error that only the last look has found', () => {
     const wait = open();
     const plain = pods({ a: pending('PodsUnavailable', '0 of 1') });
-    const withPod = ({ message, loop }) => [withClauses(plain.blockers[0], [message], { cause: message, loop })];
+    const withPod = ({ message, loop }) => [
+      withClauses(plain.blockers[0], [message], { cause: message, loop, isBroken: Boolean(loop) }),
+    ];
     play(wait, [{ ...plain, blockers: withPod(SLOW) }, 30]);
     expect(wait.progress.holdups.list(performance.now(), withPod(NO_IMAGE))).toMatchObject([{ cause: SLOW.message }]);
   });

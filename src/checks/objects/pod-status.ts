@@ -48,8 +48,9 @@ function whyContainerNotReady(pod: Pod, container: ContainerStatus): ObjectResul
   if (PULL_ERRORS.includes(reason)) {
     // After an edit, the status goes on naming the image of the last run.
     const image = specOf(pod, container)?.image ?? container.image;
-    const loop: Loop = { type: 'pull', causeKey: `pull ${image}`, isBackingOff: reason === 'ImagePullBackOff' };
-    return result(reason, join(': ', `cannot pull image "${image}"`, pullError(message)), loop);
+    const error = pullError(message);
+    const loop: Loop = { type: 'pull', causeKey: `pull ${image}`, error, isBackingOff: reason === 'ImagePullBackOff' };
+    return result(reason, join(': ', `cannot pull image "${image}"`, error), loop);
   }
   // The message may quote the container's command, or what its hook printed. Old kubelets put that in the reason too.
   return result(maskLog(reason), join(': ', 'is waiting', maskLog(message)));
