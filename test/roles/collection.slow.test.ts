@@ -219,11 +219,11 @@ for (const version of ['2.14', '2.20']) {
     it('does not repeat a cause that it has shown', async () => {
       let output = '';
       const shows = (text) => eventually(() => output.includes(text), PATIENCE);
-      const slow = await cluster.create(node('brief-1', { ready: false, message: 'PLEG is not healthy' }));
-      const args = { check: 'node-ready', name: ['brief-1', 'brief-2'], kubeconfig: cluster.kubeconfig, timeout: '3m' };
+      const slow = await temporaryNode('brief-1', { message: 'PLEG is not healthy' });
+      const args = { check: 'node-ready', name: ['brief-1', 'brief-2'], timeout: '3m' };
       const played = play([wait(args)], { onOutput: (text) => (output += text) });
       await shows('PLEG is not healthy (also brief-2: NotFound)');
-      await cluster.create(node('brief-2'));
+      await temporaryNode('brief-2', { ready: true });
       await shows('waiting: [localhost] 1 of 2 nodes ready: brief-1: as before\n');
       await cluster.setStatus(slow, node('brief-1').status);
       expect((await played).recap.localhost, output).toMatchObject({ failed: 0 });

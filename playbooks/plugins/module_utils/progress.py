@@ -31,7 +31,7 @@ class ProgressLines:
 
     def _update(self, line: Json) -> None:
         causes = self._latest[1]
-        self._latest = (line, causes if "brief" in line else causes + 1)
+        self._latest = (line, causes if line.get("brief") else causes + 1)
 
     def _run(self) -> None:
         shown, shown_causes = None, -1

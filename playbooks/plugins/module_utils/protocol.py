@@ -5,7 +5,7 @@ import json
 from typing import Any, Callable, Dict, Iterable, Mapping, Optional
 
 Json = Dict[str, Any]
-# It takes a line of progress, which has a `msg` and may have a `reason`.
+# It takes a line of progress, which has a `msg` and may have a `reason` and a `brief`.
 OnProgress = Callable[[Json], None]
 
 
@@ -40,5 +40,5 @@ def read_reply(lines: Iterable[bytes], on_progress: OnProgress) -> Optional[Json
         if "ok" in message:
             return message
         # The line's time is left out, so that two lines are equal if they say the same.
-        on_progress({"msg": message["msg"], "reason": message.get("reason")})
+        on_progress({"msg": message["msg"], "reason": message.get("reason"), "brief": message.get("brief")})
     return None
