@@ -25,7 +25,7 @@ Examples:
   untild wait node-ready min_count=3 timeout=10m
   untild wait resource kind=crd name=widgets.example.com for=condition=Established
   untild wait deployment/web -n shop --for=condition=Available
-  helm get manifest shop | untild wait -f - -n shop
+  helm get manifest shop -n shop | untild wait -f - -n shop
   untild checks rollout                      the parameters of one check
   untild explain PodsUnavailable             what a reason means, and what to do
 
