@@ -66,6 +66,18 @@ needs('kubernetes-1.34')('cluster-operators on a cluster', () => {
     await lab.cluster.create(dns());
   });
 
+  it('names the node from the middle of a long message with a chain of reasons', async () => {
+    const reason = `StaticPods_Error${'::GuardController_SyncError'.repeat(6)}`;
+    const noise = 'StaticPodsDegraded: a container is waiting\n'.repeat(12);
+    const message = `${noise}GuardControllerDegraded: Missing operand on node master-2\n${noise}`;
+    await script({ degraded: { reason, message } });
+    const { body } = await lab.untild.check('cluster-operators', { version: '4.10.3' });
+    await script();
+    expect(body.msg).toMatch(
+      /dns: StaticPods_Error::\.\.\.: GuardControllerDegraded: Missing operand on node master-2$/,
+    );
+  });
+
   it('follows the ClusterVersion as it comes and changes', async () => {
     const { reply } = await lab.open('cluster-operators', {}, /NoClusterVersion/);
     const version = await lab.cluster.create(clusterVersion(AT));
