@@ -1,6 +1,6 @@
 import type { Holdup, Moment } from '../src/params/types.js';
-import { HELD_SECONDS, type Listing, type Row, type Standing } from '../src/board/views.js';
-import { causeOf, kindAndNameOf } from '../src/util/blocker-text.js';
+import type { Listing, Row, Standing } from '../src/board/views.js';
+import { causeOf, HELD_SECONDS, kindAndNameOf } from '../src/util/blocker-text.js';
 
 const MINUTE = 60;
 const HOUR = 3600;

@@ -5,7 +5,7 @@ import type { CheckResult } from '../checks/result.js';
 import { blockersOf, summary } from '../explain/summary.js';
 import type { Blocker, Moment, Reply } from '../params/types.js';
 import { now } from '../util/async.js';
-import { causeOf } from '../util/blocker-text.js';
+import { causeOf, HELD_SECONDS } from '../util/blocker-text.js';
 import { seconds } from '../util/text.js';
 import type { Label } from '../wait/label.js';
 import type { OpenWait as Running } from '../wait/open-wait.js';
@@ -13,7 +13,7 @@ import type { Request } from '../wait/plan.js';
 import { asLastSeen, UNREAD, type Progress } from '../wait/progress.js';
 import type { Answer } from '../wait/reply.js';
 import { causesOf, type Cause } from './causes.js';
-import { HELD_SECONDS, type Listing, type PartListing, type Row } from './views.js';
+import type { Listing, PartListing, Row } from './views.js';
 
 const MAX_BLOCKERS = 100;
 const HIDDEN = 'its messages may quote objects, and need a trusted caller';

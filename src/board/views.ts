@@ -1,8 +1,5 @@
-// The JSON that /v1/waits and /v1/overview answer with. The page imports this module too.
+// The JSON that /v1/waits and /v1/overview answer with. The page imports these types too.
 import type { Blocker, Holdup, Moment, Reply } from '../params/types.js';
-
-/** The page does not show what held a wait for less than this. */
-export const HELD_SECONDS = 1;
 
 /** What a wait, or one part of it, waits for and where it stands. */
 export interface Standing {

@@ -140,7 +140,9 @@ export class LiveCauses {
     return this.followed.find(({ blocker }) => isSameObject(blocker, ref));
   }
 
+  /** The blockers to follow. */
   private choose(blockers: Blocker[]): Blocker[] {
+    // Most checks never need triage, and thousands of them should not each hold a lookup for it.
     if (!this.triageLookup && !needsTriage(blockers)) return blockers.slice(0, FOLLOWED);
     const lookup = (this.triageLookup ??= new LiveLookup(this.options.cluster, this));
     const chosen = lookup.run(() => triage(blockers, lookup));

@@ -13,7 +13,7 @@ import { allIn, type Lookup } from './lookup/lookup.js';
 /** How many blockers of one check are followed to their causes. */
 export const FOLLOWED = 10;
 
-/** A cluster has too many pods to read them all, and few that are Pending. Most errors at the start keep a pod so. */
+/** A cluster has too many pods to read them all, and few that are Pending. A pod that can't start stays Pending. */
 const PENDING_ANYWHERE = { kind: KINDS.pod, namespace: '*', fieldSelector: 'status.phase=Pending' };
 
 const keyOf = (kind: string, name: string, namespace?: string): string => `${kind} ${namespace}/${name}`;

@@ -14,6 +14,9 @@ interface Blocker extends Named {
   log?: string[];
 }
 
+/** Neither `msg` nor the page says what held a wait for less than this. */
+export const HELD_SECONDS = 1;
+
 /** `shop/web` */
 export const nameOf = ({ namespace, name }: Named): string => (namespace ? `${namespace}/${name}` : name);
 

@@ -9,7 +9,7 @@ const LISTED = 5;
 /** Of the causes that are over, this many of the longest are kept, in case they come back. */
 const KEPT = 12;
 /** What lasts less than this is only a moment, and explains nothing. */
-export const MOMENT_MS = 1000;
+const MOMENT_MS = 1000;
 /** An error that was there from the start has been looked up by this time. One that shows later is new. */
 const LOOK_UP_MS = 5000;
 

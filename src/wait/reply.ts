@@ -2,11 +2,11 @@ import { toShown } from '../checks/blocker.js';
 import type { CheckResult, State } from '../checks/result.js';
 import { blockersOf, summarize, type SummaryOptions } from '../explain/summary.js';
 import type { Blocker, Holdup, Reply } from '../params/types.js';
-import { blockerLines, causeOf, nameOf } from '../util/blocker-text.js';
+import { blockerLines, causeOf, HELD_SECONDS, nameOf } from '../util/blocker-text.js';
 import { RequestError, UnavailableError } from '../util/errors.js';
 import { join, oneLine, seconds, span } from '../util/text.js';
 import { withBrokenPartFirst } from './group.js';
-import { MOMENT_MS, type Holdups } from './holdups.js';
+import type { Holdups } from './holdups.js';
 import type { Ending } from './wait.js';
 import type { Request } from './plan.js';
 import type { Report } from './part.js';
@@ -87,7 +87,7 @@ export async function toAnswer(ending: Ending, { isSingleRead, clock }: Request,
   const after = isSingleRead ? '' : ` after ${span(ending.elapsedMs)}${held}`;
   const reply = build(report, result, state, holdups, { after, hint });
   const [longest] = reply.held_by;
-  if (!reply.ok || !longest || longest.seconds < seconds(MOMENT_MS) || ending.elapsedMs <= SLOW_MS) {
+  if (!reply.ok || !longest || longest.seconds < HELD_SECONDS || ending.elapsedMs <= SLOW_MS) {
     return { reply, publicMsg: summarize(result, { after, hint }), result };
   }
   reply.msg = withHoldup(reply.msg, longest);

@@ -1,7 +1,7 @@
 import { joinClauses, toBlocker, withClauses } from '../../checks/blocker.js';
 import { isError } from '../../checks/broken.js';
 import { hasPods } from '../../checks/objects/pod-owner.js';
-import { conditionsOf } from '../../checks/objects/status.js';
+import { conditionsOf, typeOf } from '../../checks/objects/status.js';
 import { withRemark, type Blocker, type CheckResult, type ObjectResult, type Owned } from '../../checks/result.js';
 import { hintFor } from '../../checks/set/hints.js';
 import { refOf } from '../../checks/set/set.js';
@@ -66,17 +66,17 @@ function causesOf(blocker: Blocker, lookup: Lookup): Cause[] {
   if (node && result.reason === 'NoPodOnNode') return behindNodeNamed(node, lookup);
 
   const mustGo = ['PodsRemain', 'StillExists'].includes(result.reason);
-  const type = `${object.apiVersion} ${object.kind}`;
-  if (type === 'v1 Pod') return podCauses(object as Pod, result, mustGo, lookup);
-  if (type === 'v1 Node') return nodeCauses(object as Node, result, mustGo, lookup);
-  if (type === 'v1 Namespace') return leftInNamespace(object, lookup);
+  const type = typeOf(object);
+  if (type === 'Pod') return podCauses(object as Pod, result, mustGo, lookup);
+  if (type === 'Node') return nodeCauses(object as Node, result, mustGo, lookup);
+  if (type === 'Namespace') return leftInNamespace(object, lookup);
 
   // An object's pods don't explain why it is still there, or why its controller has not seen it.
   if (mustGo || object.metadata.deletionTimestamp || result.reason === 'StaleStatus')
     return objectEvent(object, lookup);
   if (hasPods(object)) return behindWorkload(object as Workload, lookup, node);
-  if (type === 'v1 Service') return behindService(object as Service, lookup);
-  if (type === 'v1 PersistentVolumeClaim') return claimEvent(object as Claim, lookup);
+  if (type === 'Service') return behindService(object as Service, lookup);
+  if (type === 'PersistentVolumeClaim') return claimEvent(object as Claim, lookup);
   if (object.kind === 'MachineConfigPool') return [...behindPool(object, lookup), ...objectEvent(object, lookup)];
   return [...objectEvent(object, lookup), ...behindCustom(object, lookup)];
 }

@@ -30,7 +30,10 @@ export function logAccess(wanted: boolean, trusted: boolean): LogAccess {
 export type LogAnswer = string[] | 'forbidden' | 'refused by the kubelet' | 'unavailable';
 
 /** A progress bar draws itself again after each carriage return, so only what follows the last one is left to see. */
-const lastDrawn = (line: string): string => line.trimEnd().slice(line.trimEnd().lastIndexOf('\r') + 1);
+function lastDrawn(line: string): string {
+  const text = line.trimEnd();
+  return text.slice(text.lastIndexOf('\r') + 1);
+}
 
 /** A line made safe and cut to length. It keeps its indentation, which a stack trace needs. */
 function toShown(line: string): string {
